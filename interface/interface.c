@@ -1,0 +1,69 @@
+#include "interface/interface.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *const interface_kind_words[] = {"buffer",    "value",   "varying", "local",  "constants",
+                                            "input",     "output",  "stream",  "return", "texture",
+                                            "arguments", "globals", "scratch", NULL};
+const char *const interface_element_words[] = {"unknown", "i8",  "i16", "i32", "i64",
+                                               "f16",     "f32", "f64", NULL};
+const char *const interface_shape_words[] = {"none",     "1d",       "2d",         "3d", "cube",
+                                             "1d-array", "2d-array", "cube-array", NULL};
+const char *const interface_stage_words[] = {"compute", "vertex", "fragment", NULL};
+static const char *const access_words[] = {"none", "read", "write", "read-write", NULL};
+
+/* `stage`, `descriptor_set`, `kind` and `access` are never NO_NUMBER, so they are always written. */
+const Field interface_module_fields[] = {
+    {"version", offsetof(Interface, version), 0, NULL},
+    {"stage", offsetof(Interface, stage), NO_NUMBER, interface_stage_words},
+    {"descriptor_set", offsetof(Interface, descriptor_set), NO_NUMBER, NULL},
+    {"argument_bytes", offsetof(Interface, argument_bytes), 0, NULL},
+    {"local_x", offsetof(Interface, local_size[0]), 0, NULL},
+    {"local_y", offsetof(Interface, local_size[1]), 0, NULL},
+    {"local_z", offsetof(Interface, local_size[2]), 0, NULL},
+    {"default_global", offsetof(Interface, default_global), 0, NULL},
+    {"partial_groups", offsetof(Interface, partial_groups), 0, NULL},
+    {"workgroup_bytes", offsetof(Interface, workgroup_bytes), 0, NULL},
+    {NULL, 0, 0, NULL},
+};
+
+const Field interface_resource_fields[] = {
+    {"kind", offsetof(Resource, kind), NO_NUMBER, interface_kind_words},
+    {"parameter", offsetof(Resource, parameter), NO_NUMBER, NULL},
+    {"binding", offsetof(Resource, binding), NO_NUMBER, NULL},
+    {"specialization", offsetof(Resource, specialization), NO_NUMBER, NULL},
+    {"offset", offsetof(Resource, offset), 0, NULL},
+    {"size", offsetof(Resource, size), 0, NULL},
+    {"stride", offsetof(Resource, stride), 0, NULL},
+    {"maximum_size", offsetof(Resource, maximum_size), NO_NUMBER, NULL},
+    {"access", offsetof(Resource, access), NO_NUMBER, access_words},
+    {"element", offsetof(Resource, element), 0, interface_element_words},
+    {"shape", offsetof(Resource, shape), 0, interface_shape_words},
+    {"compares", offsetof(Resource, compares), 0, NULL},
+    {NULL, 0, 0, NULL},
+};
+
+Resource *interface_find(const Interface *interface, const char *name)
+{
+    /* A number always means a position, and cb0 or `output` never means a parameter that shares its name. */
+    int is_number = *name && !name[strspn(name, "0123456789")];
+    for (uint32_t i = interface->resource_count; i-- > 0;) {
+        Resource *resource = &interface->resources[i];
+        if (resource->kind >= RESOURCE_ARGUMENTS)
+            continue;
+        if (is_number ? resource->parameter != NO_NUMBER && resource->parameter == strtoull(name, NULL, 10)
+                      : strcmp(resource->name, name) == 0)
+            return resource;
+    }
+    return NULL;
+}
+
+Resource *interface_at_binding(const Interface *interface, uint32_t binding)
+{
+    for (uint32_t i = 0; i < interface->resource_count; i++) {
+        if (interface->resources[i].binding == binding)
+            return &interface->resources[i];
+    }
+    return NULL;
+}

@@ -1,0 +1,155 @@
+/* What a module expects of whoever dispatches it. The translator writes this into the module and the runtime
+ * reads it back. It is a stored format: docs/interface.md specifies it, and nothing here may change meaning.
+ *
+ * In a module it is a series of OpString instructions, one record each:
+ *
+ *     ll2spv.module version=1 stage=compute ... name=ENTRY
+ *     ll2spv.resource kind=buffer binding=0 ... name=NAME
+ *     ll2spv.data HEXADECIMAL
+ *
+ * `name` comes last and runs to the end of the string. A field that is left out has the value that its
+ * table gives. Readers skip the fields and records that they do not know. The data records, joined, are the
+ * first bytes of the `globals` buffer; the rest of it starts as zero. */
+#ifndef LL2SPV_INTERFACE_INTERFACE_H
+#define LL2SPV_INTERFACE_INTERFACE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define NO_NUMBER UINT32_MAX
+#define RECORD_MODULE "ll2spv.module"
+#define RECORD_RESOURCE "ll2spv.resource"
+#define RECORD_DATA "ll2spv.data"
+
+enum {
+    INTERFACE_VERSION = 1,
+    CONSTANT_BUFFER_COUNT = 16,
+    CONSTANT_BUFFER_BYTES = 1024 * 16,
+    STREAM_COUNT = 4,
+    TEXTURE_COUNT = 160,
+};
+
+enum Binding {
+    BINDING_PARAMETERS = 0, /* The n-th parameter that takes a buffer. */
+    BINDING_CONSTANTS = 64,
+    BINDING_INPUT = 80,
+    BINDING_OUTPUT = 81,
+    BINDING_STREAMS = 82,
+    BINDING_RETURN = 86,
+    BINDING_ARGUMENTS = 87,
+    BINDING_GLOBALS = 88,
+    BINDING_SCRATCH = 89,
+    BINDING_TEXTURES = 96,
+};
+
+/* The argument block starts with four uint32: the global size in x, y and z, and the number of dimensions.
+ * The `value` resources follow. It is the push constants if it fits, and otherwise the `arguments` buffer. */
+enum { ARGUMENT_HEADER_BYTES = 16, PUSH_CONSTANT_BYTES = 128 };
+
+/* Specialisation constants: the local size in x, y and z, then the bytes of each `local` resource. */
+enum {
+    SPECIALIZATION_LOCAL_SIZE = 0,
+    SPECIALIZATION_LOCAL_BYTES = 3,
+    DEFAULT_LOCAL_X = 64,
+    DEFAULT_LOCAL_BYTES = 1024
+};
+
+typedef enum ResourceKind {
+    RESOURCE_BUFFER,    /* A pointer parameter: a storage buffer of any size. */
+    RESOURCE_VALUE,     /* Any other parameter: `size` bytes at `offset` in the argument block. */
+    RESOURCE_VARYING,   /* A shader's per-lane parameter: a storage buffer. */
+    RESOURCE_LOCAL,     /* Work-group memory whose size in bytes is the constant `specialization`. */
+    RESOURCE_CONSTANTS, /* cb0 to cb15: a uniform buffer. */
+    RESOURCE_INPUT,     /* The rest are storage buffers, but for textures. */
+    RESOURCE_OUTPUT,
+    RESOURCE_STREAM,
+    RESOURCE_RETURN,
+    RESOURCE_TEXTURE,   /* A combined image sampler. */
+    RESOURCE_ARGUMENTS, /* The runtime provides this and the next two itself. */
+    RESOURCE_GLOBALS,
+    RESOURCE_SCRATCH,
+} ResourceKind;
+
+typedef enum Access { ACCESS_NONE, ACCESS_READ, ACCESS_WRITE, ACCESS_READ_WRITE } Access;
+
+typedef enum Element {
+    ELEMENT_UNKNOWN,
+    ELEMENT_I8,
+    ELEMENT_I16,
+    ELEMENT_I32,
+    ELEMENT_I64,
+    ELEMENT_F16,
+    ELEMENT_F32,
+    ELEMENT_F64
+} Element;
+
+typedef enum TextureShape {
+    TEXTURE_NONE,
+    TEXTURE_1D,
+    TEXTURE_2D,
+    TEXTURE_3D,
+    TEXTURE_CUBE,
+    TEXTURE_1D_ARRAY,
+    TEXTURE_2D_ARRAY,
+    TEXTURE_CUBE_ARRAY
+} TextureShape;
+
+typedef enum Stage { STAGE_COMPUTE, STAGE_VERTEX, STAGE_FRAGMENT } Stage;
+
+typedef struct Resource {
+    const char *name;        /* A parameter without one has its number. */
+    uint32_t kind;           /* ResourceKind */
+    uint32_t parameter;      /* Optional: its position among the entry's parameters. */
+    uint32_t binding;        /* Optional. */
+    uint32_t specialization; /* Optional. */
+    uint32_t offset;
+    uint32_t size;         /* The bytes that it needs, whatever the dispatch... */
+    uint32_t stride;       /* ...and for each invocation, in the order x + width * (y + height * z). */
+    uint32_t maximum_size; /* Optional: the most that the module can address. */
+    uint32_t access;       /* Access. With none, the module does not declare it and nothing need be bound. */
+    uint32_t element;      /* Element: how best to print it. */
+    uint32_t shape;        /* TextureShape */
+    uint32_t compares;     /* 1 for a depth texture with a comparing sampler. */
+} Resource;
+
+typedef struct Interface {
+    const char *name;
+    uint32_t version;
+    uint32_t stage; /* Stage */
+    uint32_t descriptor_set;
+    uint32_t argument_bytes; /* The argument block's size, a multiple of 4. */
+    uint32_t local_size[3];  /* What the source requires. If zero, it is specialised. */
+    uint32_t default_global; /* The invocations to run when the user does not say. */
+    /* 1 if the module cannot tell how it is divided into groups. Then invocations past the global size in x
+     * do nothing, so the last group in x may be partial. */
+    uint32_t partial_groups;
+    uint32_t workgroup_bytes; /* Without the `local` resources. */
+
+    Resource *resources;
+    uint32_t resource_count;
+    const uint8_t *data;
+    uint32_t data_size;
+} Interface;
+
+/* One uint32 field of a record, for the writer, the reader and the reflection. */
+typedef struct Field {
+    const char *key; /* NULL ends a table. */
+    size_t offset;
+    uint32_t absent;          /* Its value when left out. */
+    const char *const *words; /* If not NULL, the spelling of each value, ending in NULL. */
+} Field;
+
+extern const Field interface_module_fields[];
+extern const Field interface_resource_fields[];
+extern const char *const interface_kind_words[];
+extern const char *const interface_element_words[];
+extern const char *const interface_shape_words[];
+extern const char *const interface_stage_words[];
+
+/* What a user can set: by name, or a parameter by its number. Returns NULL if there is none. */
+Resource *interface_find(const Interface *interface, const char *name);
+
+/* Returns NULL if nothing has this binding. */
+Resource *interface_at_binding(const Interface *interface, uint32_t binding);
+
+#endif

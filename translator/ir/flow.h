@@ -1,0 +1,25 @@
+/* Control-flow analysis: block order, predecessors and dominators. */
+#ifndef LL2SPV_IR_FLOW_H
+#define LL2SPV_IR_FLOW_H
+
+#include "ir/ir.h"
+
+/* Drops the unreachable blocks, sorts the rest in reverse postorder, and fills in each block's analysis
+ * fields. The predecessor arrays are in the scratch arena. */
+void ir_analyze_flow(IrModule *module, IrFunction *function);
+
+/* The blocks in preorder of the dominator tree, in the scratch arena. */
+IrBlock **ir_dominator_order(IrModule *module, const IrFunction *function);
+
+static inline bool ir_dominates(const IrBlock *a, const IrBlock *b)
+{
+    return a->tree_start <= b->tree_start && b->tree_start < a->tree_end;
+}
+
+/* Every cycle has such an edge. In a reducible graph they are the back edges. */
+static inline bool ir_is_retreating(const IrEdge *edge)
+{
+    return edge->target->index <= edge->source->index;
+}
+
+#endif

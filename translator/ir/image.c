@@ -1,0 +1,157 @@
+#include "ir/image.h"
+
+#include <string.h>
+
+#include "support/limits.h"
+#include "support/number.h"
+
+typedef struct Writer {
+    IrModule *module;
+    const IrSymbol *variable;
+    IrImage *image;
+} Writer;
+
+/* What a linker can compute: a number, or an address plus one. */
+typedef struct Address {
+    IrSymbol *target;
+    uint64_t offset;
+} Address;
+
+bool ir_gep_constant_offset(const IrValue *gep, int64_t *offset)
+{
+    const IrType *type = gep->subject;
+    uint64_t sum = 0;
+    for (uint32_t i = 1; i < gep->operand_count; i++) {
+        uint64_t index = 0;
+        if (!ir_get_constant(gep->operands[i], &index))
+            return false;
+        index = (uint64_t)sign_extend(index, ir_scalar_bits(gep->operands[i]->type));
+        sum += i == 1 ? index * type->size : ir_member_offset(type, index);
+        type = i == 1 ? type : ir_member_type(type, index);
+    }
+    *offset = (int64_t)sum;
+    return true;
+}
+
+static Address evaluate(const Writer *writer, const IrValue *value)
+{
+    int64_t offset = 0;
+    uint64_t bits = 0;
+    if (ir_get_constant(value, &bits) || value->op == IR_UNDEF)
+        return (Address){NULL, bits};
+    if (value->op == IR_SYMBOL) {
+        IrSymbol *symbol = value->symbol->definition;
+        return symbol->aliasee ? evaluate(writer, symbol->aliasee) : (Address){symbol, 0};
+    }
+    if (value->operand_count && !ir_is_composite(value->type) && value->type->bits <= 64) {
+        Address first = evaluate(writer, value->operands[0]);
+        bool keeps_bits = value->op == IR_BITCAST || value->op == IR_ADDRSPACECAST ||
+                          value->op == IR_INTTOPTR ||
+                          (value->op == IR_PTRTOINT &&
+                           (!first.target || value->type->bits >= value->operands[0]->type->bits));
+        if (keeps_bits)
+            return first;
+        if (value->op == IR_GEP && ir_gep_constant_offset(value, &offset))
+            return (Address){first.target, first.offset + (uint64_t)offset};
+        if (value->op == IR_ADD || value->op == IR_SUB) {
+            Address second = evaluate(writer, value->operands[1]);
+            if (value->op == IR_ADD && !(first.target && second.target))
+                return (Address){first.target ? first.target : second.target, first.offset + second.offset};
+            if (value->op == IR_SUB && (!second.target || second.target == first.target))
+                return (Address){second.target ? NULL : first.target, first.offset - second.offset};
+        }
+    }
+    fail_at(writer->module->context, value->position ? value->position : writer->variable->position,
+            "this '%s' is not supported in the initializer of @%s", ir_ops[value->op].text,
+            writer->variable->name);
+}
+
+static uint8_t *allocated(const Writer *writer, uint8_t **bytes)
+{
+    if (!*bytes)
+        *bytes = NEW_ARRAY(writer->module->arena, uint8_t, writer->image->size);
+    return *bytes;
+}
+
+/* Lanes narrower than a byte are packed, so positions are in bits. */
+static void write_bits(const Writer *writer, uint8_t **bytes, uint64_t start, uint32_t count, uint32_t bits)
+{
+    uint64_t shifted = (bits & low_mask(count)) << start % 8;
+    for (uint64_t at = start / 8; shifted; at++, shifted >>= 8)
+        allocated(writer, bytes)[at] |= (uint8_t)shifted;
+}
+
+static void write_scalar(const Writer *writer, const IrValue *value, uint64_t start)
+{
+    IrImage *image = writer->image;
+    uint32_t bits = value->type->bits;
+    bool is_literal = value->op == IR_CONSTANT || value->op == IR_UNDEF;
+    Address address = is_literal ? (Address){0} : evaluate(writer, value);
+    if (address.target) {
+        IrRelocation relocation = {(uint32_t)(start / 8), bits / 8, address.target, (int64_t)address.offset};
+        LIST_PUSH(writer->module->arena, image->relocations, relocation);
+        return;
+    }
+    for (uint32_t done = 0; done < bits; done += 32) {
+        uint32_t limb = value->op == IR_UNDEF      ? UINT32_MAX
+                        : value->op == IR_CONSTANT ? ir_constant_limb(value, done / 32)
+                                                   : (uint32_t)(address.offset >> done);
+        write_bits(writer, value->op == IR_UNDEF ? &image->undefined : &image->bytes, start + done,
+                   MINIMUM(32, bits - done), limb);
+    }
+}
+
+static void write_value(const Writer *writer, const IrValue *value, uint64_t start)
+{
+    const IrType *type = value->type;
+    if (value->op == IR_ZERO || !type->store_size)
+        return;
+    if (value->op == IR_UNSUPPORTED)
+        fail_at(writer->module->context, value->position, "%s", value->text);
+    if (value->op == IR_BYTES) {
+        memcpy(allocated(writer, &writer->image->bytes) + start / 8, value->text, type->count);
+    } else if (value->op == IR_UNDEF && ir_is_composite(type)) {
+        memset(allocated(writer, &writer->image->undefined) + start / 8, 0xFF, type->store_size);
+    } else if (value->op == IR_COMPOSE) {
+        for (uint32_t i = 0; i < value->operand_count; i++) {
+            uint64_t offset =
+                type->kind == TYPE_VECTOR ? (uint64_t)i * type->element->bits : 8 * ir_member_offset(type, i);
+            write_value(writer, value->operands[i], start + offset);
+        }
+    } else {
+        write_scalar(writer, value, start);
+    }
+}
+
+IrImage *ir_image_of(IrModule *module, const IrSymbol *variable)
+{
+    if (!variable->initializer || variable->initializer->op == IR_UNDEF)
+        return NULL;
+    Writer writer = {module, variable, NEW(module->arena, IrImage)};
+    writer.image->size = ir_object_size(module, variable->type, 1, variable->position);
+    write_value(&writer, variable->initializer, 0);
+    return writer.image;
+}
+
+const IrRelocation *ir_image_relocation_from(const IrImage *image, uint64_t offset)
+{
+    uint32_t low = 0;
+    uint32_t high = image->relocations.count;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        const IrRelocation *relocation = &image->relocations.items[middle];
+        if (relocation->offset + relocation->size <= offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < image->relocations.count ? &image->relocations.items[low] : NULL;
+}
+
+uint32_t ir_object_size(IrModule *module, const IrType *type, uint64_t count, Position position)
+{
+    if (count && type->size > LIMIT_OBJECT_BYTES / count)
+        fail_at(module->context, position, "this object passes the limit of %d MiB",
+                LIMIT_OBJECT_BYTES >> 20);
+    return (uint32_t)(type->size * count);
+}

@@ -1,0 +1,334 @@
+/* The intermediate representation, from the reader's output to the emitter's input.
+ *
+ * It is LLVM's SSA form with one change: a block has parameters in place of phis, and each edge carries the
+ * arguments for them. An argument is then an ordinary use at the end of its block, so blocks can be split and
+ * edges removed with nothing to repair. There are no use lists: a value that is replaced points at its
+ * replacement, and ir_rewrite() updates its users on its next walk. */
+#ifndef LL2SPV_IR_IR_H
+#define LL2SPV_IR_IR_H
+
+#include "ir/type.h"
+
+typedef struct IrBlock IrBlock;
+typedef struct IrFunction IrFunction;
+typedef struct IrObject IrObject;
+typedef struct IrSymbol IrSymbol;
+typedef struct IrValue IrValue;
+typedef struct IrVariable IrVariable;
+typedef struct IrView IrView;
+
+typedef LIST(IrValue *) IrValueList;
+typedef LIST(IrBlock *) IrBlockList;
+
+typedef enum IrOp {
+#define OP(id, ...) IR_##id,
+#include "ir/ops.def"
+#undef OP
+    IR_OP_COUNT
+} IrOp;
+
+enum {
+    OP_IN_LLVM = 1 << 0,    /* The reader knows its text. */
+    OP_PURE = 1 << 1,       /* A function of its operands. */
+    OP_MAY_FAULT = 1 << 2,  /* Pure, but must not run where the source did not run it. */
+    OP_READS = 1 << 3,      /* Depends on where it runs, but may be dropped if unused. */
+    OP_EFFECT = 1 << 4,     /* Must be kept. */
+    OP_CONVERGENT = 1 << 5, /* Depends on which invocations run it together. */
+    OP_ACCESSES = 1 << 6,   /* Reads or writes one value through its first operand. */
+    OP_COMMUTES = 1 << 7,
+    OP_LANEWISE = 1 << 8, /* On vectors, it works lane by lane. */
+    OP_VECTORS = 1 << 9,  /* SPIR-V has it for vectors. */
+    OP_ROUNDS = 1 << 10,  /* A driver may merge it with its neighbours unless told not to. */
+    OP_INTEGER_BINARY = 1 << 11,
+    OP_FLOAT_BINARY = 1 << 12,
+    OP_CAST = 1 << 13,
+};
+
+typedef struct IrOpInfo {
+    const char *text;
+    uint16_t properties;
+} IrOpInfo;
+
+extern const IrOpInfo ir_ops[IR_OP_COUNT];
+
+/* A predicate is the set of relations for which it holds. */
+typedef enum IrPredicate {
+    IR_EQ = 1,
+    IR_GT = 2,
+    IR_LT = 4,
+    IR_SIGNED = 8,    /* icmp */
+    IR_UNORDERED = 8, /* fcmp */
+    IR_GE = IR_GT | IR_EQ,
+    IR_LE = IR_LT | IR_EQ,
+    IR_NE = IR_LT | IR_GT,
+    IR_ORDERED = IR_NE | IR_EQ,
+    IR_SGT = IR_SIGNED | IR_GT,
+    IR_SGE = IR_SIGNED | IR_GE,
+    IR_SLT = IR_SIGNED | IR_LT,
+    IR_SLE = IR_SIGNED | IR_LE,
+} IrPredicate;
+
+/* ROUND_DEFAULT is to nearest, and leaves the conversion to the device where it has one. */
+typedef enum IrRounding { ROUND_DEFAULT, ROUND_NEAREST, ROUND_ZERO, ROUND_UP, ROUND_DOWN } IrRounding;
+
+typedef enum IrAtomic {
+    ATOMIC_EXCHANGE,
+    ATOMIC_ADD,
+    ATOMIC_SUB,
+    ATOMIC_AND,
+    ATOMIC_NAND,
+    ATOMIC_OR,
+    ATOMIC_XOR,
+    ATOMIC_SMAX,
+    ATOMIC_SMIN,
+    ATOMIC_UMAX,
+    ATOMIC_UMIN,
+    ATOMIC_INCREMENT_WRAP,
+    ATOMIC_DECREMENT_WRAP,
+    ATOMIC_SUB_IF_ABLE,
+    ATOMIC_SUB_SATURATE,
+    ATOMIC_FADD,
+    ATOMIC_FSUB,
+    ATOMIC_FMAX,
+    ATOMIC_FMIN,
+    ATOMIC_FMAXIMUM,
+    ATOMIC_FMINIMUM,
+    ATOMIC_FMUL, /* Only in reductions, as is the next. */
+    ATOMIC_MUL,
+    ATOMIC_COUNT
+} IrAtomic;
+
+typedef enum IrSystemValue {
+    SYSTEM_GLOBAL_ID,
+    SYSTEM_LOCAL_ID,
+    SYSTEM_GROUP_ID,
+    SYSTEM_GLOBAL_SIZE,
+    SYSTEM_LOCAL_SIZE,
+    SYSTEM_GROUP_COUNT,
+    SYSTEM_DIMENSIONS,
+    SYSTEM_VERTEX_ID,
+    SYSTEM_INSTANCE_ID,
+    SYSTEM_VALUE_COUNT
+} IrSystemValue;
+
+enum {
+    FLAG_NO_UNSIGNED_WRAP = 1 << 0,
+    FLAG_NO_SIGNED_WRAP = 1 << 1,
+    FLAG_EXACT =
+        1 << 2, /* Also `disjoint`, `nneg` and `samesign`: the one promise that each operation can make. */
+    FLAG_NO_NANS = 1 << 3,
+    FLAG_NO_INFINITIES = 1 << 4,
+    FLAG_NO_SIGNED_ZEROS = 1 << 5,
+    FLAG_REASSOCIATE = 1 << 6,
+    FLAG_APPROXIMATE = 1 << 7,
+    FLAG_VOLATILE = 1 << 8,
+    FLAG_ATOMIC = 1 << 9,  /* On a load or store. */
+    FLAG_ORDERS = 1 << 10, /* An atomic access that is stronger than `monotonic`. */
+    FLAGS_RELAXED = FLAG_NO_NANS | FLAG_NO_INFINITIES | FLAG_NO_SIGNED_ZEROS | FLAG_REASSOCIATE,
+    FLAGS_FAST = FLAGS_RELAXED | FLAG_APPROXIMATE,
+};
+
+struct IrValue {
+    uint8_t op;
+    uint8_t variant;
+    uint16_t flags;
+    uint32_t id; /* Dense in the module. */
+    Position position;
+    uint32_t operand_count : 26;
+    uint32_t alignment_code : 6; /* See ir_alignment(). */
+    IrType *type;
+    IrValue **operands;
+    IrBlock *block; /* NULL for a constant or a constant expression. */
+    IrValue *next;
+    IrValue *replacement;
+    const char *name;
+    union {
+        uint64_t bits;
+        const uint32_t *limbs; /* Least significant first. */
+        const char *text;
+        IrType *subject;
+        IrSymbol *symbol;
+        IrObject *object;
+        IrView *view;
+        IrVariable *variable;
+        const void *detail;
+    };
+};
+
+typedef struct IrEdge {
+    IrBlock *target;
+    IrBlock *source; /* Set by ir_analyze_flow(). */
+    IrValueList arguments;
+} IrEdge;
+
+typedef struct IrCase {
+    IrValue *value;
+    uint32_t edge;
+} IrCase;
+
+typedef enum IrExitKind {
+    EXIT_NONE,
+    EXIT_JUMP,
+    EXIT_BRANCH,      /* Edge 0 if the operand is true, else edge 1. */
+    EXIT_SWITCH,      /* Edge 0 is the default. No two edges have one target. */
+    EXIT_RETURN,      /* With or without an operand. */
+    EXIT_UNREACHABLE, /* In the source it ends the invocation. After structuring, nothing gets there. */
+    EXIT_DISCARD,
+} IrExitKind;
+
+/* How control leaves a block: LLVM's terminator. */
+typedef struct IrExit {
+    IrExitKind kind;
+    Position position;
+    IrValue *operand;
+    IrEdge *edges;
+    IrCase *cases;
+    uint32_t edge_count, case_count;
+} IrExit;
+
+struct IrBlock {
+    const char *name;
+    IrValueList parameters;
+    IrValue *first, *last;
+    IrExit exit;
+
+    /* SPIR-V's structure: a header has a `merge`, and a loop's header also a `continue_target`. */
+    IrBlock *merge, *continue_target;
+
+    /* Set by ir_analyze_flow(). */
+    uint32_t index; /* In the function's list. */
+    uint32_t predecessor_count;
+    IrEdge **predecessors;
+    IrBlock *dominator;
+    uint32_t tree_start, tree_end; /* Preorder numbers of its subtree of dominators. */
+};
+
+#define IR_EACH_INSTRUCTION(instruction, block)                                                              \
+    for (IrValue *instruction = (block)->first; instruction; instruction = instruction->next) /* NOLINT */
+
+typedef struct IrArgument {
+    IrType *by_value; /* The type of the copy that a `byval` or `byref` pointer points at. */
+    bool in_register;
+    bool no_alias;
+} IrArgument;
+
+typedef enum IrRole { ROLE_FUNCTION, ROLE_KERNEL, ROLE_SHADER } IrRole;
+
+struct IrFunction {
+    IrBlockList blocks; /* The entry comes first. Empty in a declaration. */
+    IrType *type;
+    IrArgument *arguments;
+    IrRole role;
+    bool never_returns;
+    uint32_t local_size[3]; /* Zero unless required. */
+};
+
+typedef enum IrLinkage { LINKAGE_EXTERNAL, LINKAGE_WEAK, LINKAGE_INTERNAL } IrLinkage;
+
+/* A function, global variable or alias, as one file declares it. */
+struct IrSymbol {
+    const char *name;
+    Position position;
+    IrLinkage linkage;
+    bool is_declared;
+    bool is_constant;
+    bool is_address_taken;
+    bool is_in_library;
+    uint32_t id; /* Dense in the module. */
+    uint32_t address_space;
+    uint32_t alignment;
+    IrFunction *function;
+    IrType *type; /* Of a variable's contents. */
+    IrValue *initializer;
+    IrValue *aliasee;
+    IrSymbol *definition; /* What references mean after linking. It may be this one, defined or not. */
+};
+
+struct IrModule {
+    Context *context;
+    Arena *arena;
+    Arena *scratch;
+    const char *triple;
+    IrLayout layout;
+    LIST(IrSymbol *) symbols;
+    LIST(IrType *) types;
+    Table type_table;
+    Table constant_table;
+    uint32_t value_count;
+    IrType *small_integer_types[65];
+    IrType *void_type, *i1, *i8, *i32, *i64, *f32, *vec4;
+};
+
+IrModule *ir_module_create(Context *context);
+IrSymbol *ir_symbol_create(IrModule *module, const char *name, Position position);
+IrBlock *ir_block_create(IrModule *module, IrFunction *function);
+IrValue *ir_block_add_parameter(IrModule *module, IrBlock *block, IrType *type);
+void ir_block_append(IrBlock *block, IrValue *instruction);
+
+/* Gives `block` an exit with `edge_count` blank edges. */
+IrExit *ir_block_set_exit(IrModule *module, IrBlock *block, IrExitKind kind, IrValue *operand,
+                          uint32_t edge_count);
+
+/* A lasting copy of `shape` and its operand array, with a new id. */
+IrValue *ir_value_create(IrModule *module, const IrValue *shape);
+
+/* The same operation on the same operands. */
+bool ir_values_match(const IrValue *a, const IrValue *b);
+uint64_t ir_value_hash(const IrValue *value);
+
+/* Constants are interned. A number of vector type is repeated in every lane. */
+IrValue *ir_intern(IrModule *module, const IrValue *shape);
+IrValue *ir_constant(IrModule *module, IrType *type, uint64_t bits);
+IrValue *ir_signed_constant(IrModule *module, IrType *type, int64_t value);
+IrValue *ir_float_constant(IrModule *module, IrType *type, double value);
+IrValue *ir_wide_constant(IrModule *module, IrType *type, const uint32_t *limbs);
+IrValue *ir_zero(IrModule *module, IrType *type);
+
+/* 32 bits of a scalar constant. */
+uint32_t ir_constant_limb(const IrValue *constant, uint32_t index);
+
+/* Whether `value` is one constant of up to 64 bits, in every lane. */
+bool ir_get_constant(const IrValue *value, uint64_t *bits);
+bool ir_is_constant(const IrValue *value, uint64_t bits);
+
+/* The type that a load, store or atomic operation moves. */
+IrType *ir_accessed_type(const IrValue *access);
+
+/* The alignment that an instruction claims, or else `otherwise`. */
+uint32_t ir_alignment(const IrValue *instruction, uint32_t otherwise);
+uint8_t ir_alignment_code(uint64_t alignment);
+
+/* What a call calls, through casts and aliases, or NULL if the call is indirect. */
+IrSymbol *ir_direct_callee(const IrValue *call);
+
+static inline bool ir_has(const IrValue *value, unsigned properties)
+{
+    return ir_ops[value->op].properties & properties;
+}
+
+static inline IrValue *ir_resolve(IrValue *value)
+{
+    IrValue *last = value;
+    while (last->replacement)
+        last = last->replacement;
+    if (last != value)
+        value->replacement = last;
+    return last;
+}
+
+static inline bool ir_is_defined(const IrSymbol *symbol)
+{
+    return symbol->initializer || symbol->aliasee || (symbol->function && symbol->function->blocks.count);
+}
+
+static inline uint32_t ir_limb_count(uint32_t bits)
+{
+    return (bits + 31) / 32;
+}
+
+typedef void IrUseVisitor(void *state, IrValue **use, IrBlock *block);
+
+/* Visits every operand of the block's instructions and of its exit, arguments included. */
+void ir_visit_uses(IrBlock *block, IrUseVisitor *visit, void *state);
+
+#endif

@@ -1,0 +1,120 @@
+#include "support/arena.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/context.h"
+
+/* Sanitizer builds set this to 0, which gives every allocation its own guarded block. */
+#ifndef ARENA_CHUNK_BYTES
+#define ARENA_CHUNK_BYTES (256 * 1024)
+#endif
+
+enum { ALIGNMENT = 8 };
+
+struct ArenaChunk {
+    ArenaChunk *next;
+    size_t size;
+};
+
+static void free_chunks(Arena *arena, ArenaChunk **list)
+{
+    while (*list) {
+        ArenaChunk *chunk = *list;
+        *list = chunk->next;
+        arena->context->bytes_held -= chunk->size;
+        free(chunk);
+    }
+}
+
+static _Noreturn void fail_at_limit(Context *context)
+{
+    fail_at(context, 0, "the program needs more than the limit of %zu MiB of memory",
+            context->byte_limit >> 20);
+}
+
+static ArenaChunk *take_chunk(Arena *arena, size_t size)
+{
+    Context *context = arena->context;
+    ArenaChunk *chunk = arena->spare;
+    if (chunk && chunk->size >= size) {
+        arena->spare = chunk->next;
+    } else {
+        if (size > context->byte_limit - context->bytes_held)
+            fail_at_limit(context);
+        chunk = malloc(sizeof *chunk + size);
+        if (!chunk)
+            fail_at(context, 0, "out of memory");
+        chunk->size = size;
+        context->bytes_held += size;
+    }
+    chunk->next = arena->used;
+    arena->used = chunk;
+    return chunk;
+}
+
+void *arena_allocate(Arena *arena, size_t count, size_t size)
+{
+    size_t bytes = 0;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > arena->context->byte_limit)
+        fail_at_limit(arena->context);
+    bytes = (bytes + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+
+    if (bytes >= arena->room) {
+        if (bytes + 1 > ARENA_CHUNK_BYTES)
+            return memset(take_chunk(arena, bytes) + 1, 0, bytes);
+        arena->cursor = (char *)(take_chunk(arena, ARENA_CHUNK_BYTES) + 1);
+        arena->room = ARENA_CHUNK_BYTES;
+    }
+    void *memory = arena->cursor;
+    arena->cursor += bytes;
+    arena->room -= bytes;
+    return memset(memory, 0, bytes);
+}
+
+void *arena_copy(Arena *arena, const void *data, size_t size)
+{
+    void *copy = arena_allocate(arena, size, 1);
+    return size ? memcpy(copy, data, size) : copy;
+}
+
+char *arena_string(Arena *arena, const char *text, size_t length)
+{
+    char *copy = arena_allocate(arena, length + 1, 1);
+    return length ? memcpy(copy, text, length) : copy;
+}
+
+void arena_reset(Arena *arena)
+{
+    for (ArenaChunk **link = &arena->used; *link;) {
+        ArenaChunk *chunk = *link;
+        if (chunk->size == ARENA_CHUNK_BYTES) {
+            *link = chunk->next;
+            chunk->next = arena->spare;
+            arena->spare = chunk;
+        } else {
+            link = &chunk->next;
+        }
+    }
+    free_chunks(arena, &arena->used);
+    arena->room = 0;
+}
+
+void arena_release(Arena *arena)
+{
+    free_chunks(arena, &arena->used);
+    free_chunks(arena, &arena->spare);
+    arena->room = 0;
+}
+
+void *list_grow(Arena *arena, void *items, uint32_t *capacity, size_t needed, size_t item_size)
+{
+    size_t grown = MAXIMUM(needed, MAXIMUM((size_t)*capacity * 2, 4));
+    if (grown > UINT32_MAX)
+        fail_at_limit(arena->context);
+    void *moved = arena_allocate(arena, grown, item_size);
+    if (*capacity)
+        memcpy(moved, items, *capacity * item_size);
+    *capacity = (uint32_t)grown;
+    return moved;
+}

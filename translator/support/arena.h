@@ -1,0 +1,54 @@
+/* Bump allocation and growable lists. Memory comes back zeroed, and running out fails the context. */
+#ifndef LL2SPV_SUPPORT_ARENA_H
+#define LL2SPV_SUPPORT_ARENA_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct Context Context;
+typedef struct ArenaChunk ArenaChunk;
+
+typedef struct Arena {
+    Context *context;
+    ArenaChunk *used;
+    ArenaChunk *spare;
+    char *cursor;
+    size_t room;
+} Arena;
+
+void *arena_allocate(Arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
+void *arena_copy(Arena *arena, const void *data, size_t size);
+char *arena_string(Arena *arena, const char *text, size_t length);
+
+/* Ends the life of everything in the arena, but keeps its memory for what comes next. */
+void arena_reset(Arena *arena);
+void arena_release(Arena *arena);
+
+#define NEW(arena, Type) ((Type *)arena_allocate(arena, 1, sizeof(Type)))
+#define NEW_ARRAY(arena, Type, count) ((Type *)arena_allocate(arena, count, sizeof(Type)))
+
+/* A zeroed list is empty. Pushing may move its items. */
+#define LIST(Type)                                                                                           \
+    struct {                                                                                                 \
+        Type *items; /* NOLINT(bugprone-macro-parentheses) */                                                \
+        uint32_t count, capacity;                                                                            \
+    }
+
+/* Returns `items` with room for `needed` of them. */
+void *list_grow(Arena *arena, void *items, uint32_t *capacity, size_t needed, size_t item_size)
+    __attribute__((returns_nonnull));
+
+#define LIST_RESERVE(arena, list, needed)                                                                    \
+    ((needed) > (list).capacity ? (void)((list).items = list_grow(arena, (list).items, &(list).capacity,     \
+                                                                  needed, sizeof *(list).items))             \
+                                : (void)0)
+
+/* `item` must not itself change the list. */
+#define LIST_PUSH(arena, list, item)                                                                         \
+    (LIST_RESERVE(arena, list, (size_t)(list).count + 1), (list).items[(list).count] = (item),               \
+     (void)(list).count++)
+
+#define LIST_POP(list) ((list).items[--(list).count])
+#define LIST_LAST(list) ((list).items[(list).count - 1])
+
+#endif
