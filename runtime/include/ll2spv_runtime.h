@@ -1,0 +1,275 @@
+/* The ll2spv runtime: dispatches translated modules on Vulkan 1.1 or later.
+ *
+ * Open a device and load a module; make a dispatch of the two; set its resources by name; run it.
+ *
+ * The library keeps no global state, never prints and never exits. A function that can fail returns a status
+ * and, if `error` is not NULL, says why there; what it would have created is then NULL. Nothing passed by
+ * pointer is retained, apart from this library's handles. The destroy functions accept NULL.
+ *
+ * A module never changes, so threads may share it. A device and all that is made from it belong to one thread
+ * at a time. Destroy dispatches, buffers and textures before their device.
+ *
+ * In a struct that starts with `size`, set that to the struct's sizeof and zero what you do not use. Later
+ * releases only append fields, to those structs and to the ones that the library hands out. */
+#ifndef LL2SPV_RUNTIME_H
+#define LL2SPV_RUNTIME_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <vulkan/vulkan_core.h>
+
+#if defined(__GNUC__)
+#define LL2SPV_API __attribute__((visibility("default")))
+#else
+#define LL2SPV_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct ll2spv_device ll2spv_device;
+typedef struct ll2spv_module ll2spv_module;
+typedef struct ll2spv_buffer ll2spv_buffer;
+typedef struct ll2spv_texture ll2spv_texture;
+typedef struct ll2spv_dispatch ll2spv_dispatch;
+
+typedef enum ll2spv_status {
+    LL2SPV_OK = 0,
+    LL2SPV_ERROR_ARGUMENT = 1,    /* The call is wrong on any device. */
+    LL2SPV_ERROR_MODULE = 2,      /* The SPIR-V is damaged, not from ll2spv, or in a newer format. */
+    LL2SPV_ERROR_NO_DEVICE = 3,   /* There is no driver, or no device matches. */
+    LL2SPV_ERROR_UNSUPPORTED = 4, /* The device lacks a feature, or a limit is exceeded. */
+    LL2SPV_ERROR_OUT_OF_MEMORY = 5,
+    LL2SPV_ERROR_TIMEOUT = 6,
+    LL2SPV_ERROR_DEVICE_LOST = 7,
+    LL2SPV_ERROR_VULKAN = 8 /* Vulkan failed in some other way. */
+} ll2spv_status;
+
+/* Written only on failure: one line, with no newline. */
+typedef struct ll2spv_error {
+    char message[512];
+} ll2spv_error;
+
+/* Devices */
+
+/* The optional parts of Vulkan that modules may use, named as in Vulkan. */
+enum {
+    LL2SPV_FEATURE_SHADER_INT8 = 1 << 0,
+    LL2SPV_FEATURE_SHADER_INT16 = 1 << 1,
+    LL2SPV_FEATURE_SHADER_INT64 = 1 << 2,
+    LL2SPV_FEATURE_SHADER_FLOAT16 = 1 << 3,
+    LL2SPV_FEATURE_SHADER_FLOAT64 = 1 << 4,
+    LL2SPV_FEATURE_STORAGE_BUFFER_8BIT_ACCESS = 1 << 5,
+    LL2SPV_FEATURE_STORAGE_BUFFER_16BIT_ACCESS = 1 << 6,
+    LL2SPV_FEATURE_SHADER_BUFFER_INT64_ATOMICS = 1 << 7,
+    LL2SPV_FEATURE_SHADER_SHARED_INT64_ATOMICS = 1 << 8,
+    LL2SPV_FEATURE_IMAGE_CUBE_ARRAY = 1 << 9,
+    LL2SPV_FEATURE_ROBUST_BUFFER_ACCESS = 1 << 10,
+    LL2SPV_FEATURE_SHADER_FLOAT_CONTROLS = 1 << 11, /* VK_KHR_shader_float_controls; part of Vulkan 1.2. */
+    LL2SPV_FEATURE_MAINTENANCE4 = 1 << 12           /* Vulkan 1.3's LocalSizeId. */
+};
+
+typedef struct ll2spv_device_info {
+    const char *name;
+    const char *driver;   /* Its name and version, or "" if it does not say. */
+    uint32_t index;       /* Its position in Vulkan's list; 0 if adopted. */
+    uint32_t api_version; /* The Vulkan version in use. */
+    uint32_t features;    /* The LL2SPV_FEATURE flags in use. */
+    const VkPhysicalDeviceProperties *properties;
+} ll2spv_device_info;
+
+/* Calls `visit` for each device that could be opened. `info` lasts for that call only. */
+LL2SPV_API ll2spv_status ll2spv_device_list(void (*visit)(const ll2spv_device_info *info, void *context),
+                                            void *context, ll2spv_error *error);
+
+enum {
+    LL2SPV_DEVICE_FORCE_STAGING = 1 << 0 /* Copy through a staging buffer even where memory is unified. */
+};
+
+typedef struct ll2spv_device_options {
+    size_t size;
+    const char *select; /* An index in decimal, or part of a name in either case. NULL: any device. */
+    uint32_t flags;
+} ll2spv_device_options;
+
+/* Opens the best device selected (discrete, then integrated, virtual and CPU) with every LL2SPV_FEATURE that
+ * it has. `options` may be NULL. */
+LL2SPV_API ll2spv_status ll2spv_device_open(const ll2spv_device_options *options, ll2spv_device **device,
+                                            ll2spv_error *error);
+
+typedef struct ll2spv_device_handles {
+    size_t size;
+    VkPhysicalDevice physical_device;
+    VkDevice device;
+    VkQueue queue; /* A compute queue, which no other thread may use during a call to this library. */
+    uint32_t queue_family;
+    uint32_t api_version; /* What the instance was created with; at least VK_API_VERSION_1_1. */
+    uint32_t features;    /* The LL2SPV_FEATURE flags that `device` was created with. */
+    uint32_t flags;
+} ll2spv_device_handles;
+
+/* Works on an application's own device, which must outlive the result and is not destroyed with it. */
+LL2SPV_API ll2spv_status ll2spv_device_adopt(const ll2spv_device_handles *handles, ll2spv_device **device,
+                                             ll2spv_error *error);
+
+/* Lives as long as the device. */
+LL2SPV_API const ll2spv_device_info *ll2spv_device_get_info(const ll2spv_device *device);
+
+LL2SPV_API void ll2spv_device_destroy(ll2spv_device *device);
+
+/* Modules */
+
+typedef enum ll2spv_resource_kind {
+    LL2SPV_RESOURCE_BUFFER = 0,    /* A pointer parameter. */
+    LL2SPV_RESOURCE_VALUE = 1,     /* Any other parameter: `size` bytes. */
+    LL2SPV_RESOURCE_VARYING = 2,   /* A shader's per-lane parameter: a buffer. */
+    LL2SPV_RESOURCE_LOCAL = 3,     /* A pointer to work-group memory: a size. */
+    LL2SPV_RESOURCE_CONSTANTS = 4, /* cb0 to cb15: bytes, or a buffer of 16 KiB. */
+    LL2SPV_RESOURCE_INPUT = 5,     /* This and the next three are buffers. */
+    LL2SPV_RESOURCE_OUTPUT = 6,
+    LL2SPV_RESOURCE_STREAM = 7,
+    LL2SPV_RESOURCE_RETURN = 8,
+    LL2SPV_RESOURCE_TEXTURE = 9
+} ll2spv_resource_kind;
+
+typedef enum ll2spv_texture_shape {
+    LL2SPV_TEXTURE_NONE = 0,
+    LL2SPV_TEXTURE_1D = 1,
+    LL2SPV_TEXTURE_2D = 2,
+    LL2SPV_TEXTURE_3D = 3,
+    LL2SPV_TEXTURE_CUBE = 4,
+    LL2SPV_TEXTURE_1D_ARRAY = 5,
+    LL2SPV_TEXTURE_2D_ARRAY = 6,
+    LL2SPV_TEXTURE_CUBE_ARRAY = 7
+} ll2spv_texture_shape;
+
+enum { LL2SPV_ACCESS_READ = 1 << 0, LL2SPV_ACCESS_WRITE = 1 << 1 };
+
+/* Something that the caller of a module provides. */
+typedef struct ll2spv_resource {
+    const char *name;
+    ll2spv_resource_kind kind;
+    uint32_t access;       /* LL2SPV_ACCESS flags. With none, it is unused and need not be set. */
+    uint32_t parameter;    /* Its position among the entry's parameters, or UINT32_MAX. */
+    uint32_t binding;      /* UINT32_MAX if it has none. */
+    uint32_t size;         /* The bytes that it needs whatever the dispatch... */
+    uint32_t stride;       /* ...and for each invocation. */
+    uint32_t maximum_size; /* The most bytes that the module can address. */
+    ll2spv_texture_shape shape;
+    uint32_t compares; /* 1 for a depth texture with a comparing sampler. */
+} ll2spv_resource;
+
+/* Copies a module that ll2spv wrote and reads its interface. Any words are safe to load, but this is not a
+ * validator: check SPIR-V that you do not trust with spirv-val before a dispatch hands it to the driver. */
+LL2SPV_API ll2spv_status ll2spv_module_load(const uint32_t *words, size_t word_count, ll2spv_module **module,
+                                            ll2spv_error *error);
+
+/* Returns NULL when `index` is past the last resource. The result lives as long as the module. */
+LL2SPV_API const ll2spv_resource *ll2spv_module_get_resource(const ll2spv_module *module, size_t index);
+
+LL2SPV_API void ll2spv_module_destroy(ll2spv_module *module);
+
+/* Buffers */
+
+/* Creates a device-local buffer holding `size` bytes of `contents`, or zeros if that is NULL. `size` may be
+ * 0. */
+LL2SPV_API ll2spv_status ll2spv_buffer_create(ll2spv_device *device, const void *contents, size_t size,
+                                              ll2spv_buffer **buffer, ll2spv_error *error);
+
+/* Refers to part of an application's buffer, which must outlive the result. That needs storage usage to be
+ * bound (uniform usage as a constant buffer), and transfer usage to be read or written here. Modules access
+ * whole words, so make `size` a multiple of 4. */
+LL2SPV_API ll2spv_status ll2spv_buffer_wrap(ll2spv_device *device, VkBuffer handle, VkDeviceSize offset,
+                                            VkDeviceSize size, ll2spv_buffer **buffer, ll2spv_error *error);
+
+/* These two have finished when they return. */
+LL2SPV_API ll2spv_status ll2spv_buffer_write(ll2spv_buffer *buffer, size_t offset, const void *bytes,
+                                             size_t size, ll2spv_error *error);
+LL2SPV_API ll2spv_status ll2spv_buffer_read(ll2spv_buffer *buffer, size_t offset, void *bytes, size_t size,
+                                            ll2spv_error *error);
+
+LL2SPV_API void ll2spv_buffer_destroy(ll2spv_buffer *buffer);
+
+/* Textures */
+
+enum {
+    LL2SPV_TEXTURE_LINEAR = 1 << 0,  /* Filter linearly, within and between levels. Otherwise nearest. */
+    LL2SPV_TEXTURE_REPEAT = 1 << 1,  /* Otherwise coordinates are clamped to the edge. */
+    LL2SPV_TEXTURE_COMPARES = 1 << 2 /* Red is a depth in [0, 1]; sampling tests reference <= depth. */
+};
+
+typedef struct ll2spv_texture_options {
+    size_t size;
+    ll2spv_texture_shape shape;
+    uint32_t width, height, depth; /* Here and in the next two, 0 counts as 1. */
+    uint32_t layers;               /* The length of an array. A cube is one layer with six faces. */
+    uint32_t levels;               /* Each is half the size of the last, rounded down, but at least 1. */
+    uint32_t flags;
+} ll2spv_texture_options;
+
+/* `texels` holds `texel_count` RGBA quadruples, ordered by level, layer, face (+x, -x, +y, -y, +z, -z), z, y
+ * and x. */
+LL2SPV_API ll2spv_status ll2spv_texture_create(ll2spv_device *device, const ll2spv_texture_options *options,
+                                               const float *texels, size_t texel_count,
+                                               ll2spv_texture **texture, ll2spv_error *error);
+
+/* Refers to an application's view and sampler, which must outlive the result and suit the resource that they
+ * are set for. The image must be in `layout` when a dispatch runs. */
+LL2SPV_API ll2spv_status ll2spv_texture_wrap(ll2spv_device *device, VkImageView view, VkSampler sampler,
+                                             VkImageLayout layout, ll2spv_texture **texture,
+                                             ll2spv_error *error);
+
+LL2SPV_API void ll2spv_texture_destroy(ll2spv_texture *texture);
+
+/* Dispatches */
+
+/* Prepares to run a compute module, which must outlive the result, or names the feature or limit that the
+ * device lacks. The module's global variables belong to the dispatch and keep their values between runs. */
+LL2SPV_API ll2spv_status ll2spv_dispatch_create(ll2spv_device *device, const ll2spv_module *module,
+                                                ll2spv_dispatch **dispatch, ll2spv_error *error);
+
+/* The next four set a resource: `name` is its name, or a parameter's position in decimal. A setting lasts
+ * until it is replaced. A buffer or texture must still exist whenever the dispatch is run or recorded. */
+LL2SPV_API ll2spv_status ll2spv_dispatch_set_buffer(ll2spv_dispatch *dispatch, const char *name,
+                                                    ll2spv_buffer *buffer, ll2spv_error *error);
+LL2SPV_API ll2spv_status ll2spv_dispatch_set_texture(ll2spv_dispatch *dispatch, const char *name,
+                                                     ll2spv_texture *texture, ll2spv_error *error);
+
+/* For a value, exactly its size. For a constant buffer, up to 16 KiB; the rest reads as zero. */
+LL2SPV_API ll2spv_status ll2spv_dispatch_set_bytes(ll2spv_dispatch *dispatch, const char *name,
+                                                   const void *bytes, size_t size, ll2spv_error *error);
+
+/* The bytes of work-group memory behind a pointer parameter. */
+LL2SPV_API ll2spv_status ll2spv_dispatch_set_local_memory(ll2spv_dispatch *dispatch, const char *name,
+                                                          size_t size, ll2spv_error *error);
+
+/* Sets the number of invocations in each of 1 to 3 dimensions: at least 1, below 2^31, and below 2^32 in all.
+ * `local` is the size of a work-group and must divide `global`; if it is NULL, the module's required size
+ * is used, or one is chosen. Until this is called the size is the module's default. */
+LL2SPV_API ll2spv_status ll2spv_dispatch_set_size(ll2spv_dispatch *dispatch, uint32_t dimensions,
+                                                  const uint32_t *global, const uint32_t *local,
+                                                  ll2spv_error *error);
+
+/* Submits the dispatch and waits for it, for at most `timeout_ms` unless that is 0. If `device_seconds` is
+ * not NULL it receives the time between two timestamps on the device. Running again with nothing changed but
+ * the contents of buffers allocates and records nothing.
+ *
+ * Vulkan cannot cancel work. After a timeout, calls that need the device fail with LL2SPV_ERROR_TIMEOUT until
+ * the work ends, and the destroy functions wait for it. */
+LL2SPV_API ll2spv_status ll2spv_dispatch_run(ll2spv_dispatch *dispatch, uint32_t timeout_ms,
+                                             double *device_seconds, ll2spv_error *error);
+
+/* Records the dispatch into an application's command buffer, replacing its compute pipeline, descriptor set
+ * and push constants. Barriers are the application's to add, including one to VK_ACCESS_HOST_READ_BIT before
+ * ll2spv_buffer_read(). Do not change or destroy the dispatch until `commands` has finished. */
+LL2SPV_API ll2spv_status ll2spv_dispatch_record(ll2spv_dispatch *dispatch, VkCommandBuffer commands,
+                                                ll2spv_error *error);
+
+LL2SPV_API void ll2spv_dispatch_destroy(ll2spv_dispatch *dispatch);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

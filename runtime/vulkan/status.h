@@ -1,0 +1,33 @@
+/* How the runtime reports failure, and how it reads the caller's structs. */
+#ifndef LL2SPV_RUNTIME_VULKAN_STATUS_H
+#define LL2SPV_RUNTIME_VULKAN_STATUS_H
+
+#include "ll2spv_runtime.h"
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Returns from the calling function if `call` fails. A constructor stores each object in its result as soon
+ * as it exists, so that the destructor is the only clean-up that it needs. */
+#define TRY(call)                                                                                            \
+    do {                                                                                                     \
+        ll2spv_status tried = (call);                                                                        \
+        if (tried != LL2SPV_OK)                                                                              \
+            return tried;                                                                                    \
+    } while (0)
+
+/* Calls a Vulkan function, and gives its result as a status whose message names it. */
+#define VULKAN(error, function, ...) status_of_vulkan(error, #function, function(__VA_ARGS__))
+
+/* Writes the message and gives `status`. As a macro, it lets analysers see that the result is a failure. */
+#define FAIL(error, status, ...) (status_describe(error, __VA_ARGS__), (status))
+#define FAIL_OUT_OF_MEMORY(error) FAIL(error, LL2SPV_ERROR_OUT_OF_MEMORY, "out of memory")
+
+__attribute__((format(printf, 2, 3))) void status_describe(ll2spv_error *error, const char *format, ...);
+
+ll2spv_status status_of_vulkan(ll2spv_error *error, const char *function, VkResult result);
+
+/* Copies a struct that starts with its size, from any release, into this release's. Fields that the caller
+ * does not have become zero; fields that only the caller has must be zero. `given` may be NULL. */
+ll2spv_status status_copy_options(void *options, size_t size, const void *given, ll2spv_error *error);
+
+#endif
