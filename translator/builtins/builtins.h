@@ -1,0 +1,86 @@
+/* Recognises calls to intrinsics and library functions. builtins.def says what each one means. */
+#ifndef LL2SPV_BUILTINS_BUILTINS_H
+#define LL2SPV_BUILTINS_BUILTINS_H
+
+#include "ir/ir.h"
+
+typedef enum BuiltinId {
+    BUILTIN_NONE,
+#define BUILTIN(id, signature) BUILTIN_##id,
+#include "builtins/builtins.def"
+#undef BUILTIN
+    BUILTIN_COUNT
+} BuiltinId;
+
+typedef enum MathFunction {
+#define MATH(id, ...) MATH_##id,
+#include "builtins/math.def"
+#undef MATH
+    MATH_COUNT
+} MathFunction;
+
+typedef struct MathInfo {
+    const char *name;
+    const char *operands;
+    unsigned ulps;
+    bool has_hardware_form;
+} MathInfo;
+
+extern const MathInfo math_functions[MATH_COUNT];
+
+typedef enum InfinityRule { INFINITY_STAYS, INFINITY_TO_LARGEST, INFINITY_TO_ZERO } InfinityRule;
+
+/* Memory holds the value's elements or halves; with VECTOR_HALVES_ALIGNED, three take the room of four. */
+typedef enum VectorAccess { VECTOR_ELEMENTS, VECTOR_HALVES, VECTOR_HALVES_ALIGNED } VectorAccess;
+
+typedef enum TextureOperation {
+    TEXTURE_SAMPLE,
+    TEXTURE_BIAS,
+    TEXTURE_LEVEL,
+    TEXTURE_GRADIENT,
+    TEXTURE_FETCH,
+    TEXTURE_SIZE
+} TextureOperation;
+
+/* The bits of llvm.is.fpclass, by magnitude. */
+enum {
+    CLASS_NAN = 0x003,
+    CLASS_INFINITE = 0x204,
+    CLASS_NORMAL = 0x108,
+    CLASS_SUBNORMAL = 0x090,
+    CLASS_ZERO = 0x060,
+    CLASS_FINITE = CLASS_NORMAL | CLASS_SUBNORMAL | CLASS_ZERO,
+};
+
+typedef struct Builtin {
+    uint16_t id;
+    uint16_t variant;
+    uint8_t axis;
+    uint8_t rounding; /* IrRounding */
+    bool is_signed;
+    bool has_signed_result;
+    bool saturates;
+    bool is_native; /* It asks for speed over accuracy. */
+    bool compares;
+    IrType *type; /* T in its signature, if that has one. */
+} Builtin;
+
+/* What a call of the undefined function `name` means. The id is BUILTIN_NONE if the name is unknown, or if
+ * the call does not fit the signature; `is_known_name`, if given, tells which. */
+Builtin builtin_find(const char *name, const IrValue *call, bool *is_known_name);
+
+/* The same for any instruction, with BUILTIN_NONE unless it calls an undefined function directly. */
+Builtin builtin_of(const IrValue *instruction);
+
+/* Whether BUILTIN_MATH or BUILTIN_SINCOS uses the device's functions, which exist for float and half, in
+ * place of accurate ones. `is_relaxed` is set for a shader entry and under --fast-math. The device's forms
+ * are:
+ *
+ *     exp10(x) = exp2(x * log2(10))    log10(x) = log2(x) * log10(2)    tan(x) = sin(x) / cos(x)
+ *     pow(x, y) = x < 0 ? NaN : exp2(legacy product of y and log2(x))   and powr likewise
+ *
+ * Vulkan bounds sin and cos only from -pi to pi. So unless `is_native`, `afn` or --fast-math applies, their
+ * argument first has the nearest multiple of 2 pi taken from it, in float arithmetic. */
+bool builtin_uses_hardware(const Builtin *builtin, const IrValue *call, bool is_relaxed);
+
+#endif

@@ -1,0 +1,111 @@
+#include <string.h>
+
+#include "builtins/family.h"
+#include "support/text.h"
+
+const MathInfo math_functions[MATH_COUNT] = {
+#define MATH(id, ...) {__VA_ARGS__},
+#include "builtins/math.def"
+#undef MATH
+};
+
+bool stem_take(Stem *stem, const char *word)
+{
+    size_t length = 0;
+    for (; word[length]; length++) {
+        if (length == stem->length || stem->text[length] != word[length])
+            return false;
+    }
+    *stem = (Stem){stem->text + length, stem->length - length};
+    return true;
+}
+
+bool stem_is(Stem stem, const char *word)
+{
+    return stem_take(&stem, word) && !stem.length;
+}
+
+void search_offer(Search *search, Builtin candidate)
+{
+    search->is_known_name = true;
+    if (search->found.id == BUILTIN_NONE && signature_fits(&candidate, search->call))
+        search->found = candidate;
+}
+
+void search_rows(Search *search, Stem name, const BuiltinRow *rows, size_t count, Builtin traits)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (stem_is(name, rows[i].name)) {
+            Builtin candidate = rows[i].builtin;
+            candidate.is_signed |= traits.is_signed;
+            candidate.is_native |= traits.is_native;
+            search_offer(search, candidate);
+        }
+    }
+}
+
+/* Whether this part of an intrinsic's name spells a type, such as f32, v4i8 or p1i8. */
+static bool is_type_suffix(const char *part, const char *end)
+{
+    const char *digits = part + strspn(part, "bfipv");
+    return part == end || (digits > part && digits <= part + 2 && *digits >= '0' && *digits <= '9');
+}
+
+static void search_intrinsic(Search *search, const char *name)
+{
+    const char *end = name + strlen(name);
+    for (const char *at = end; at > name; at--) {
+        if (at[-1] != '.')
+            continue;
+        bool only_looks_so = text_after(at, "i24") && text_after(name, "amdgcn.mul.");
+        only_looks_so |= *at == 'p' && text_after(name, "amdgcn.interp.");
+        if (!is_type_suffix(at, end) || only_looks_so)
+            break;
+        end = at - 1;
+    }
+    Stem stem = {name, (size_t)(end - name)};
+    if (stem.length > 2 && end[-2] == '.' && end[-1] >= 'x' && end[-1] <= 'z')
+        stem.length -= 2; /* The axis. */
+
+    if (stem_take(&stem, "R600.") || stem_take(&stem, "r600.") || stem_take(&stem, "AMDGPU.") ||
+        stem_take(&stem, "AMDIL."))
+        search_r600(search, stem);
+    else if (stem_take(&stem, "amdgcn.") || stem_take(&stem, "SI."))
+        search_amdgcn(search, stem);
+    else if (stem_take(&stem, "nvvm.") || stem_take(&stem, "ptx."))
+        search_nvvm(search, stem);
+    else
+        search_llvm(search, stem);
+    if (stem.text + stem.length < end)
+        search->found.axis = (uint8_t)(end[-1] - 'x');
+}
+
+Builtin builtin_find(const char *name, const IrValue *call, bool *is_known_name)
+{
+    Search search = {.call = call};
+    Stem stem = {name, strlen(name)};
+    if (stem_take(&stem, "llvm.")) {
+        search_intrinsic(&search, stem.text);
+    } else if (stem_take(&stem, "__nv_")) {
+        search_libdevice(&search, stem);
+    } else {
+        search_libm(&search, stem);
+        search_opencl(&search, name);
+    }
+    if (is_known_name)
+        *is_known_name = search.is_known_name;
+    return search.found;
+}
+
+Builtin builtin_of(const IrValue *instruction)
+{
+    const IrSymbol *callee = instruction->op == IR_CALL ? ir_direct_callee(instruction) : NULL;
+    return callee && !ir_is_defined(callee) ? builtin_find(callee->name, instruction, NULL) : (Builtin){0};
+}
+
+bool builtin_uses_hardware(const Builtin *builtin, const IrValue *call, bool is_relaxed)
+{
+    bool exists = builtin->id == BUILTIN_SINCOS || math_functions[builtin->variant].has_hardware_form;
+    return exists && ir_scalar_bits(builtin->type) <= 32 &&
+           (is_relaxed || builtin->is_native || call->flags & FLAG_APPROXIMATE);
+}

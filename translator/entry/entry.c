@@ -1,0 +1,257 @@
+/* Lays out an entry's resources by the rules of docs/interface.md. */
+#include "entry/entry.h"
+
+#include <string.h>
+
+#include "entry/choose.h"
+#include "entry/survey.h"
+#include "support/number.h"
+#include "support/text.h"
+
+enum { VEC4_BYTES = 16, DEFAULT_INVOCATIONS = 64, LARGEST_ARGUMENT_BLOCK = 65536, LAST_DESCRIPTOR_SET = 31 };
+
+typedef struct Describer {
+    Entry *entry;
+    Survey *survey;
+    IrModule *module;
+    uint32_t buffer_count, local_count, register_count;
+} Describer;
+
+static Resource *add_resource(Describer *describer, ResourceKind kind, const char *name, uint32_t binding)
+{
+    Interface *interface = &describer->entry->interface;
+    Resource *resource = &interface->resources[interface->resource_count++];
+    *resource = (Resource){.name = name,
+                           .kind = kind,
+                           .binding = binding,
+                           .parameter = NO_NUMBER,
+                           .specialization = NO_NUMBER,
+                           .maximum_size = NO_NUMBER};
+    return resource;
+}
+
+static Element element_of(const IrType *type)
+{
+    while (type->kind == TYPE_VECTOR || type->kind == TYPE_ARRAY)
+        type = type->element;
+    if (type->kind == TYPE_FLOAT)
+        return ELEMENT_F16 + trailing_zeros(type->bits / 16);
+    bool is_plain = type->kind == TYPE_INTEGER && is_power_of_two(type->store_size) && type->store_size <= 8;
+    return is_plain ? ELEMENT_I8 + trailing_zeros(type->store_size) : ELEMENT_UNKNOWN;
+}
+
+static Resource *add_local(Describer *describer, const char *name)
+{
+    Resource *resource = add_resource(describer, RESOURCE_LOCAL, name, NO_NUMBER);
+    resource->specialization = SPECIALIZATION_LOCAL_BYTES + describer->local_count++;
+    describer->survey->sees_groups = true;
+    return resource;
+}
+
+static Resource *add_value(Describer *describer, const char *name, const IrType *type)
+{
+    uint32_t *bytes = &describer->entry->interface.argument_bytes;
+    Resource *resource = add_resource(describer, RESOURCE_VALUE, name, NO_NUMBER);
+    if (type->size + *bytes > LARGEST_ARGUMENT_BLOCK - VEC4_BYTES)
+        fail_at(describer->module->context, describer->entry->symbol->position,
+                "the entry's value parameters pass the limit of %d KiB", LARGEST_ARGUMENT_BLOCK / 1024);
+    resource->offset = (uint32_t)round_up(*bytes, MINIMUM(type->alignment, VEC4_BYTES));
+    resource->size = (uint32_t)type->store_size;
+    resource->element = element_of(type);
+    *bytes = resource->offset + (uint32_t)round_up(MAXIMUM(type->store_size, 1), 4);
+    return resource;
+}
+
+static Resource *add_bound_parameter(Describer *describer, ResourceKind kind, const char *name)
+{
+    if (describer->buffer_count == BINDING_CONSTANTS)
+        fail_at(describer->module->context, describer->entry->symbol->position,
+                "the entry passes the limit of %d buffer parameters", BINDING_CONSTANTS);
+    return add_resource(describer, kind, name, BINDING_PARAMETERS + describer->buffer_count++);
+}
+
+static void require_supported(const Describer *describer, const IrType *type)
+{
+    const char *refusal = ir_type_refusal(describer->module->scratch, type);
+    if (refusal)
+        fail_at(describer->module->context, describer->entry->symbol->position, "%s", refusal);
+}
+
+static Resource *describe_parameter(Describer *describer, const IrValue *parameter,
+                                    const IrArgument *argument)
+{
+    IrType *type = parameter->type;
+    bool is_per_lane = describer->entry->function->role == ROLE_SHADER && !argument->in_register;
+    require_supported(describer, type);
+    if (argument->by_value && !(describer->entry->is_shader && type->address_space))
+        return add_value(describer, parameter->name, argument->by_value);
+    if (type->kind == TYPE_POINTER && type->address_space == ADDRESS_SPACE_WORKGROUP)
+        return add_local(describer, parameter->name);
+    /* Old SI shaders mark their descriptor tables `byval` only to put the pointer in scalar registers. */
+    if (type->kind == TYPE_POINTER && ir_constant_buffer_of(type) < 0)
+        return add_bound_parameter(describer, RESOURCE_BUFFER, parameter->name);
+    if (!is_per_lane)
+        return add_value(describer, parameter->name, type);
+    Resource *resource = add_bound_parameter(describer, RESOURCE_VARYING, parameter->name);
+    resource->stride = (uint32_t)type->size;
+    resource->element = element_of(type);
+    return resource;
+}
+
+static void describe_parameters(Describer *describer)
+{
+    Entry *entry = describer->entry;
+    const IrValueList *parameters = &entry->function->blocks.items[0]->parameters;
+    entry->parameters = NEW_ARRAY(describer->module->arena, EntryParameter, parameters->count);
+    for (uint32_t i = 0; i < parameters->count; i++) {
+        const IrArgument *argument = &entry->function->arguments[i];
+        if (entry->is_shader && argument->in_register &&
+            parameters->items[i]->type == describer->module->vec4) {
+            entry->parameters[i].register_index = describer->register_count++;
+        } else {
+            entry->parameters[i].resource = describe_parameter(describer, parameters->items[i], argument);
+            entry->parameters[i].resource->parameter = i;
+        }
+    }
+    if (describer->register_count > REGISTER_COUNT)
+        fail_at(describer->module->context, entry->symbol->position, "a shader has at most %d registers",
+                REGISTER_COUNT);
+    if (entry->dynamic_shared)
+        add_local(describer, entry->dynamic_shared->name);
+}
+
+static void add_float_records(Describer *describer, ResourceKind kind, const char *name, uint32_t binding,
+                              uint32_t stride)
+{
+    if (!stride)
+        return;
+    Resource *resource = add_resource(describer, kind, name, binding);
+    resource->stride = stride;
+    resource->element = ELEMENT_F32;
+}
+
+static void describe_shader_records(Describer *describer)
+{
+    Entry *entry = describer->entry;
+    Arena *arena = describer->module->arena;
+    const Survey *survey = describer->survey;
+    for (uint32_t i = 0; i < COUNT_OF(survey->exports) * REGISTER_COUNT; i++) {
+        ExportTarget target = {i / REGISTER_COUNT, i % REGISTER_COUNT};
+        if (survey->exports[target.kind][target.index])
+            LIST_PUSH(arena, entry->exports, target);
+    }
+    add_float_records(describer, RESOURCE_INPUT, "input", BINDING_INPUT,
+                      VEC4_BYTES * MAXIMUM(describer->register_count, survey->register_count));
+    add_float_records(describer, RESOURCE_OUTPUT, "output", BINDING_OUTPUT,
+                      VEC4_BYTES * entry->exports.count);
+    for (uint32_t i = 0; i < STREAM_COUNT; i++)
+        add_float_records(describer, RESOURCE_STREAM, text_format(arena, "stream%u", i), BINDING_STREAMS + i,
+                          survey->stream_strides[i]);
+}
+
+static void describe_constants_and_textures(Describer *describer)
+{
+    Arena *arena = describer->module->arena;
+    const Survey *survey = describer->survey;
+    for (uint32_t i = 0; i < CONSTANT_BUFFER_COUNT; i++) {
+        if (survey->constant_buffers[i]) {
+            Resource *resource = add_resource(describer, RESOURCE_CONSTANTS, text_format(arena, "cb%u", i),
+                                              BINDING_CONSTANTS + i);
+            resource->size = CONSTANT_BUFFER_BYTES;
+            resource->element = ELEMENT_F32;
+        }
+    }
+    for (uint32_t i = 0; i < TEXTURE_COUNT; i++) {
+        if (survey->textures[i].shape) {
+            Resource *resource = add_resource(describer, RESOURCE_TEXTURE, text_format(arena, "tex%u", i),
+                                              BINDING_TEXTURES + i);
+            resource->shape = survey->textures[i].shape;
+            resource->compares = survey->textures[i].compares;
+        }
+    }
+}
+
+static void describe_resources(Describer *describer)
+{
+    Interface *interface = &describer->entry->interface;
+    const IrType *signature = describer->entry->function->type;
+    size_t most = signature->count + CONSTANT_BUFFER_COUNT + (BINDING_TEXTURES - BINDING_INPUT);
+    for (uint32_t i = 0; i < TEXTURE_COUNT; i++)
+        most += describer->survey->textures[i].shape != TEXTURE_NONE;
+    interface->resources = NEW_ARRAY(describer->module->arena, Resource, most);
+
+    describe_parameters(describer);
+    describe_constants_and_textures(describer);
+    describe_shader_records(describer);
+    if (signature->element->kind != TYPE_VOID) {
+        require_supported(describer, signature->element);
+        Resource *resource = add_resource(describer, RESOURCE_RETURN, "return", BINDING_RETURN);
+        resource->stride = (uint32_t)signature->element->size;
+        resource->element = element_of(signature->element);
+    }
+    if (interface->argument_bytes > PUSH_CONSTANT_BYTES)
+        add_resource(describer, RESOURCE_ARGUMENTS, "arguments", BINDING_ARGUMENTS)->size =
+            interface->argument_bytes;
+    add_resource(describer, RESOURCE_GLOBALS, "globals", BINDING_GLOBALS);
+    add_resource(describer, RESOURCE_SCRATCH, "scratch", BINDING_SCRATCH);
+}
+
+static ll2spv_options read_options(Context *context, const ll2spv_options *given)
+{
+    ll2spv_options options = {0};
+    if (given)
+        memcpy(&options, given, MINIMUM(given->size, sizeof options));
+    if (given && given->size < offsetof(ll2spv_options, texture_shapes))
+        fail_at(context, 0, "the options' size is not set");
+    bool has_unknown = options.flags & ~(uint32_t)(LL2SPV_FAST_MATH | LL2SPV_DEBUG_LINES);
+    for (size_t i = sizeof options; given && i < given->size; i++)
+        has_unknown |= ((const char *)given)[i] != 0;
+    if (has_unknown || (unsigned)options.stage > LL2SPV_STAGE_FRAGMENT ||
+        (unsigned)options.target > LL2SPV_TARGET_VULKAN_1_3)
+        fail_at(context, 0, "the options ask for something that this release does not have");
+    if (options.descriptor_set > LAST_DESCRIPTOR_SET)
+        fail_at(context, 0, "the descriptor set must be from 0 to %d", LAST_DESCRIPTOR_SET);
+    return options;
+}
+
+Entry *entry_describe(IrModule *module, const ll2spv_options *options)
+{
+    Entry *entry = NEW(module->arena, Entry);
+    entry->module = module;
+    entry->options = read_options(module->context, options);
+    entry->symbol = choose_entry(module, entry->options.entry);
+    entry->function = entry->symbol->function;
+    entry->is_shader = entry->function->role == ROLE_SHADER;
+
+    Interface *interface = &entry->interface;
+    *interface = (Interface){.name = entry->symbol->name,
+                             .version = INTERFACE_VERSION,
+                             .stage = (Stage)entry->options.stage,
+                             .descriptor_set = entry->options.descriptor_set,
+                             .argument_bytes = ARGUMENT_HEADER_BYTES};
+    Describer describer = {.entry = entry, .survey = survey_entry(entry), .module = module};
+    describe_resources(&describer);
+    if (interface->stage == STAGE_COMPUTE) {
+        memcpy(interface->local_size, entry->function->local_size, sizeof interface->local_size);
+        interface->default_global = entry->is_shader || describer.survey->reads_id ? DEFAULT_INVOCATIONS : 1;
+        interface->partial_groups = !describer.survey->sees_groups;
+    }
+    arena_reset(module->scratch);
+    return entry;
+}
+
+uint32_t entry_export_slot(const Entry *entry, ExportTarget target)
+{
+    uint32_t slot = 0;
+    while (entry->exports.items[slot].kind != target.kind || entry->exports.items[slot].index != target.index)
+        slot++;
+    return slot;
+}
+
+Resource *entry_dynamic_shared(const Entry *entry)
+{
+    Resource *resource = entry->interface.resources;
+    while (resource->kind != RESOURCE_LOCAL || resource->parameter != NO_NUMBER)
+        resource++;
+    return resource;
+}

@@ -1,0 +1,53 @@
+/* Chooses the entry point and works out its interface from the IR as it was read. The translator and the CPU
+ * reference both start from this. */
+#ifndef LL2SPV_ENTRY_ENTRY_H
+#define LL2SPV_ENTRY_ENTRY_H
+
+#include "interface/interface.h"
+#include "ir/ir.h"
+#include "ll2spv.h"
+
+/* Exports are ordered by kind, then index. */
+typedef enum ExportKind { EXPORT_PIXEL, EXPORT_POSITION, EXPORT_PARAMETER, EXPORT_REGISTER } ExportKind;
+
+enum { EXPORT_DEPTH_INDEX = 61, EXPORT_FIRST_POSITION = 60 };
+
+typedef struct ExportTarget {
+    ExportKind kind;
+    uint32_t index;
+} ExportTarget;
+
+typedef struct EntryParameter {
+    Resource *resource; /* NULL for a register. */
+    uint32_t register_index;
+} EntryParameter;
+
+typedef struct Entry {
+    IrModule *module;
+    ll2spv_options options;
+    IrSymbol *symbol;
+    IrFunction *function;
+    bool is_shader;
+    bool has_kill;
+    bool has_barrier;
+
+    /* Complete but for what only translation can tell: each resource's `access` and `maximum_size`, the
+     * work-group memory, and the `globals` and `scratch` resources. Those two are last, with no size until
+     * they are needed. An `extern` work-group array is a `local` resource under its own name. */
+    Interface interface;
+    EntryParameter *parameters;
+    LIST(ExportTarget) exports; /* The vec4 that each invocation has in `output`. */
+    LIST(IrSymbol *) functions; /* The defined ones that it may call, itself first. */
+    IrSymbol *dynamic_shared;   /* All `extern` work-group arrays are this one. */
+} Entry;
+
+/* `options` may be NULL, or come from an earlier release. */
+Entry *entry_describe(IrModule *module, const ll2spv_options *options);
+
+/* The position of a target in `exports`. */
+uint32_t entry_export_slot(const Entry *entry, ExportTarget target);
+
+/* The resource of an `extern` work-group array. */
+Resource *entry_dynamic_shared(const Entry *entry);
+
+#endif

@@ -1,0 +1,142 @@
+#include "entry/survey.h"
+
+#include "support/number.h"
+
+typedef struct Surveyor {
+    Entry *entry;
+    Survey *survey;
+    bool *is_reached; /* By symbol. */
+    LIST(IrSymbol *) unvisited;
+} Surveyor;
+
+static void reach(Surveyor *surveyor, IrSymbol *symbol)
+{
+    if (surveyor->is_reached[symbol->id])
+        return;
+    surveyor->is_reached[symbol->id] = true;
+    LIST_PUSH(surveyor->entry->module->scratch, surveyor->unvisited, symbol);
+}
+
+static void note_constant_buffer(Surveyor *surveyor, const IrType *pointer)
+{
+    int buffer = ir_constant_buffer_of(pointer);
+    if (buffer >= 0 && !pointer->unsupported_part)
+        surveyor->survey->constant_buffers[buffer] = true;
+}
+
+static void survey_constant(Surveyor *surveyor, const IrValue *value)
+{
+    note_constant_buffer(surveyor, ir_scalar_type(value->type));
+    if (value->block)
+        return;
+    if (value->op == IR_SYMBOL)
+        reach(surveyor, value->symbol->definition);
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        survey_constant(surveyor, value->operands[i]);
+}
+
+static void survey_use(void *state, IrValue **use, IrBlock *block)
+{
+    (void)block;
+    survey_constant(state, *use);
+}
+
+static void survey_export(Survey *survey, const Export *export)
+{
+    if (export->stream >= 0) {
+        uint32_t *stride = &survey->stream_strides[export->stream];
+        *stride = MAXIMUM(*stride, export->offset + 4 * bit_length(export->mask));
+    } else if (export->mask) {
+        survey->exports[export->target.kind][export->target.index] = true;
+    }
+}
+
+static void survey_texture(Surveyor *surveyor, const Builtin *builtin, const IrValue *call)
+{
+    TextureAccess access = shader_decode_texture(surveyor->entry, builtin, call);
+    uint8_t *shape = &surveyor->survey->textures[access.texture].shape;
+    bool *compares = &surveyor->survey->textures[access.texture].compares;
+    if (*shape && (*shape != access.shape || *compares != access.compares))
+        fail_at(surveyor->entry->module->context, call->position, "tex%u is used both as %s%s and as %s%s",
+                access.texture, *compares ? "depth " : "", interface_shape_words[*shape],
+                access.compares ? "depth " : "", interface_shape_words[access.shape]);
+    *shape = (uint8_t)access.shape;
+    *compares = access.compares;
+}
+
+static void survey_call(Surveyor *surveyor, const IrValue *call)
+{
+    Entry *entry = surveyor->entry;
+    Survey *survey = surveyor->survey;
+    Builtin builtin = builtin_of(call);
+    Export export;
+    switch (builtin.id) {
+    case BUILTIN_SYSTEM_VALUE:
+    case BUILTIN_LINEAR_ID:
+        survey->reads_id |= builtin.variant == SYSTEM_GLOBAL_ID || builtin.variant == SYSTEM_LOCAL_ID ||
+                            builtin.variant == SYSTEM_GROUP_ID;
+        survey->sees_groups |= builtin.variant != SYSTEM_GLOBAL_ID && builtin.variant != SYSTEM_GLOBAL_SIZE &&
+                               builtin.variant != SYSTEM_DIMENSIONS;
+        return;
+    case BUILTIN_LOWER_LANES: survey->reads_id = true; return;
+    case BUILTIN_GROUP_COPY: survey->sees_groups = true; return;
+    case BUILTIN_BARRIER: entry->has_barrier = survey->sees_groups = true; return;
+    case BUILTIN_CONSTANT_LOAD:
+        survey->constant_buffers[shader_decode_descriptor(entry, call)] = true;
+        return;
+    case BUILTIN_TEXTURE: survey_texture(surveyor, &builtin, call); return;
+    case BUILTIN_KILL: entry->has_kill = true; return;
+    case BUILTIN_INPUT:
+    case BUILTIN_INPUT_VECTOR:
+    case BUILTIN_INTERPOLATE:
+        survey->register_count =
+            MAXIMUM(survey->register_count, shader_decode_input(entry, &builtin, call) / 4 + 1);
+        entry->is_shader = true;
+        return;
+    default:
+        if (shader_decode_export(entry, &builtin, call, &export)) {
+            survey_export(survey, &export);
+            entry->is_shader = true;
+        }
+    }
+}
+
+static void survey_function(Surveyor *surveyor, IrSymbol *symbol)
+{
+    LIST_PUSH(surveyor->entry->module->arena, surveyor->entry->functions, symbol);
+    for (uint32_t i = 0; i < symbol->function->blocks.count; i++) {
+        IrBlock *block = symbol->function->blocks.items[i];
+        ir_visit_uses(block, survey_use, surveyor);
+        IR_EACH_INSTRUCTION (instruction, block) {
+            if (instruction->op == IR_CALL)
+                survey_call(surveyor, instruction);
+        }
+    }
+}
+
+static void survey_variable(Surveyor *surveyor, IrSymbol *symbol)
+{
+    if (symbol->initializer || symbol->aliasee)
+        survey_constant(surveyor, symbol->initializer ? symbol->initializer : symbol->aliasee);
+    if (symbol->address_space != ADDRESS_SPACE_WORKGROUP)
+        return;
+    surveyor->survey->sees_groups = true;
+    if (!ir_is_defined(symbol) && !surveyor->entry->dynamic_shared)
+        surveyor->entry->dynamic_shared = symbol;
+}
+
+Survey *survey_entry(Entry *entry)
+{
+    Arena *scratch = entry->module->scratch;
+    Surveyor surveyor = {
+        entry, NEW(scratch, Survey), NEW_ARRAY(scratch, bool, entry->module->symbols.count), {0}};
+    reach(&surveyor, entry->symbol);
+    while (surveyor.unvisited.count) {
+        IrSymbol *symbol = LIST_POP(surveyor.unvisited);
+        if (!symbol->function)
+            survey_variable(&surveyor, symbol);
+        else if (ir_is_defined(symbol))
+            survey_function(&surveyor, symbol);
+    }
+    return surveyor.survey;
+}

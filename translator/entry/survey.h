@@ -1,0 +1,23 @@
+/* What the functions that an entry may call ask of its interface. */
+#ifndef LL2SPV_ENTRY_SURVEY_H
+#define LL2SPV_ENTRY_SURVEY_H
+
+#include "entry/shader.h"
+
+typedef struct Survey {
+    uint32_t register_count;
+    bool constant_buffers[CONSTANT_BUFFER_COUNT];
+    bool exports[EXPORT_REGISTER + 1][REGISTER_COUNT];
+    uint32_t stream_strides[STREAM_COUNT];
+    struct {
+        uint8_t shape;
+        bool compares;
+    } textures[TEXTURE_COUNT];
+    bool reads_id;
+    bool sees_groups;
+} Survey;
+
+/* Also fills in the entry's `functions`, `dynamic_shared` and flags. */
+Survey *survey_entry(Entry *entry);
+
+#endif

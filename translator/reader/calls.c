@@ -1,0 +1,86 @@
+/* call = [flags] [attributes] type callee "(" arguments ")" [attributes] [ "[" bundles "]" ] */
+#include <string.h>
+
+#include "reader/parser.h"
+
+static IrValue *parse_callee(Parser *parser, uint32_t address_space)
+{
+    Lexer *lexer = parser->lexer;
+    IrType *type = ir_pointer_type(parser->module, address_space);
+    Position position = lexer_position(lexer);
+    Name *name = lexer->token.name;
+    if (lexer_accept(lexer, TOKEN_GLOBAL)) { /* Unlike any other use, this does not take its address. */
+        IrSymbol *symbol = parser_symbol(parser, name, position);
+        return ir_intern(parser->module, &(IrValue){.op = IR_SYMBOL, .type = type, .symbol = symbol});
+    }
+    return parse_value(parser, lexer_is_class(lexer, WORD_OPERATION) ? NULL : type);
+}
+
+/* Returns the least alignment that the pointers among the arguments claim. */
+static uint32_t parse_arguments(Parser *parser)
+{
+    Lexer *lexer = parser->lexer;
+    uint32_t alignment = UINT32_MAX;
+    lexer_expect(lexer, '(');
+    for (bool is_first = true; !lexer_accept(lexer, ')'); is_first = false) {
+        if (!is_first)
+            lexer_expect(lexer, ',');
+        if (lexer_accept(lexer, TOKEN_ELLIPSIS))
+            continue;
+        bool is_metadata = lexer_is_word(lexer, "metadata");
+        IrType *type = parse_type(parser);
+        if (is_metadata) {
+            skip_metadata(parser);
+            parser_push(parser, ir_intern(parser->module, &(IrValue){.op = IR_UNDEF, .type = type}));
+            continue;
+        }
+        Attributes attributes = {0};
+        parse_attributes(parser, &attributes, false);
+        if (type->kind == TYPE_POINTER)
+            alignment = MINIMUM(alignment, MAXIMUM(attributes.alignment, 1));
+        parser_push(parser, parse_value(parser, type));
+    }
+    return alignment;
+}
+
+/* Before 3.7, `R (A)* @f(...)` gave the callee's type. Since then it means that @f returns a function
+ * pointer. */
+static bool names_callee_type(const Parser *parser, const IrType *function, const IrValue *callee,
+                              uint32_t base)
+{
+    uint32_t count = parser->stack.count - base;
+    if (parser->has_explicit_types || count < function->count ||
+        (count > function->count && !function->is_variadic))
+        return false;
+    for (uint32_t i = 0; i < function->count; i++) {
+        if (function->members[i] != parser->stack.items[base + i]->type)
+            return false;
+    }
+    const IrFunction *known = callee->op == IR_SYMBOL ? callee->symbol->function : NULL;
+    return !known || known->type->element == function->element;
+}
+
+IrValue *parse_call(Parser *parser, Position position)
+{
+    Attributes attributes = {0};
+    parse_attributes(parser, &attributes, false);
+    WrittenType written = parse_written_type(parser);
+    IrValue *callee = parse_callee(parser, attributes.address_space);
+    if (callee->type->kind != TYPE_POINTER)
+        fail_at(parser->module->context, position, "only a pointer can be called");
+
+    uint32_t base = parser->stack.count;
+    IrValue shape = {.op = IR_CALL, .position = position, .flags = attributes.flags, .type = written.type};
+    shape.alignment_code = ir_alignment_code(parse_arguments(parser));
+    if (written.pointee && written.pointee->kind == TYPE_FUNCTION &&
+        names_callee_type(parser, written.pointee, callee, base))
+        shape.type = written.pointee;
+    if (shape.type->kind == TYPE_FUNCTION)
+        shape.type = shape.type->element;
+    parser_push(parser, callee);
+
+    parse_attributes(parser, &attributes, true);
+    if (parser->lexer->token.kind == '[')
+        lexer_skip_group(parser->lexer);
+    return parser_finish_value(parser, shape, base);
+}

@@ -1,0 +1,125 @@
+#include "reader/metadata.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "reader/parser.h"
+#include "support/text.h"
+
+/* Returns what follows `needle` on the rest of the line, or NULL. `text` may be NULL. */
+static const char *find_on_line(const char *text, const char *needle)
+{
+    for (; text && *text && *text != '\n'; text++) {
+        if (*text == *needle && text_after(text, needle))
+            return text + strlen(needle);
+    }
+    return NULL;
+}
+
+static uint32_t number_after(const char *text, const char *needle)
+{
+    const char *digits = find_on_line(text, needle);
+    return digits ? (uint32_t)strtoul(digits, NULL, 10) : 0;
+}
+
+static const char *node_at(const Source *source, const char *digits)
+{
+    bool is_number = digits && *digits >= '0' && *digits <= '9';
+    return is_number ? map_get(&source->metadata, strtoul(digits, NULL, 10)) : NULL;
+}
+
+bool metadata_original_line(const Context *context, Position position, OriginalLine *original)
+{
+    const Source *source = context_source_at(context, position);
+    if (!source || !source->metadata.table.count)
+        return false;
+    const char *location = node_at(source, find_on_line(source->text + (position - source->start), "!dbg !"));
+    const char *scope = node_at(source, find_on_line(location, "scope: !"));
+    const char *file = find_on_line(node_at(source, find_on_line(scope, "file: !")), "filename: \"");
+    if (!file)
+        return false;
+    *original = (OriginalLine){file, (uint32_t)strcspn(file, "\"\n"), number_after(location, "line: "),
+                               number_after(location, "column: ")};
+    return original->line != 0;
+}
+
+/* node = [ "metadata" | "distinct" ] ( !N | !{...} | !Kind(...) | !"text" | type value ) */
+void skip_metadata(Parser *parser)
+{
+    Lexer *lexer = parser->lexer;
+    while (lexer_accept_word(lexer, "metadata") || lexer_accept_word(lexer, "distinct"))
+        continue;
+    if (lexer_accept(lexer, TOKEN_METADATA)) {
+        if (lexer->token.kind == '(')
+            lexer_skip_group(lexer);
+    } else if (!lexer_accept(lexer, '!')) {
+        parse_typed_value(parser);
+    } else if (lexer->token.kind == '{') {
+        lexer_skip_group(lexer);
+    } else {
+        lexer_expect_name(lexer, TOKEN_STRING, "metadata");
+    }
+}
+
+/* !name = node */
+void parse_metadata_definition(Parser *parser)
+{
+    Lexer *lexer = parser->lexer;
+    const char *name = lexer_expect_name(lexer, TOKEN_METADATA, "metadata")->text;
+    lexer_expect(lexer, '=');
+    const char *text = lexer->token.start;
+    if (*name >= '0' && *name <= '9')
+        *map_place(parser->module->arena, &lexer->source->metadata, strtoul(name, NULL, 10)) = (void *)text;
+    else if (strcmp(name, "opencl.kernels") == 0)
+        parser->kernel_lists[0] = text;
+    else if (strcmp(name, "nvvm.annotations") == 0)
+        parser->kernel_lists[1] = text;
+    skip_metadata(parser);
+}
+
+static void read_local_size(IrFunction *function, const char *node)
+{
+    for (size_t axis = 0; node && axis < COUNT_OF(function->local_size); axis++) {
+        function->local_size[axis] = MAXIMUM(number_after(node, "i32 "), 1);
+        node = find_on_line(node, "i32 ");
+    }
+}
+
+/* Older front ends mark a kernel by listing a node that names it, with its properties or references to them.
+ */
+static void mark_kernel(Parser *parser, const char *node)
+{
+    Lexer *lexer = parser->lexer;
+    const char *name = find_on_line(node, "@");
+    if (!name)
+        return;
+    lexer_seek(lexer, name - 1);
+    IrFunction *function = lexer->token.name->symbol ? lexer->token.name->symbol->function : NULL;
+    if (!function)
+        return;
+    function->role = ROLE_KERNEL;
+    for (const char *at = name; (at = find_on_line(at, "!"));)
+        read_local_size(function, find_on_line(node_at(lexer->source, at), "\"reqd_work_group_size\""));
+}
+
+void apply_annotations(Parser *parser)
+{
+    const Source *source = parser->lexer->source;
+    for (uint32_t i = 0; i < parser->annotations.count; i++) {
+        const Annotation *annotation = &parser->annotations.items[i];
+        const Attributes *group = map_get(&parser->groups, (uintptr_t)annotation->group);
+        if (group) {
+            annotation->function->never_returns |= group->never_returns;
+            annotation->function->role = group->role ? group->role : annotation->function->role;
+        }
+        if (annotation->local_size)
+            read_local_size(annotation->function, node_at(source, annotation->local_size->text));
+    }
+    for (size_t i = 0; i < COUNT_OF(parser->kernel_lists); i++) {
+        for (const char *at = parser->kernel_lists[i]; (at = find_on_line(at, "!"));) {
+            const char *node = node_at(source, at);
+            if (i == 0 || find_on_line(node, "\"kernel\""))
+                mark_kernel(parser, node);
+        }
+    }
+}

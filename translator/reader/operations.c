@@ -1,0 +1,268 @@
+/* Instructions that neither call nor end a block. A constant expression has the grammar of its instruction,
+ * in parentheses and with a type before every operand. */
+#include <string.h>
+
+#include "reader/parser.h"
+
+static const char *const integer_predicates[] = {
+    [IR_EQ] = "eq",  [IR_NE] = "ne",   [IR_GT] = "ugt",  [IR_GE] = "uge",  [IR_LT] = "ult",
+    [IR_LE] = "ule", [IR_SGT] = "sgt", [IR_SGE] = "sge", [IR_SLT] = "slt", [IR_SLE] = "sle"};
+static const char *const float_predicates[] = {"false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord",
+                                               "uno",   "ueq", "ugt", "uge", "ult", "ule", "une", "true"};
+static const char *const atomic_operations[] = {
+    "xchg",     "add",  "sub",  "and",  "nand",      "or",        "xor",
+    "max",      "min",  "umax", "umin", "uinc_wrap", "udec_wrap", "usub_cond",
+    "usub_sat", "fadd", "fsub", "fmax", "fmin",      "fmaximum",  "fminimum"};
+static const char *const orderings[] = {"unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst"};
+
+static uint8_t parse_choice(Parser *parser, const char *const *words, size_t count, const char *what)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (words[i] && lexer_accept_word(parser->lexer, words[i]))
+            return (uint8_t)i;
+    }
+    lexer_fail_expecting(parser->lexer, what);
+}
+
+bool accept_operand_comma(Parser *parser)
+{
+    Lexer *lexer = parser->lexer;
+    if (lexer->token.kind != ',')
+        return false;
+    const char *comma = lexer->token.start;
+    lexer_advance(lexer);
+    if (lexer->token.kind != TOKEN_METADATA && !lexer_is_word(lexer, "align") &&
+        !lexer_is_word(lexer, "addrspace"))
+        return true;
+    lexer_seek(lexer, comma);
+    return false;
+}
+
+static IrType *push_operand(Parser *parser)
+{
+    IrValue *operand = parse_typed_value(parser);
+    parser_push(parser, operand);
+    return operand->type;
+}
+
+static IrType *push_next_operand(Parser *parser)
+{
+    lexer_expect(parser->lexer, ',');
+    return push_operand(parser);
+}
+
+/* T a, b */
+static void parse_pair(Parser *parser, IrValue *shape)
+{
+    shape->type = push_operand(parser);
+    lexer_expect(parser->lexer, ',');
+    parser_push(parser,
+                parser->constant_depth ? parse_typed_value(parser) : parse_value(parser, shape->type));
+    if (shape->op == IR_ICMP || shape->op == IR_FCMP)
+        shape->type = ir_shaped_like(parser->module, shape->type, parser->module->i1);
+}
+
+/* T value to U */
+static void parse_cast(Parser *parser, IrValue *shape)
+{
+    IrType *from = push_operand(parser);
+    lexer_expect_word(parser->lexer, "to");
+    shape->type = parse_type(parser);
+    /* Before 3.4 a bitcast could change the address space. */
+    if (shape->op == IR_BITCAST && ir_scalar_kind(from) == TYPE_POINTER && from != shape->type &&
+        ir_scalar_kind(shape->type) == TYPE_POINTER)
+        shape->op = IR_ADDRSPACECAST;
+}
+
+/* T, ptr P. Before 3.7: T* P, which has no comma after its first type. Returns T. */
+static IrType *parse_subject_and_pointer(Parser *parser)
+{
+    Position position = lexer_position(parser->lexer);
+    WrittenType first = parse_written_type(parser);
+    if (lexer_accept(parser->lexer, ',')) {
+        parser->has_explicit_types = true;
+        push_operand(parser);
+        return first.type;
+    }
+    if (!first.pointee)
+        fail_at(parser->module->context, position, "expected a type and a comma, or a typed pointer");
+    parser_push(parser, parse_value(parser, first.type));
+    return first.pointee;
+}
+
+static void parse_address(Parser *parser, IrValue *shape)
+{
+    shape->subject = parse_subject_and_pointer(parser);
+    shape->type = LIST_LAST(parser->stack)->type;
+    while (accept_operand_comma(parser)) {
+        lexer_accept_word(parser->lexer, "inrange");
+        IrType *index = push_operand(parser);
+        if (shape->type->kind == TYPE_POINTER)
+            shape->type = ir_shaped_like(parser->module, index, shape->type);
+    }
+}
+
+/* [syncscope("name") | singlethread] ordering. Returns its flags. */
+static uint16_t parse_ordering(Parser *parser)
+{
+    Lexer *lexer = parser->lexer;
+    if (lexer_accept_word(lexer, "syncscope") && lexer->token.kind == '(')
+        lexer_skip_group(lexer);
+    lexer_accept_word(lexer, "singlethread");
+    return parse_choice(parser, orderings, COUNT_OF(orderings), "an atomic ordering") > 1 ? FLAG_ORDERS : 0;
+}
+
+static void parse_load_or_store(Parser *parser, IrValue *shape)
+{
+    if (shape->op == IR_LOAD) {
+        shape->type = parse_subject_and_pointer(parser);
+    } else {
+        IrValue *value = parse_typed_value(parser);
+        push_next_operand(parser);
+        parser_push(parser, value);
+    }
+    if (shape->flags & FLAG_ATOMIC)
+        shape->flags |= parse_ordering(parser);
+}
+
+static void parse_atomic(Parser *parser, IrValue *shape)
+{
+    shape->variant =
+        parse_choice(parser, atomic_operations, COUNT_OF(atomic_operations), "an atomic operation");
+    push_operand(parser);
+    shape->type = push_next_operand(parser);
+    shape->flags |= parse_ordering(parser);
+}
+
+/* With one ordering, as before 3.5, it gives the old value alone. With two it adds whether it exchanged. */
+static void parse_compare_exchange(Parser *parser, IrValue *shape)
+{
+    Lexer *lexer = parser->lexer;
+    lexer_accept_word(lexer, "weak");
+    shape->flags |= parse_flags(parser);
+    push_operand(parser);
+    shape->type = push_next_operand(parser);
+    push_next_operand(parser);
+    shape->flags |= parse_ordering(parser);
+    if (lexer_is_class(lexer, WORD_ATTRIBUTE) && !lexer->token.starts_line) {
+        shape->flags |= parse_ordering(parser);
+        IrType *members[] = {shape->type, parser->module->i1};
+        shape->type = ir_type(parser->module, (IrType){.kind = TYPE_STRUCT, .members = members, .count = 2});
+    }
+}
+
+static void parse_fence(Parser *parser, IrValue *shape)
+{
+    shape->flags |= parse_ordering(parser);
+}
+
+/* [inalloca] T [, N count]. The caller reads what may follow. */
+static void parse_alloca(Parser *parser, IrValue *shape)
+{
+    parse_attributes(parser, &(Attributes){0}, true);
+    shape->subject = parse_type(parser);
+    shape->type = ir_pointer_type(parser->module, 0);
+    parser_push(parser, accept_operand_comma(parser) ? parse_typed_value(parser)
+                                                     : ir_constant(parser->module, parser->module->i32, 1));
+}
+
+static void parse_unary(Parser *parser, IrValue *shape)
+{
+    shape->type = push_operand(parser);
+}
+
+static void parse_select(Parser *parser, IrValue *shape)
+{
+    push_operand(parser);
+    shape->type = push_next_operand(parser);
+    push_next_operand(parser);
+}
+
+static void parse_vector_operation(Parser *parser, IrValue *shape)
+{
+    IrType *vector = push_operand(parser);
+    IrType *last = push_next_operand(parser);
+    if (shape->op != IR_EXTRACT_ELEMENT)
+        last = push_next_operand(parser);
+    shape->type = vector;
+    if (vector->kind == TYPE_FOREIGN)
+        return;
+    if (vector->kind != TYPE_VECTOR || (shape->op == IR_SHUFFLE && last->kind != TYPE_VECTOR))
+        fail_at(parser->module->context, shape->position, "'%s' needs a vector", ir_ops[shape->op].text);
+    if (shape->op != IR_INSERT_ELEMENT)
+        shape->type =
+            shape->op == IR_SHUFFLE ? ir_shaped_like(parser->module, last, vector->element) : vector->element;
+}
+
+/* T aggregate [, U member], index {, index} */
+static void parse_aggregate_operation(Parser *parser, IrValue *shape)
+{
+    IrModule *module = parser->module;
+    IrType *whole = push_operand(parser);
+    IrType *inserted = shape->op == IR_INSERT_VALUE ? push_next_operand(parser) : NULL;
+    IrType *member = whole;
+    lexer_expect(parser->lexer, ',');
+    do {
+        Position position = lexer_position(parser->lexer);
+        uint64_t index = lexer_expect_count(parser->lexer, UINT32_MAX);
+        if (!ir_is_aggregate(member) || index >= member->count)
+            fail_at(module->context, position, "%s has no such member",
+                    ir_type_name(module->scratch, member));
+        member = ir_member_type(member, index);
+        parser_push(parser, ir_constant(module, module->i32, index));
+    } while (accept_operand_comma(parser));
+    if (inserted && inserted != member)
+        fail_at(module->context, shape->position, "this member has the type %s",
+                ir_type_name(module->scratch, member));
+    shape->type = inserted ? whole : member;
+}
+
+static void (*const operand_parsers[IR_OP_COUNT])(Parser *, IrValue *) = {
+    [IR_FNEG] = parse_unary,
+    [IR_FREEZE] = parse_unary,
+    [IR_SELECT] = parse_select,
+    [IR_EXTRACT_ELEMENT] = parse_vector_operation,
+    [IR_INSERT_ELEMENT] = parse_vector_operation,
+    [IR_SHUFFLE] = parse_vector_operation,
+    [IR_EXTRACT_VALUE] = parse_aggregate_operation,
+    [IR_INSERT_VALUE] = parse_aggregate_operation,
+    [IR_GEP] = parse_address,
+    [IR_ALLOCA] = parse_alloca,
+    [IR_LOAD] = parse_load_or_store,
+    [IR_STORE] = parse_load_or_store,
+    [IR_ATOMIC] = parse_atomic,
+    [IR_CMPXCHG] = parse_compare_exchange,
+    [IR_FENCE] = parse_fence,
+};
+
+IrValue *parse_operation(Parser *parser)
+{
+    Lexer *lexer = parser->lexer;
+    IrValue shape = {.position = lexer_position(lexer), .type = parser->module->void_type};
+    shape.op = (uint8_t)lexer_expect_name(lexer, TOKEN_WORD, "an instruction")->meaning;
+    if (shape.op == IR_CALL)
+        return parse_call(parser, shape.position);
+
+    shape.flags = parse_flags(parser);
+    if (shape.op == IR_ICMP)
+        shape.variant =
+            parse_choice(parser, integer_predicates, COUNT_OF(integer_predicates), "an integer predicate");
+    if (shape.op == IR_FCMP)
+        shape.variant =
+            parse_choice(parser, float_predicates, COUNT_OF(float_predicates), "a float predicate");
+    if (shape.op == IR_GEP && lexer_accept_word(lexer, "inrange") && lexer->token.kind == '(')
+        lexer_skip_group(lexer);
+
+    uint32_t base = parser->stack.count;
+    if (parser->constant_depth)
+        lexer_expect(lexer, '(');
+    if (operand_parsers[shape.op])
+        operand_parsers[shape.op](parser, &shape);
+    else if (ir_has(&shape, OP_CAST))
+        parse_cast(parser, &shape);
+    else
+        parse_pair(parser, &shape);
+    if (parser->constant_depth)
+        lexer_expect(lexer, ')');
+    return parser_finish_value(parser, shape, base);
+}

@@ -1,0 +1,139 @@
+/* What the parts of the reader share. One Parser reads one file.
+ *
+ * There is no version switch: wherever LLVM's syntax has changed, the old and new forms can be told apart on
+ * the spot, and the function that parses them says how. */
+#ifndef LL2SPV_READER_PARSER_H
+#define LL2SPV_READER_PARSER_H
+
+#include "reader/lexer.h"
+
+/* A type as it was written. Before LLVM 3.7, `load` and others left their type to be read off the pointer's.
+ */
+typedef struct WrittenType {
+    IrType *type;
+    IrType *pointee; /* Of a typed pointer, or of a vector of them. */
+} WrittenType;
+
+typedef struct NamedType {
+    const char *definition; /* The text after `= type`. */
+    WrittenType meaning;
+    bool is_being_parsed;
+} NamedType;
+
+/* The attributes that mean something here. */
+typedef struct Attributes {
+    IrLinkage linkage;
+    IrRole role;
+    bool is_declaration;
+    bool never_returns;
+    bool is_by_value;
+    IrArgument argument;
+    uint32_t alignment;
+    uint32_t address_space;
+    uint16_t flags;
+    Name *group;
+} Attributes;
+
+typedef struct PhiEntry {
+    IrValue *phi, *value;
+    IrBlock *predecessor;
+    uint32_t parameter_index;
+    Position position;
+} PhiEntry;
+
+/* Attribute groups and metadata come at the end of a file, so a function's references to them wait. */
+typedef struct Annotation {
+    IrFunction *function;
+    Name *group;
+    Name *local_size;
+} Annotation;
+
+typedef struct Parser {
+    Lexer *lexer;
+    IrModule *module;
+    uint32_t depth;
+    uint32_t constant_depth;
+    uint32_t type_definition_depth;
+    const char *unsearched; /* Where the search for type definitions goes on. */
+    bool
+        has_explicit_types; /* Whether a `load` or `getelementptr` has shown that the file is 3.7 or later. */
+    LIST(IrSymbol *) symbols;
+    IrValueList expressions; /* Constant expressions, to verify once the layout is known. */
+    IrValueList stack;       /* The operands of what is being parsed, innermost last. */
+    LIST(Annotation) annotations;
+    Map groups; /* The Name of an attribute group -> its Attributes. */
+    const char *kernel_lists[2];
+
+    /* The function being parsed. */
+    IrFunction *function;
+    IrBlock *block;
+    uint64_t next_number;
+    IrValueList forward_references;
+    LIST(PhiEntry) phi_entries;
+} Parser;
+
+enum Statement {
+    STATEMENT_PHI,
+    STATEMENT_RET,
+    STATEMENT_BR,
+    STATEMENT_SWITCH,
+    STATEMENT_UNREACHABLE,
+    STATEMENT_INVOKE,
+    STATEMENT_TAIL,
+    STATEMENT_UNSUPPORTED,
+    STATEMENT_UNSUPPORTED_EXIT
+};
+
+/* words.c */
+void classify_words(Lexer *lexer);
+
+/* module.c */
+Parser *parser_create(IrModule *module, Source *source);
+void parser_descend(Parser *parser);
+IrSymbol *parser_symbol(Parser *parser, Name *name, Position position);
+void parse_entity(Parser *parser);
+void parse_file(Parser *parser);
+
+/* types.c */
+bool at_type(Parser *parser);
+WrittenType parse_written_type(Parser *parser);
+IrType *parse_type(Parser *parser);
+void parse_type_definition(Parser *parser);
+uint32_t parse_address_space(Parser *parser);
+
+/* attributes.c. With `same_line`, a new line ends the attributes. */
+void parse_attributes(Parser *parser, Attributes *attributes, bool same_line);
+uint32_t parse_alignment(Parser *parser);
+uint16_t parse_flags(Parser *parser);
+
+/* metadata.c */
+void skip_metadata(Parser *parser);
+void parse_metadata_definition(Parser *parser);
+void apply_annotations(Parser *parser);
+
+/* literals.c */
+IrValue *parse_number(Parser *parser, IrType *type);
+
+/* values.c */
+IrValue *parse_value(Parser *parser, IrType *type);
+IrValue *parse_typed_value(Parser *parser);
+IrValue *parser_unsupported(Parser *parser, IrType *type, Position position, const char *reason);
+
+/* Makes a value of `shape` whose operands are the stack's items from `base` up, and pops them. */
+IrValue *parser_finish_value(Parser *parser, IrValue shape, uint32_t base);
+void parser_push(Parser *parser, IrValue *operand);
+
+/* operations.c: an instruction or a constant expression, from its opcode on. */
+IrValue *parse_operation(Parser *parser);
+
+/* Takes a comma unless what follows it is an instruction's trailing `align` or metadata. */
+bool accept_operand_comma(Parser *parser);
+
+/* calls.c: from after `call` or `invoke`. */
+IrValue *parse_call(Parser *parser, Position position);
+
+/* body.c */
+IrValue *parser_local(Parser *parser, Name *name, IrType *type, Position position);
+void parse_body(Parser *parser, IrFunction *function, Name *const *parameter_names);
+
+#endif

@@ -1,0 +1,21 @@
+/* Reads textual LLVM IR of any version from 3.0 on. */
+#ifndef LL2SPV_READER_READER_H
+#define LL2SPV_READER_READER_H
+
+#include "ir/ir.h"
+#include "ll2spv.h"
+
+/* Copies, parses, links and verifies the sources. */
+IrModule *read_program(Context *context, const ll2spv_source *sources, size_t count);
+
+/* IR with one top-level entity to a line or paragraph, as llvm-dis prints it, that is parsed only on demand.
+ * Its names are apart from the program's. */
+typedef struct Library Library;
+
+/* `text` is followed by a zero byte and outlives the module. */
+Library *library_open(IrModule *module, const char *name, const char *text, size_t size);
+
+/* Parses `name` and all that it refers to. Returns NULL if the library does not define it. */
+IrSymbol *library_load(Library *library, const char *name);
+
+#endif

@@ -1,0 +1,182 @@
+/* Operands: names, constants and constant expressions. */
+#include <string.h>
+
+#include "reader/parser.h"
+#include "support/limits.h"
+#include "support/text.h"
+
+void parser_push(Parser *parser, IrValue *operand)
+{
+    LIST_PUSH(parser->module->arena, parser->stack, operand);
+}
+
+IrValue *parser_finish_value(Parser *parser, IrValue shape, uint32_t base)
+{
+    shape.operand_count = parser->stack.count - base;
+    shape.operands = shape.operand_count ? parser->stack.items + base : NULL;
+    parser->stack.count = base;
+    return ir_value_create(parser->module, &shape);
+}
+
+IrValue *parser_unsupported(Parser *parser, IrType *type, Position position, const char *reason)
+{
+    return ir_value_create(
+        parser->module, &(IrValue){.op = IR_UNSUPPORTED, .type = type, .position = position, .text = reason});
+}
+
+static _Noreturn void fail_on_type(Parser *parser, Position position, const IrType *type)
+{
+    fail_at(parser->module->context, position, "this is not a value of type %s",
+            ir_type_name(parser->module->scratch, type));
+}
+
+/* [ ... ], < ... >, { ... } or <{ ... }> */
+static IrValue *parse_composite(Parser *parser, IrType *type)
+{
+    Lexer *lexer = parser->lexer;
+    Position position = lexer_position(lexer);
+    const char *brackets = type->kind == TYPE_ARRAY ? "[]" : type->kind == TYPE_VECTOR ? "<>" : "{}";
+    if (!ir_is_composite(type) || (type->is_packed && !lexer_accept(lexer, '<')) ||
+        !lexer_accept(lexer, brackets[0]))
+        fail_on_type(parser, position, type);
+    uint32_t base = parser->stack.count;
+    for (uint64_t i = 0; !lexer_accept(lexer, brackets[1]); i++) {
+        if (i)
+            lexer_expect(lexer, ',');
+        Position member_position = lexer_position(lexer);
+        IrValue *member = parse_typed_value(parser);
+        if (i < type->count && member->type != ir_member_type(type, i))
+            fail_on_type(parser, member_position, ir_member_type(type, i));
+        parser_push(parser, member);
+    }
+    if (type->is_packed)
+        lexer_expect(lexer, '>');
+    if (parser->stack.count - base != type->count)
+        fail_on_type(parser, position, type);
+    return parser_finish_value(parser, (IrValue){.op = IR_COMPOSE, .type = type, .position = position}, base);
+}
+
+/* splat (T value) */
+static IrValue *parse_splat(Parser *parser, IrType *type, Position position)
+{
+    lexer_expect(parser->lexer, '(');
+    IrValue *lane = parse_typed_value(parser);
+    lexer_expect(parser->lexer, ')');
+    if (type->kind == TYPE_FOREIGN || ir_lane_count(type) > LIMIT_VECTOR_LANES)
+        return parser_unsupported(parser, type, position, "a scalable or overlong vector is not supported");
+    if (type->kind != TYPE_VECTOR || lane->type != type->element)
+        fail_on_type(parser, position, type);
+    uint32_t base = parser->stack.count;
+    for (uint64_t i = 0; i < type->count; i++)
+        parser_push(parser, lane);
+    return parser_finish_value(parser, (IrValue){.op = IR_COMPOSE, .type = type, .position = position}, base);
+}
+
+/* asm [flags] "text", "constraints" */
+static IrValue *parse_assembly(Parser *parser, IrType *type, Position position)
+{
+    Lexer *lexer = parser->lexer;
+    while (lexer_accept(lexer, TOKEN_WORD))
+        continue;
+    lexer_expect_name(lexer, TOKEN_STRING, "assembly text");
+    lexer_expect(lexer, ',');
+    lexer_expect_name(lexer, TOKEN_STRING, "constraints");
+    return parser_unsupported(parser, type, position, "inline assembly is not supported");
+}
+
+static IrValue *parse_word_constant(Parser *parser, IrType *type)
+{
+    Lexer *lexer = parser->lexer;
+    IrModule *module = parser->module;
+    Position position = lexer_position(lexer);
+    const char *word = lexer_expect_name(lexer, TOKEN_WORD, "a value")->text;
+    bool is_true = strcmp(word, "true") == 0;
+    if (strcmp(word, "undef") == 0 || strcmp(word, "poison") == 0 || strcmp(word, "none") == 0)
+        return ir_intern(module, &(IrValue){.op = IR_UNDEF, .type = type});
+    if (strcmp(word, "zeroinitializer") == 0) {
+        bool is_plain =
+            !ir_is_composite(type) && type->kind != TYPE_FOREIGN && type->bits <= LIMIT_INTEGER_BITS;
+        return is_plain ? ir_zero(module, type) : ir_intern(module, &(IrValue){.op = IR_ZERO, .type = type});
+    }
+    if (is_true || strcmp(word, "false") == 0 || strcmp(word, "null") == 0) {
+        if (*word == 'n' ? type->kind != TYPE_POINTER : type != module->i1)
+            fail_on_type(parser, position, type);
+        return ir_constant(module, type, is_true);
+    }
+    if (strcmp(word, "splat") == 0)
+        return parse_splat(parser, type, position);
+    if (strcmp(word, "asm") == 0)
+        return parse_assembly(parser, type, position);
+    if (lexer->token.kind != '(') /* dso_local_equivalent and no_cfi only qualify a function. */
+        return parse_value(parser, type);
+    lexer_skip_group(lexer);
+    return parser_unsupported(parser, type, position,
+                              text_format(module->arena, "'%s' is not supported", word));
+}
+
+static IrValue *parse_expression(Parser *parser)
+{
+    IrOp op = parser->lexer->token.name->meaning;
+    if (op == IR_CALL || op == IR_ALLOCA || ir_ops[op].properties & (OP_READS | OP_EFFECT))
+        lexer_fail_expecting(parser->lexer, "a value");
+    IrValue *value = parse_operation(parser);
+    LIST_PUSH(parser->module->arena, parser->expressions, value);
+    return value;
+}
+
+static IrValue *parse_nested_constant(Parser *parser, IrType *type)
+{
+    Lexer *lexer = parser->lexer;
+    IrValue *value = NULL;
+    parser_descend(parser);
+    parser->constant_depth++;
+    if (lexer_is_class(lexer, WORD_CONSTANT))
+        value = parse_word_constant(parser, type);
+    else if (lexer_is_class(lexer, WORD_OPERATION))
+        value = parse_expression(parser);
+    else if (lexer->token.kind == '[' || lexer->token.kind == '<' || lexer->token.kind == '{')
+        value = parse_composite(parser, type);
+    else
+        lexer_fail_expecting(lexer,
+                             parser->function && parser->constant_depth == 1 ? "a value" : "a constant");
+    parser->constant_depth--;
+    parser->depth--;
+    return value;
+}
+
+/* `type` is NULL where only a constant expression, which states its own, can follow. */
+IrValue *parse_value(Parser *parser, IrType *type)
+{
+    Lexer *lexer = parser->lexer;
+    Position position = lexer_position(lexer);
+    Name *name = lexer->token.name;
+    IrValue *value = NULL;
+    if (type && (type->kind == TYPE_VOID || type->kind == TYPE_FUNCTION))
+        fail_on_type(parser, position, type);
+    if (!type)
+        return parse_nested_constant(parser, parser->module->void_type);
+
+    if (lexer->token.kind == TOKEN_NUMBER)
+        return parse_number(parser, type);
+    if (parser->function && !parser->constant_depth && lexer_accept(lexer, TOKEN_LOCAL))
+        return parser_local(parser, name, type, position);
+    if (lexer_accept(lexer, TOKEN_GLOBAL)) {
+        IrSymbol *symbol = parser_symbol(parser, name, position);
+        symbol->is_address_taken = true;
+        if (type->kind == TYPE_POINTER)
+            value = ir_intern(parser->module, &(IrValue){.op = IR_SYMBOL, .type = type, .symbol = symbol});
+    } else if (lexer_accept(lexer, TOKEN_BYTES)) {
+        if (type->kind == TYPE_ARRAY && type->element == parser->module->i8 && type->count == name->length)
+            value = ir_intern(parser->module, &(IrValue){.op = IR_BYTES, .type = type, .text = name->text});
+    } else {
+        value = parse_nested_constant(parser, type);
+    }
+    if (!value || value->type != type)
+        fail_on_type(parser, position, type);
+    return value;
+}
+
+IrValue *parse_typed_value(Parser *parser)
+{
+    return parse_value(parser, parse_type(parser));
+}
