@@ -1,0 +1,8 @@
+add_library(ll2spv_tools_common OBJECT files.c spirv_tools.c)
+target_include_directories(ll2spv_tools_common PUBLIC .)
+target_compile_definitions(ll2spv_tools_common PRIVATE _XOPEN_SOURCE=700)
+if(TARGET SPIRV-Tools-static)
+  target_link_libraries(ll2spv_tools_common PUBLIC SPIRV-Tools-static)
+else()
+  target_link_libraries(ll2spv_tools_common PUBLIC SPIRV-Tools)
+endif()
