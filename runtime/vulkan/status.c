@@ -45,6 +45,13 @@ ll2spv_status status_of_vulkan(ll2spv_error *error, const char *function, VkResu
     return FAIL(error, LL2SPV_ERROR_VULKAN, "%s failed with VkResult %d", function, (int)result);
 }
 
+ll2spv_status status_of_creation(ll2spv_status status, void *handle, size_t handle_size)
+{
+    if (status != LL2SPV_OK)
+        memset(handle, 0, handle_size);
+    return status;
+}
+
 ll2spv_status status_copy_options(void *options, size_t size, const void *given, ll2spv_error *error)
 {
     memset(options, 0, size);

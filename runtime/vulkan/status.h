@@ -18,6 +18,11 @@
 /* Calls a Vulkan function, and gives its result as a status whose message names it. */
 #define VULKAN(error, function, ...) status_of_vulkan(error, #function, function(__VA_ARGS__))
 
+/* The same for a function that ends in an allocator and the handle to create. Vulkan leaves that undefined on
+ * failure, but destructors need it to be null. */
+#define CREATE(error, handle, function, ...)                                                                 \
+    status_of_creation(VULKAN(error, function, __VA_ARGS__, NULL, handle), handle, sizeof *(handle))
+
 /* Writes the message and gives `status`. As a macro, it lets analysers see that the result is a failure. */
 #define FAIL(error, status, ...) (status_describe(error, __VA_ARGS__), (status))
 #define FAIL_OUT_OF_MEMORY(error) FAIL(error, LL2SPV_ERROR_OUT_OF_MEMORY, "out of memory")
@@ -25,6 +30,8 @@
 __attribute__((format(printf, 2, 3))) void status_describe(ll2spv_error *error, const char *format, ...);
 
 ll2spv_status status_of_vulkan(ll2spv_error *error, const char *function, VkResult result);
+
+ll2spv_status status_of_creation(ll2spv_status status, void *handle, size_t handle_size);
 
 /* Copies a struct that starts with its size, from any release, into this release's. Fields that the caller
  * does not have become zero; fields that only the caller has must be zero. `given` may be NULL. */

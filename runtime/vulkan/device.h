@@ -1,0 +1,20 @@
+/* A device, opened here or adopted from an application. */
+#ifndef LL2SPV_RUNTIME_VULKAN_DEVICE_H
+#define LL2SPV_RUNTIME_VULKAN_DEVICE_H
+
+#include "memory.h"
+#include "physical.h"
+#include "queue.h"
+
+struct ll2spv_device {
+    VkInstance instance; /* Null if adopted: then `handle` is not ours to destroy. */
+    VkDevice handle;
+    Physical physical;
+    ll2spv_device_info info;
+    Queue queue;
+    VkPipelineCache pipeline_cache;
+    bool stages_transfers;
+    Allocation staging; /* Created when first needed. */
+};
+
+#endif

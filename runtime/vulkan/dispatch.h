@@ -1,0 +1,38 @@
+/* A dispatch moves through three files. settings.c notes what the caller sets; prepare.c checks it as a whole
+ * and hands it to the pipeline; dispatch.c records and submits. Each step is repeated only after a change. */
+#ifndef LL2SPV_RUNTIME_VULKAN_DISPATCH_H
+#define LL2SPV_RUNTIME_VULKAN_DISPATCH_H
+
+#include "grid.h"
+#include "pipeline.h"
+
+/* What is set for one resource. */
+typedef struct Setting {
+    bool is_set;
+    ll2spv_buffer *buffer;
+    ll2spv_buffer
+        *own_buffer; /* The dispatch's: for constants given as bytes, and what it provides itself. */
+    ll2spv_texture *texture;
+    uint32_t local_bytes;
+} Setting;
+
+typedef enum Recording { RECORDING_NONE, RECORDING_PLAIN, RECORDING_TIMED } Recording;
+
+struct ll2spv_dispatch {
+    ll2spv_device *device;
+    const ll2spv_module *module;
+    Setting *settings;  /* In the order of the interface's resources. */
+    uint8_t *arguments; /* The argument block, padded to at least PUSH_CONSTANT_BYTES. */
+    Grid grid;          /* Zero until a size is set. */
+
+    Pipeline pipeline;
+    bool is_prepared;
+    VkCommandBuffer commands;
+    Recording recording;    /* What `commands` holds. */
+    VkQueryPool timestamps; /* Created when first needed. */
+};
+
+/* After this succeeds the pipeline is ready to be bound. */
+ll2spv_status dispatch_prepare(ll2spv_dispatch *dispatch, ll2spv_error *error);
+
+#endif

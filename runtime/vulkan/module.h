@@ -1,0 +1,19 @@
+/* A loaded module. Its interface has been checked, and agrees with its SPIR-V. */
+#ifndef LL2SPV_RUNTIME_VULKAN_MODULE_H
+#define LL2SPV_RUNTIME_VULKAN_MODULE_H
+
+#include "declarations.h"
+
+struct ll2spv_module {
+    Words words;
+    Interface interface;
+    Declarations declarations;
+    char *names;                /* Only for a foreign module; the others' names are in their words. */
+    ll2spv_resource *resources; /* The public view of those that a caller sets. */
+    size_t resource_count;
+};
+
+/* What must be bound for the resource. */
+Descriptor module_descriptor(const Resource *resource);
+
+#endif

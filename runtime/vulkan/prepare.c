@@ -1,0 +1,162 @@
+/* Checks a dispatch's settings against each other and the device, provides the buffers that are the runtime's
+ * own, and hands it all to the pipeline. */
+#include "buffer.h"
+#include "dispatch.h"
+#include "texture.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static const VkPhysicalDeviceLimits *limits_of(const ll2spv_dispatch *dispatch)
+{
+    return &dispatch->device->physical.properties.limits;
+}
+
+static ll2spv_status set_default_size(ll2spv_dispatch *dispatch, ll2spv_error *error)
+{
+    const Interface *interface = &dispatch->module->interface;
+    const uint32_t *required = interface->local_size;
+    uint32_t count = interface->default_global ? interface->default_global : 1;
+    if (!required[0])
+        return ll2spv_dispatch_set_size(dispatch, 1, &count, NULL, error);
+
+    /* Whole groups: as many as fill the default in x, or else one. */
+    uint32_t global[3] = {count % required[0] == 0 ? count : required[0], required[1], required[2]};
+    uint32_t dimensions = 3;
+    while (dimensions > 1 && global[dimensions - 1] == 1)
+        dimensions--;
+    return ll2spv_dispatch_set_size(dispatch, dimensions, global, NULL, error);
+}
+
+static uint64_t bytes_needed(const ll2spv_dispatch *dispatch, const Resource *resource)
+{
+    if (resource->kind == RESOURCE_CONSTANTS)
+        return CONSTANT_BUFFER_BYTES;
+    if (resource->kind == RESOURCE_ARGUMENTS)
+        return dispatch->module->interface.argument_bytes;
+    return resource->size + (uint64_t)resource->stride * dispatch->grid.invocations;
+}
+
+static ll2spv_status check_addressable(const ll2spv_dispatch *dispatch, const Resource *resource,
+                                       uint64_t size, ll2spv_error *error)
+{
+    uint32_t range = limits_of(dispatch)->maxStorageBufferRange;
+    if (size > resource->maximum_size && resource->maximum_size != NO_NUMBER)
+        return FAIL(error, LL2SPV_ERROR_ARGUMENT,
+                    "'%s' has %" PRIu64 " bytes, but the module can address only %u", resource->name, size,
+                    resource->maximum_size);
+    if (size > range)
+        return FAIL(error, LL2SPV_ERROR_UNSUPPORTED, "'%s' has %" PRIu64 " bytes, but %s binds at most %u",
+                    resource->name, size, dispatch->device->info.name, range);
+    return LL2SPV_OK;
+}
+
+/* Replaces the setting's buffer if it is missing or too small. The size of `globals` never changes, so it
+ * keeps its contents. */
+static ll2spv_status grow_own_buffer(ll2spv_dispatch *dispatch, const Resource *resource, Setting *setting,
+                                     ll2spv_error *error)
+{
+    uint64_t size = bytes_needed(dispatch, resource);
+    if (setting->is_set && setting->own_buffer->size >= size)
+        return LL2SPV_OK;
+    TRY(check_addressable(dispatch, resource, size, error));
+    ll2spv_buffer_destroy(setting->own_buffer);
+    *setting = (Setting){0};
+    TRY(ll2spv_buffer_create(dispatch->device, NULL, (size_t)size, &setting->own_buffer, error));
+
+    const Interface *interface = &dispatch->module->interface;
+    if (resource->kind == RESOURCE_GLOBALS)
+        TRY(ll2spv_buffer_write(setting->own_buffer, 0, interface->data, interface->data_size, error));
+    setting->buffer = setting->own_buffer;
+    setting->is_set = true;
+    return LL2SPV_OK;
+}
+
+static ll2spv_status bind_buffer(ll2spv_dispatch *dispatch, const Resource *resource,
+                                 const ll2spv_buffer *buffer, ll2spv_error *error)
+{
+    const VkPhysicalDeviceLimits *limits = limits_of(dispatch);
+    bool is_uniform = resource->kind == RESOURCE_CONSTANTS;
+    uint64_t needed = bytes_needed(dispatch, resource);
+    if (buffer->size < needed)
+        return FAIL(error, LL2SPV_ERROR_ARGUMENT,
+                    "'%s' has %" PRIu64 " bytes, but this dispatch needs %" PRIu64, resource->name,
+                    buffer->size, needed);
+    if (!is_uniform)
+        TRY(check_addressable(dispatch, resource, buffer->size, error));
+    VkDeviceSize alignment =
+        is_uniform ? limits->minUniformBufferOffsetAlignment : limits->minStorageBufferOffsetAlignment;
+    if (buffer->range.offset % alignment != 0)
+        return FAIL(error, LL2SPV_ERROR_UNSUPPORTED,
+                    "'%s' starts at offset %" PRIu64 ", but %s needs a multiple of %" PRIu64, resource->name,
+                    buffer->range.offset, dispatch->device->info.name, alignment);
+
+    VkDescriptorBufferInfo range = buffer->range;
+    VkDeviceSize most = is_uniform ? CONSTANT_BUFFER_BYTES : limits->maxStorageBufferRange;
+    if (range.range > most)
+        range.range = most;
+    pipeline_set_descriptor(&dispatch->pipeline, resource, &range, NULL);
+    return LL2SPV_OK;
+}
+
+static ll2spv_status prepare_resource(ll2spv_dispatch *dispatch, const Resource *resource, Setting *setting,
+                                      ll2spv_error *error)
+{
+    if (resource->kind >= RESOURCE_ARGUMENTS)
+        TRY(grow_own_buffer(dispatch, resource, setting, error));
+    if (resource->kind == RESOURCE_ARGUMENTS)
+        TRY(ll2spv_buffer_write(setting->buffer, 0, dispatch->arguments, (size_t)setting->buffer->size,
+                                error));
+    if (!setting->is_set)
+        return FAIL(error, LL2SPV_ERROR_ARGUMENT, "'%s' is not set", resource->name);
+
+    if (resource->kind == RESOURCE_LOCAL)
+        pipeline_set_constant(&dispatch->pipeline, resource->specialization, setting->local_bytes);
+    else if (resource->kind == RESOURCE_TEXTURE)
+        pipeline_set_descriptor(&dispatch->pipeline, resource, NULL, &setting->texture->descriptor);
+    else if (resource->kind != RESOURCE_VALUE)
+        return bind_buffer(dispatch, resource, setting->buffer, error);
+    return LL2SPV_OK;
+}
+
+static ll2spv_status check_workgroup_memory(const ll2spv_dispatch *dispatch, ll2spv_error *error)
+{
+    const Interface *interface = &dispatch->module->interface;
+    uint64_t bytes = interface->workgroup_bytes;
+    for (uint32_t i = 0; i < interface->resource_count; i++) {
+        if (interface->resources[i].access != ACCESS_NONE)
+            bytes += dispatch->settings[i].local_bytes;
+    }
+    uint32_t most = limits_of(dispatch)->maxComputeSharedMemorySize;
+    if (bytes > most)
+        return FAIL(error, LL2SPV_ERROR_UNSUPPORTED,
+                    "the dispatch needs %" PRIu64 " bytes of work-group memory; %s has %u", bytes,
+                    dispatch->device->info.name, most);
+    return LL2SPV_OK;
+}
+
+ll2spv_status dispatch_prepare(ll2spv_dispatch *dispatch, ll2spv_error *error)
+{
+    if (dispatch->is_prepared)
+        return LL2SPV_OK;
+    TRY(queue_check_idle(&dispatch->device->queue, error));
+    dispatch->recording = RECORDING_NONE;
+
+    const Grid *grid = &dispatch->grid;
+    if (!grid->dimensions)
+        TRY(set_default_size(dispatch, error));
+    const uint32_t header[] = {grid->global[0], grid->global[1], grid->global[2], grid->dimensions};
+    memcpy(dispatch->arguments, header, ARGUMENT_HEADER_BYTES);
+    for (uint32_t axis = 0; axis < 3; axis++)
+        pipeline_set_constant(&dispatch->pipeline, SPECIALIZATION_LOCAL_SIZE + axis, grid->local[axis]);
+
+    const Interface *interface = &dispatch->module->interface;
+    for (uint32_t i = 0; i < interface->resource_count; i++) {
+        if (interface->resources[i].access != ACCESS_NONE)
+            TRY(prepare_resource(dispatch, &interface->resources[i], &dispatch->settings[i], error));
+    }
+    TRY(check_workgroup_memory(dispatch, error));
+    TRY(pipeline_compile(&dispatch->pipeline, error));
+    dispatch->is_prepared = true;
+    return LL2SPV_OK;
+}

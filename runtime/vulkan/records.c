@@ -1,0 +1,223 @@
+#include "records.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define NAME_KEY "name="
+
+typedef struct Span {
+    const char *text;
+    size_t length;
+} Span;
+
+static bool span_is(Span span, const char *word)
+{
+    return strlen(word) == span.length && memcmp(span.text, word, span.length) == 0;
+}
+
+/* If the instruction is a record of this type, returns the rest of its text. */
+static const char *record_body(const uint32_t *instruction, const char *type)
+{
+    const char *text = words_opcode(instruction) == SpvOpString ? words_string(instruction, 2) : NULL;
+    if (!text || !span_is((Span){text, strcspn(text, " ")}, type))
+        return NULL;
+    text += strlen(type);
+    return text + strspn(text, " ");
+}
+
+static bool parse_number(Span span, uint32_t *value)
+{
+    uint64_t number = 0;
+    for (size_t i = 0; i < span.length; i++) {
+        if (span.text[i] < '0' || span.text[i] > '9')
+            return false;
+        number = number * 10 + (uint64_t)(span.text[i] - '0');
+        if (number > UINT32_MAX)
+            return false;
+    }
+    *value = (uint32_t)number;
+    return span.length > 0;
+}
+
+static bool parse_word(Span span, const char *const *words, uint32_t *value)
+{
+    for (uint32_t i = 0; words[i]; i++) {
+        if (span_is(span, words[i])) {
+            *value = i;
+            return true;
+        }
+    }
+    return false;
+}
+
+static uint32_t *field_in(void *target, const Field *field)
+{
+    return (uint32_t *)((char *)target + field->offset);
+}
+
+/* item: KEY "=" VALUE. Returns false only for a bad value under a known key. */
+static bool parse_item(Span item, const Field *fields, void *target)
+{
+    const char *equals = memchr(item.text, '=', item.length);
+    if (!equals)
+        return true;
+    Span key = {item.text, (size_t)(equals - item.text)};
+    Span value = {equals + 1, item.length - key.length - 1};
+    for (const Field *field = fields; field->key; field++) {
+        if (span_is(key, field->key))
+            return field->words ? parse_word(value, field->words, field_in(target, field))
+                                : parse_number(value, field_in(target, field));
+    }
+    return true;
+}
+
+/* body: (item " ")* "name=" NAME */
+static ll2spv_status parse_body(const char *text, const Field *fields, void *target, const char **name,
+                                ll2spv_error *error)
+{
+    for (const Field *field = fields; field->key; field++)
+        *field_in(target, field) = field->absent;
+    while (strncmp(text, NAME_KEY, strlen(NAME_KEY)) != 0) {
+        Span item = {text, strcspn(text, " ")};
+        if (item.length == 0)
+            return FAIL_DAMAGED(error, "an interface record has no name");
+        if (!parse_item(item, fields, target))
+            return FAIL_DAMAGED(error, "an interface record says '%.*s'", (int)item.length, item.text);
+        text += item.length + strspn(text + item.length, " ");
+    }
+    *name = text + strlen(NAME_KEY);
+    return LL2SPV_OK;
+}
+
+static const char *find_module_record(Words words)
+{
+    const char *body = NULL;
+    for (const uint32_t *at = words_next(words, NULL); at && !body; at = words_next(words, at))
+        body = record_body(at, RECORD_MODULE);
+    return body;
+}
+
+bool records_present(Words words)
+{
+    return find_module_record(words) != NULL;
+}
+
+static ll2spv_status read_module_record(Words words, Interface *interface, ll2spv_error *error)
+{
+    const char *body = find_module_record(words);
+    if (!body)
+        return FAIL(
+            error, LL2SPV_ERROR_MODULE,
+            "the module has no interface records: ll2spv did not write it, or its strings were stripped");
+    ll2spv_status status = parse_body(body, interface_module_fields, interface, &interface->name, error);
+    /* The version comes first, and explains whatever could not be read after it. */
+    if (interface->version > INTERFACE_VERSION)
+        return FAIL(error, LL2SPV_ERROR_MODULE,
+                    "the module's interface is version %u; this runtime reads up to %d", interface->version,
+                    INTERFACE_VERSION);
+    if (status == LL2SPV_OK && interface->version == 0)
+        return FAIL_DAMAGED(error, "its interface has no version");
+    return status;
+}
+
+static ll2spv_status read_resources(Words words, Interface *interface, ll2spv_error *error)
+{
+    size_t count = 0;
+    for (const uint32_t *at = words_next(words, NULL); at; at = words_next(words, at))
+        count += record_body(at, RECORD_RESOURCE) != NULL;
+    interface->resources = calloc(count + 1, sizeof(Resource));
+    if (!interface->resources)
+        return FAIL_OUT_OF_MEMORY(error);
+
+    for (const uint32_t *at = words_next(words, NULL); at; at = words_next(words, at)) {
+        const char *body = record_body(at, RECORD_RESOURCE);
+        if (!body)
+            continue;
+        Resource *resource = &interface->resources[interface->resource_count++];
+        TRY(parse_body(body, interface_resource_fields, resource, &resource->name, error));
+    }
+    return LL2SPV_OK;
+}
+
+static int hexadecimal_digit(char character)
+{
+    static const char digits[] = "0123456789abcdef0123456789ABCDEF";
+    const char *found = character ? strchr(digits, character) : NULL;
+    return found ? (int)(found - digits) % 16 : -1;
+}
+
+static ll2spv_status read_data(Words words, Interface *interface, ll2spv_error *error)
+{
+    size_t digits = 0;
+    for (const uint32_t *at = words_next(words, NULL); at; at = words_next(words, at)) {
+        const char *body = record_body(at, RECORD_DATA);
+        digits += body ? strlen(body) : 0;
+    }
+    uint8_t *data = calloc(digits / 2 + 1, 1);
+    if (!data)
+        return FAIL_OUT_OF_MEMORY(error);
+    interface->data = data;
+
+    for (const uint32_t *at = words_next(words, NULL); at; at = words_next(words, at)) {
+        for (const char *pair = record_body(at, RECORD_DATA); pair && *pair; pair += 2) {
+            int high = hexadecimal_digit(pair[0]);
+            int low = hexadecimal_digit(pair[1]);
+            if (high < 0 || low < 0)
+                return FAIL_DAMAGED(error, "a data record is not whole bytes in hexadecimal");
+            data[interface->data_size++] = (uint8_t)(high * 16 + low);
+        }
+    }
+    return LL2SPV_OK;
+}
+
+ll2spv_status records_read(Words words, Interface *interface, ll2spv_error *error)
+{
+    TRY(read_module_record(words, interface, error));
+    TRY(read_resources(words, interface, error));
+    return read_data(words, interface, error);
+}
+
+/* Returns what is wrong with the resource, or NULL. */
+static const char *resource_fault(const Interface *interface, const Resource *resource)
+{
+    if (resource->kind > RESOURCE_SCRATCH || resource->access > ACCESS_READ_WRITE)
+        return "has no kind or no access";
+    bool bindable = resource->kind != RESOURCE_VALUE && resource->kind != RESOURCE_LOCAL;
+    if (resource->binding != NO_NUMBER && (!bindable || resource->binding >= BINDING_COUNT))
+        return "has a wrong binding";
+    if (resource->binding != NO_NUMBER && interface_at_binding(interface, resource->binding) != resource)
+        return "shares its binding";
+    if (resource->kind == RESOURCE_GLOBALS && interface->data_size > resource->size)
+        return "is smaller than its first contents";
+    if (resource->access == ACCESS_NONE)
+        return NULL;
+
+    if (bindable && resource->binding == NO_NUMBER)
+        return "has no binding";
+    if (resource->kind == RESOURCE_VALUE &&
+        (resource->offset < ARGUMENT_HEADER_BYTES ||
+         (uint64_t)resource->offset + resource->size > interface->argument_bytes))
+        return "lies outside the argument block";
+    /* Unsigned subtraction wraps, so this also refuses the constants of the local size. */
+    if (resource->kind == RESOURCE_LOCAL &&
+        resource->specialization - SPECIALIZATION_LOCAL_BYTES >= interface->resource_count)
+        return "has a wrong specialisation constant";
+    if (resource->kind == RESOURCE_TEXTURE && resource->shape == TEXTURE_NONE)
+        return "has no shape";
+    return NULL;
+}
+
+ll2spv_status records_check(const Interface *interface, ll2spv_error *error)
+{
+    const uint32_t *local = interface->local_size;
+    if (interface->stage > STAGE_FRAGMENT || interface->descriptor_set == NO_NUMBER)
+        return FAIL_DAMAGED(error, "its interface has no stage or no descriptor set");
+    if (!local[0] != !local[1] || !local[0] != !local[2])
+        return FAIL_DAMAGED(error, "its local size is %u,%u,%u", local[0], local[1], local[2]);
+    for (uint32_t i = 0; i < interface->resource_count; i++) {
+        const char *fault = resource_fault(interface, &interface->resources[i]);
+        if (fault)
+            return FAIL_DAMAGED(error, "'%s' %s", interface->resources[i].name, fault);
+    }
+    return LL2SPV_OK;
+}

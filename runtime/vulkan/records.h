@@ -1,0 +1,21 @@
+/* Reads a module's interface from its records, whose format interface/interface.h gives. */
+#ifndef LL2SPV_RUNTIME_VULKAN_RECORDS_H
+#define LL2SPV_RUNTIME_VULKAN_RECORDS_H
+
+#include "interface/interface.h"
+#include "words.h"
+
+#include <stdbool.h>
+
+enum { BINDING_COUNT = BINDING_TEXTURES + TEXTURE_COUNT };
+
+bool records_present(Words words);
+
+/* Fills a zeroed interface. Its names point into `words`. Its `resources` and `data` are the caller's to
+ * free, even after a failure. */
+ll2spv_status records_read(Words words, Interface *interface, ll2spv_error *error);
+
+/* Checks every number that the runtime indexes or copies by. */
+ll2spv_status records_check(const Interface *interface, ll2spv_error *error);
+
+#endif

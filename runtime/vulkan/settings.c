@@ -1,0 +1,155 @@
+/* Notes what the caller sets on a dispatch, and refuses what is wrong whatever else is set. */
+#include "buffer.h"
+#include "dispatch.h"
+#include "texture.h"
+
+#include <string.h>
+
+typedef enum Setter {
+    SETTER_BUFFER = 1,
+    SETTER_BYTES = 2,
+    SETTER_LOCAL_MEMORY = 4,
+    SETTER_TEXTURE = 8
+} Setter;
+
+static const struct {
+    unsigned setters;
+    const char *takes;
+} kinds[RESOURCE_ARGUMENTS] = {
+    [RESOURCE_BUFFER] = {SETTER_BUFFER, "a buffer"},
+    [RESOURCE_VALUE] = {SETTER_BYTES, "bytes"},
+    [RESOURCE_VARYING] = {SETTER_BUFFER, "a buffer"},
+    [RESOURCE_LOCAL] = {SETTER_LOCAL_MEMORY, "a size of local memory"},
+    [RESOURCE_CONSTANTS] = {SETTER_BUFFER | SETTER_BYTES, "bytes or a buffer"},
+    [RESOURCE_INPUT] = {SETTER_BUFFER, "a buffer"},
+    [RESOURCE_OUTPUT] = {SETTER_BUFFER, "a buffer"},
+    [RESOURCE_STREAM] = {SETTER_BUFFER, "a buffer"},
+    [RESOURCE_RETURN] = {SETTER_BUFFER, "a buffer"},
+    [RESOURCE_TEXTURE] = {SETTER_TEXTURE, "a texture"},
+};
+
+static ll2spv_status find(const ll2spv_dispatch *dispatch, const char *name, Setter setter,
+                          const Resource **resource, ll2spv_error *error)
+{
+    *resource = interface_find(&dispatch->module->interface, name);
+    if (!*resource)
+        return FAIL(error, LL2SPV_ERROR_ARGUMENT, "the module has no resource '%s'", name);
+    if (!(kinds[(*resource)->kind].setters & setter))
+        return FAIL(error, LL2SPV_ERROR_ARGUMENT, "'%s' takes %s", name, kinds[(*resource)->kind].takes);
+    return LL2SPV_OK;
+}
+
+static Setting *setting_of(const ll2spv_dispatch *dispatch, const Resource *resource)
+{
+    return &dispatch->settings[resource - dispatch->module->interface.resources];
+}
+
+static Setting *change(ll2spv_dispatch *dispatch, const Resource *resource)
+{
+    Setting *setting = setting_of(dispatch, resource);
+    setting->is_set = true;
+    dispatch->is_prepared = false;
+    return setting;
+}
+
+ll2spv_status ll2spv_dispatch_set_buffer(ll2spv_dispatch *dispatch, const char *name, ll2spv_buffer *buffer,
+                                         ll2spv_error *error)
+{
+    const Resource *resource = NULL;
+    TRY(find(dispatch, name, SETTER_BUFFER, &resource, error));
+    if (!buffer || buffer->device != dispatch->device)
+        return FAIL(error, LL2SPV_ERROR_ARGUMENT, "'%s' needs a buffer of the dispatch's device", name);
+    change(dispatch, resource)->buffer = buffer;
+    return LL2SPV_OK;
+}
+
+ll2spv_status ll2spv_dispatch_set_texture(ll2spv_dispatch *dispatch, const char *name,
+                                          ll2spv_texture *texture, ll2spv_error *error)
+{
+    const Resource *resource = NULL;
+    TRY(find(dispatch, name, SETTER_TEXTURE, &resource, error));
+    if (!texture || texture->device != dispatch->device)
+        return FAIL(error, LL2SPV_ERROR_ARGUMENT, "'%s' needs a texture of the dispatch's device", name);
+    bool can_be_checked = texture->image && resource->access != ACCESS_NONE;
+    if (can_be_checked &&
+        (texture->shape != resource->shape || texture->compares != (resource->compares != 0)))
+        return FAIL(error, LL2SPV_ERROR_ARGUMENT, "'%s' takes a %s texture that %s", name,
+                    interface_shape_words[resource->shape],
+                    resource->compares ? "compares" : "does not compare");
+    change(dispatch, resource)->texture = texture;
+    return LL2SPV_OK;
+}
+
+static ll2spv_status set_value(ll2spv_dispatch *dispatch, const Resource *resource, const void *bytes,
+                               size_t size, ll2spv_error *error)
+{
+    if (size != resource->size)
+        return FAIL(error, LL2SPV_ERROR_ARGUMENT, "'%s' takes %u bytes, not %zu", resource->name,
+                    resource->size, size);
+    /* An unused value may have no place in the block. */
+    uint64_t end = (uint64_t)resource->offset + size;
+    if (size && resource->offset >= ARGUMENT_HEADER_BYTES &&
+        end <= dispatch->module->interface.argument_bytes)
+        memcpy(dispatch->arguments + resource->offset, bytes, size);
+    change(dispatch, resource);
+    return LL2SPV_OK;
+}
+
+static ll2spv_status set_constants(ll2spv_dispatch *dispatch, const Resource *resource, const void *bytes,
+                                   size_t size, ll2spv_error *error)
+{
+    if (size > CONSTANT_BUFFER_BYTES)
+        return FAIL(error, LL2SPV_ERROR_ARGUMENT, "'%s' takes up to %d bytes, not %zu", resource->name,
+                    CONSTANT_BUFFER_BYTES, size);
+    Setting *setting = setting_of(dispatch, resource);
+    if (setting->own_buffer)
+        TRY(buffer_clear_from(setting->own_buffer, size, error));
+    else
+        TRY(ll2spv_buffer_create(dispatch->device, NULL, CONSTANT_BUFFER_BYTES, &setting->own_buffer, error));
+    TRY(ll2spv_buffer_write(setting->own_buffer, 0, bytes, size, error));
+    /* New contents in the buffer that is already bound leave the recording valid. */
+    if (setting->buffer != setting->own_buffer)
+        change(dispatch, resource)->buffer = setting->own_buffer;
+    return LL2SPV_OK;
+}
+
+ll2spv_status ll2spv_dispatch_set_bytes(ll2spv_dispatch *dispatch, const char *name, const void *bytes,
+                                        size_t size, ll2spv_error *error)
+{
+    const Resource *resource = NULL;
+    TRY(find(dispatch, name, SETTER_BYTES, &resource, error));
+    return (resource->kind == RESOURCE_VALUE ? set_value : set_constants)(dispatch, resource, bytes, size,
+                                                                          error);
+}
+
+ll2spv_status ll2spv_dispatch_set_local_memory(ll2spv_dispatch *dispatch, const char *name, size_t size,
+                                               ll2spv_error *error)
+{
+    const Resource *resource = NULL;
+    TRY(find(dispatch, name, SETTER_LOCAL_MEMORY, &resource, error));
+    if (size > INT32_MAX)
+        return FAIL(error, LL2SPV_ERROR_ARGUMENT, "'%s' cannot have %zu bytes of work-group memory", name,
+                    size);
+    /* The module divides this into an array's elements, of up to 16 bytes, and no array may be empty. */
+    change(dispatch, resource)->local_bytes = size ? ((uint32_t)size + 15) / 16 * 16 : 16;
+    return LL2SPV_OK;
+}
+
+ll2spv_status ll2spv_dispatch_set_size(ll2spv_dispatch *dispatch, uint32_t dimensions, const uint32_t *global,
+                                       const uint32_t *local, ll2spv_error *error)
+{
+    Grid grid;
+    TRY(grid_plan(&dispatch->module->interface, &dispatch->device->physical.properties.limits, dimensions,
+                  global, local, &grid, error));
+    /* A foreign module may specialise some dimensions and fix the others, which an interface cannot say. */
+    for (int axis = 0; axis < 3; axis++) {
+        uint32_t fixed = dispatch->module->declarations.local_size[axis];
+        if (fixed && fixed != grid.local[axis])
+            return FAIL(error, LL2SPV_ERROR_ARGUMENT, "the module fixes the local size in %c at %u, not %u",
+                        "xyz"[axis], fixed, grid.local[axis]);
+    }
+    if (memcmp(&grid, &dispatch->grid, sizeof grid) != 0)
+        dispatch->is_prepared = false;
+    dispatch->grid = grid;
+    return LL2SPV_OK;
+}
