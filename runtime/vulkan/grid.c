@@ -2,6 +2,7 @@
 
 #include "status.h"
 
+#include <assert.h>
 #include <stdbool.h>
 
 /* Divisors are first sought up to this many invocations, which fills every GPU's lanes without running short
@@ -89,17 +90,17 @@ static uint32_t choose_divisor(uint32_t size, uint32_t preferred, uint32_t least
     return divisor;
 }
 
+/* Each axis in turn takes what it can of the invocations that the earlier ones have left. */
 static void choose_local_size(Grid *grid, bool partial_groups, const VkPhysicalDeviceLimits *limits)
 {
     bool one_group = fits_one_group(grid->global, limits);
-    uint32_t invocations = 1;
+    uint32_t allowed = limits->maxComputeWorkGroupInvocations;
+    uint32_t wanted = partial_groups ? DEFAULT_LOCAL_X : PREFERRED_INVOCATIONS;
     for (int axis = 0; axis < 3; axis++) {
         uint32_t size = grid->global[axis];
         uint32_t least = divide_rounding_up(size, limits->maxComputeWorkGroupCount[axis]);
-        uint32_t most = smaller(limits->maxComputeWorkGroupSize[axis],
-                                limits->maxComputeWorkGroupInvocations / invocations);
-        uint32_t preferred = partial_groups ? DEFAULT_LOCAL_X : PREFERRED_INVOCATIONS;
-        preferred = smaller(most, preferred > invocations ? preferred / invocations : 1);
+        uint32_t most = smaller(limits->maxComputeWorkGroupSize[axis], allowed);
+        uint32_t preferred = wanted ? smaller(wanted, most) : 1;
 
         if (one_group || size <= preferred)
             grid->local[axis] = size;
@@ -107,7 +108,9 @@ static void choose_local_size(Grid *grid, bool partial_groups, const VkPhysicalD
             grid->local[axis] = smaller(most, preferred * divide_rounding_up(least, preferred));
         else
             grid->local[axis] = choose_divisor(size, preferred, least, most);
-        invocations *= grid->local[axis];
+        assert(grid->local[axis] > 0);
+        allowed /= grid->local[axis];
+        wanted /= grid->local[axis];
     }
 }
 

@@ -15,26 +15,25 @@ typedef struct FeatureChain {
 } FeatureChain;
 
 #define FEATURE(flag, part, member)                                                                          \
-    {                                                                                                        \
-        LL2SPV_FEATURE_##flag, #member, offsetof(FeatureChain, part.member)                                  \
-    }
+    LL2SPV_FEATURE_##flag, #member,                                                                          \
+        offsetof(FeatureChain, part.member) /* NOLINT(bugprone-macro-parentheses) */
 static const struct {
     uint32_t flag;
     const char *name;
     size_t offset;
 } feature_bits[] = {
-    FEATURE(SHADER_INT8, narrow, shaderInt8),
-    FEATURE(SHADER_INT16, core.features, shaderInt16),
-    FEATURE(SHADER_INT64, core.features, shaderInt64),
-    FEATURE(SHADER_FLOAT16, narrow, shaderFloat16),
-    FEATURE(SHADER_FLOAT64, core.features, shaderFloat64),
-    FEATURE(STORAGE_BUFFER_8BIT_ACCESS, storage8, storageBuffer8BitAccess),
-    FEATURE(STORAGE_BUFFER_16BIT_ACCESS, storage16, storageBuffer16BitAccess),
-    FEATURE(SHADER_BUFFER_INT64_ATOMICS, atomics, shaderBufferInt64Atomics),
-    FEATURE(SHADER_SHARED_INT64_ATOMICS, atomics, shaderSharedInt64Atomics),
-    FEATURE(IMAGE_CUBE_ARRAY, core.features, imageCubeArray),
-    FEATURE(ROBUST_BUFFER_ACCESS, core.features, robustBufferAccess),
-    FEATURE(MAINTENANCE4, maintenance4, maintenance4),
+    {FEATURE(SHADER_INT8, narrow, shaderInt8)},
+    {FEATURE(SHADER_INT16, core.features, shaderInt16)},
+    {FEATURE(SHADER_INT64, core.features, shaderInt64)},
+    {FEATURE(SHADER_FLOAT16, narrow, shaderFloat16)},
+    {FEATURE(SHADER_FLOAT64, core.features, shaderFloat64)},
+    {FEATURE(STORAGE_BUFFER_8BIT_ACCESS, storage8, storageBuffer8BitAccess)},
+    {FEATURE(STORAGE_BUFFER_16BIT_ACCESS, storage16, storageBuffer16BitAccess)},
+    {FEATURE(SHADER_BUFFER_INT64_ATOMICS, atomics, shaderBufferInt64Atomics)},
+    {FEATURE(SHADER_SHARED_INT64_ATOMICS, atomics, shaderSharedInt64Atomics)},
+    {FEATURE(IMAGE_CUBE_ARRAY, core.features, imageCubeArray)},
+    {FEATURE(ROBUST_BUFFER_ACCESS, core.features, robustBufferAccess)},
+    {FEATURE(MAINTENANCE4, maintenance4, maintenance4)},
 };
 
 /* An addition to Vulkan 1.0: an extension at first, and part of the core from `core_version`. */
@@ -89,7 +88,7 @@ static void link_chain(FeatureChain *chain, uint32_t features)
 }
 
 typedef struct Extensions {
-    VkExtensionProperties *list;
+    const VkExtensionProperties *list;
     uint32_t count;
 } Extensions;
 
@@ -169,18 +168,18 @@ ll2spv_status physical_describe(VkPhysicalDevice handle, uint32_t instance_versi
         return LL2SPV_OK;
     vkGetPhysicalDeviceMemoryProperties(handle, &physical->memory);
 
-    Extensions extensions = {0};
-    TRY(VULKAN(error, vkEnumerateDeviceExtensionProperties, handle, NULL, &extensions.count, NULL));
-    extensions.list = calloc((size_t)extensions.count + 1, sizeof *extensions.list);
-    if (!extensions.list)
+    uint32_t count = 0;
+    TRY(VULKAN(error, vkEnumerateDeviceExtensionProperties, handle, NULL, &count, NULL));
+    VkExtensionProperties *list = calloc((size_t)count + 1, sizeof *list);
+    if (!list)
         return FAIL_OUT_OF_MEMORY(error);
-    ll2spv_status status =
-        VULKAN(error, vkEnumerateDeviceExtensionProperties, handle, NULL, &extensions.count, extensions.list);
+    ll2spv_status status = VULKAN(error, vkEnumerateDeviceExtensionProperties, handle, NULL, &count, list);
     if (status == LL2SPV_OK) {
+        Extensions extensions = {list, count};
         query_features(physical, extensions);
         query_further_properties(physical, extensions);
     }
-    free(extensions.list);
+    free(list);
     return status;
 }
 

@@ -3,49 +3,40 @@
 
 #include "module.h"
 
-#define ALWAYS(name)                                                                                         \
-    {                                                                                                        \
-        SpvCapability##name, #name, 0, 0                                                                     \
-    }
-#define FEATURE(name, flag)                                                                                  \
-    {                                                                                                        \
-        SpvCapability##name, #name, LL2SPV_FEATURE_##flag, 0                                                 \
-    }
-#define SUBGROUP(name, bit)                                                                                  \
-    {                                                                                                        \
-        SpvCapability##name, #name, 0, VK_SUBGROUP_FEATURE_##bit##_BIT                                       \
-    }
+#define ALWAYS(name) SpvCapability##name, #name, 0, 0
+#define FEATURE(name, flag) SpvCapability##name, #name, LL2SPV_FEATURE_##flag, 0
+#define SUBGROUP(name, bit) SpvCapability##name, #name, 0, VK_SUBGROUP_FEATURE_##bit##_BIT
 static const struct {
     uint32_t capability;
     const char *name;
     uint32_t feature;
     VkSubgroupFeatureFlags subgroup_operation;
 } capabilities[] = {
-    ALWAYS(Shader),
-    ALWAYS(Matrix),
-    ALWAYS(Sampled1D),
-    ALWAYS(Image1D),
-    ALWAYS(ImageQuery),
-    ALWAYS(DerivativeControl),
-    FEATURE(Int8, SHADER_INT8),
-    FEATURE(Int16, SHADER_INT16),
-    FEATURE(Int64, SHADER_INT64),
-    FEATURE(Float16, SHADER_FLOAT16),
-    FEATURE(Float64, SHADER_FLOAT64),
-    FEATURE(StorageBuffer8BitAccess, STORAGE_BUFFER_8BIT_ACCESS),
-    FEATURE(StorageBuffer16BitAccess, STORAGE_BUFFER_16BIT_ACCESS),
-    FEATURE(Int64Atomics, SHADER_BUFFER_INT64_ATOMICS),
-    FEATURE(SampledCubeArray, IMAGE_CUBE_ARRAY),
-    FEATURE(ImageCubeArray, IMAGE_CUBE_ARRAY),
-    FEATURE(SignedZeroInfNanPreserve, SHADER_FLOAT_CONTROLS),
-    FEATURE(DenormPreserve, SHADER_FLOAT_CONTROLS),
-    FEATURE(RoundingModeRTE, SHADER_FLOAT_CONTROLS),
-    SUBGROUP(GroupNonUniform, BASIC),
-    SUBGROUP(GroupNonUniformVote, VOTE),
-    SUBGROUP(GroupNonUniformArithmetic, ARITHMETIC),
-    SUBGROUP(GroupNonUniformBallot, BALLOT),
-    SUBGROUP(GroupNonUniformShuffle, SHUFFLE),
-    SUBGROUP(GroupNonUniformShuffleRelative, SHUFFLE_RELATIVE),
+    {ALWAYS(Shader)},
+    {ALWAYS(Matrix)},
+    {ALWAYS(Sampled1D)},
+    {ALWAYS(Image1D)},
+    {ALWAYS(ImageQuery)},
+    {ALWAYS(DerivativeControl)},
+    {FEATURE(Int8, SHADER_INT8)},
+    {FEATURE(Int16, SHADER_INT16)},
+    {FEATURE(Int64, SHADER_INT64)},
+    {FEATURE(Float16, SHADER_FLOAT16)},
+    {FEATURE(Float64, SHADER_FLOAT64)},
+    {FEATURE(StorageBuffer8BitAccess, STORAGE_BUFFER_8BIT_ACCESS)},
+    {FEATURE(StorageBuffer16BitAccess, STORAGE_BUFFER_16BIT_ACCESS)},
+    {FEATURE(Int64Atomics, SHADER_BUFFER_INT64_ATOMICS)},
+    {FEATURE(SampledCubeArray, IMAGE_CUBE_ARRAY)},
+    {FEATURE(ImageCubeArray, IMAGE_CUBE_ARRAY)},
+    {FEATURE(SignedZeroInfNanPreserve, SHADER_FLOAT_CONTROLS)},
+    {FEATURE(DenormPreserve, SHADER_FLOAT_CONTROLS)},
+    {FEATURE(RoundingModeRTE, SHADER_FLOAT_CONTROLS)},
+    {SUBGROUP(GroupNonUniform, BASIC)},
+    {SUBGROUP(GroupNonUniformVote, VOTE)},
+    {SUBGROUP(GroupNonUniformArithmetic, ARITHMETIC)},
+    {SUBGROUP(GroupNonUniformBallot, BALLOT)},
+    {SUBGROUP(GroupNonUniformShuffle, SHUFFLE)},
+    {SUBGROUP(GroupNonUniformShuffleRelative, SHUFFLE_RELATIVE)},
 };
 
 #define CONTROL(mode, width)                                                                                 \
