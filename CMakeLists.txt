@@ -24,7 +24,7 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 add_compile_options(-Wall -Wextra -ffp-contract=off $<$<BOOL:${LL2SPV_WERROR}>:-Werror>)
 if(LL2SPV_SANITIZE)
   add_compile_options(-fsanitize=${LL2SPV_SANITIZE} -fno-sanitize-recover=all -g)
-  add_compile_definitions(ARENA_CHUNK_BYTES=0)
+  add_compile_definitions(ARENA_CHUNK_BYTES=0 LL2SPV_VERIFY_PASSES)
   add_link_options(-fsanitize=${LL2SPV_SANITIZE})
 endif()
 

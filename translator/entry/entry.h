@@ -36,9 +36,10 @@ typedef struct Entry {
      * they are needed. An `extern` work-group array is a `local` resource under its own name. */
     Interface interface;
     EntryParameter *parameters;
-    LIST(ExportTarget) exports; /* The vec4 that each invocation has in `output`. */
-    LIST(IrSymbol *) functions; /* The defined ones that it may call, itself first. */
-    IrSymbol *dynamic_shared;   /* All `extern` work-group arrays are this one. */
+    LIST(ExportTarget) exports;    /* The vec4 that each invocation has in `output`. */
+    LIST(IrSymbol *) functions;    /* The defined ones that it may call, itself first. */
+    LIST(IrSymbol *) call_targets; /* The functions, defined or not, whose address it may hold. */
+    IrSymbol *dynamic_shared;      /* All `extern` work-group arrays are this one. */
 } Entry;
 
 /* `options` may be NULL, or come from an earlier release. */

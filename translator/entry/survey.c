@@ -133,6 +133,8 @@ Survey *survey_entry(Entry *entry)
     reach(&surveyor, entry->symbol);
     while (surveyor.unvisited.count) {
         IrSymbol *symbol = LIST_POP(surveyor.unvisited);
+        if (symbol->function && symbol->is_address_taken)
+            LIST_PUSH(entry->module->arena, entry->call_targets, symbol);
         if (!symbol->function)
             survey_variable(&surveyor, symbol);
         else if (ir_is_defined(symbol))

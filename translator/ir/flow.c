@@ -134,3 +134,35 @@ IrBlock **ir_dominator_order(IrModule *module, const IrFunction *function)
         order[function->blocks.items[i]->tree_start] = function->blocks.items[i];
     return order;
 }
+
+void ir_remove_parameters(IrBlock *block, bool (*test)(const void *state, const IrValue *parameter),
+                          const void *state)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < block->parameters.count; i++) {
+        if (test(state, block->parameters.items[i]))
+            continue;
+        for (uint32_t j = 0; kept != i && j < block->predecessor_count; j++)
+            block->predecessors[j]->arguments.items[kept] = block->predecessors[j]->arguments.items[i];
+        block->parameters.items[kept++] = block->parameters.items[i];
+    }
+    for (uint32_t j = 0; kept != block->parameters.count && j < block->predecessor_count; j++)
+        block->predecessors[j]->arguments.count = kept;
+    block->parameters.count = kept;
+}
+
+uint32_t ir_instruction_count(const IrFunction *function)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < function->blocks.count; i++) {
+        IR_EACH_INSTRUCTION (instruction, function->blocks.items[i])
+            count++;
+    }
+    return count;
+}
+
+void ir_number_parameters(IrBlock *block)
+{
+    for (uint32_t i = 0; i < block->parameters.count; i++)
+        block->parameters.items[i]->bits = i;
+}

@@ -11,6 +11,15 @@ void ir_analyze_flow(IrModule *module, IrFunction *function);
 /* The blocks in preorder of the dominator tree, in the scratch arena. */
 IrBlock **ir_dominator_order(IrModule *module, const IrFunction *function);
 
+/* Removes the parameters that pass the test, and their arguments from the block's predecessors. */
+void ir_remove_parameters(IrBlock *block, bool (*test)(const void *state, const IrValue *parameter),
+                          const void *state);
+
+/* Sets the `bits` of each parameter to its position. */
+void ir_number_parameters(IrBlock *block);
+
+uint32_t ir_instruction_count(const IrFunction *function);
+
 static inline bool ir_dominates(const IrBlock *a, const IrBlock *b)
 {
     return a->tree_start <= b->tree_start && b->tree_start < a->tree_end;

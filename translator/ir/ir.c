@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "support/limits.h"
 #include "support/number.h"
 
 #define NATIVE (OP_PURE | OP_LANEWISE | OP_VECTORS)
@@ -63,6 +62,14 @@ void ir_block_append(IrBlock *block, IrValue *instruction)
     instruction->next = NULL;
     *(block->last ? &block->last->next : &block->first) = instruction;
     block->last = instruction;
+}
+
+void ir_block_splice(IrBlock *block, const IrBlock *other)
+{
+    if (!other->first)
+        return;
+    *(block->last ? &block->last->next : &block->first) = other->first;
+    block->last = other->last;
 }
 
 IrExit *ir_block_set_exit(IrModule *module, IrBlock *block, IrExitKind kind, IrValue *operand,
@@ -151,7 +158,7 @@ IrValue *ir_intern(IrModule *module, const IrValue *shape)
 
 IrValue *ir_wide_constant(IrModule *module, IrType *type, const uint32_t *limbs)
 {
-    uint32_t masked[LIMIT_INTEGER_BITS / 32];
+    uint32_t masked[IR_MOST_LIMBS];
     uint32_t count = ir_limb_count(type->bits);
     memcpy(masked, limbs, limb_bytes(type));
     masked[count - 1] &= (uint32_t)low_mask(type->bits - 32 * (count - 1));
@@ -171,7 +178,7 @@ static IrValue *extended_constant(IrModule *module, IrType *type, uint64_t bits,
         return ir_intern(module, &shape);
     }
     if (type->kind == TYPE_INTEGER && type->bits > 64) {
-        uint32_t limbs[LIMIT_INTEGER_BITS / 32];
+        uint32_t limbs[IR_MOST_LIMBS];
         memset(limbs, is_negative ? 0xFF : 0, sizeof limbs);
         limbs[0] = (uint32_t)bits;
         limbs[1] = (uint32_t)(bits >> 32);
@@ -268,4 +275,31 @@ void ir_visit_uses(IrBlock *block, IrUseVisitor *visit, void *state)
         for (uint32_t j = 0; j < arguments->count; j++)
             visit(state, &arguments->items[j], block);
     }
+}
+
+static void resolve_use(void *state, IrValue **use, IrBlock *block)
+{
+    (void)state;
+    (void)block;
+    *use = ir_resolve(*use);
+}
+
+void ir_resolve_uses(IrBlock *block)
+{
+    ir_visit_uses(block, resolve_use, NULL);
+}
+
+IrEdge *ir_taken_edge(const IrExit *exit, const IrValue *operand)
+{
+    if (exit->edge_count <= 1)
+        return exit->edge_count ? exit->edges : NULL;
+    if (operand->op != IR_CONSTANT)
+        return NULL;
+    if (exit->kind == EXIT_BRANCH)
+        return &exit->edges[!operand->bits];
+    for (uint32_t i = 0; i < exit->case_count; i++) {
+        if (exit->cases[i].value == operand)
+            return &exit->edges[exit->cases[i].edge];
+    }
+    return exit->edges;
 }

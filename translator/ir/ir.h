@@ -8,6 +8,7 @@
 #define LL2SPV_IR_IR_H
 
 #include "ir/type.h"
+#include "support/limits.h"
 
 typedef struct IrBlock IrBlock;
 typedef struct IrFunction IrFunction;
@@ -241,6 +242,7 @@ struct IrSymbol {
     IrType *type; /* Of a variable's contents. */
     IrValue *initializer;
     IrValue *aliasee;
+    IrObject *object;     /* Made when a pass first needs it. */
     IrSymbol *definition; /* What references mean after linking. It may be this one, defined or not. */
 };
 
@@ -255,6 +257,7 @@ struct IrModule {
     Table type_table;
     Table constant_table;
     uint32_t value_count;
+    uint32_t object_count, private_object_count;
     IrType *small_integer_types[65];
     IrType *void_type, *i1, *i8, *i32, *i64, *f32, *vec4;
 };
@@ -264,6 +267,9 @@ IrSymbol *ir_symbol_create(IrModule *module, const char *name, Position position
 IrBlock *ir_block_create(IrModule *module, IrFunction *function);
 IrValue *ir_block_add_parameter(IrModule *module, IrBlock *block, IrType *type);
 void ir_block_append(IrBlock *block, IrValue *instruction);
+
+/* Appends the instructions of `other` in constant time, and so leaves their `block` stale. */
+void ir_block_splice(IrBlock *block, const IrBlock *other);
 
 /* Gives `block` an exit with `edge_count` blank edges. */
 IrExit *ir_block_set_exit(IrModule *module, IrBlock *block, IrExitKind kind, IrValue *operand,
@@ -275,6 +281,9 @@ IrValue *ir_value_create(IrModule *module, const IrValue *shape);
 /* The same operation on the same operands. */
 bool ir_values_match(const IrValue *a, const IrValue *b);
 uint64_t ir_value_hash(const IrValue *value);
+
+/* Passes compute with integers up to twice as wide as a program may have. */
+enum { IR_MOST_LIMBS = 2 * LIMIT_INTEGER_BITS / 32 + 2 };
 
 /* Constants are interned. A number of vector type is repeated in every lane. */
 IrValue *ir_intern(IrModule *module, const IrValue *shape);
@@ -300,6 +309,9 @@ uint8_t ir_alignment_code(uint64_t alignment);
 
 /* What a call calls, through casts and aliases, or NULL if the call is indirect. */
 IrSymbol *ir_direct_callee(const IrValue *call);
+
+/* The edge that an exit must take if its operand is `operand`, or NULL if that depends. */
+IrEdge *ir_taken_edge(const IrExit *exit, const IrValue *operand);
 
 static inline bool ir_has(const IrValue *value, unsigned properties)
 {
@@ -330,5 +342,8 @@ typedef void IrUseVisitor(void *state, IrValue **use, IrBlock *block);
 
 /* Visits every operand of the block's instructions and of its exit, arguments included. */
 void ir_visit_uses(IrBlock *block, IrUseVisitor *visit, void *state);
+
+/* Points every use at the end of its chain of replacements. */
+void ir_resolve_uses(IrBlock *block);
 
 #endif

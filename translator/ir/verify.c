@@ -210,7 +210,7 @@ static uint32_t find_ids(const IrFunction *function, uint32_t *first)
     return *first <= last ? last - *first + 1 : 0;
 }
 
-void ir_verify_function(IrModule *module, IrFunction *function)
+void ir_verify_dominance(IrModule *module, IrFunction *function)
 {
     Verifier verifier = {.module = module};
     uint32_t id_count = find_ids(function, &verifier.first_id);
@@ -221,11 +221,19 @@ void ir_verify_function(IrModule *module, IrFunction *function)
         for (uint32_t j = 0; j < block->parameters.count; j++)
             verifier.is_defined[block->parameters.items[j]->id - verifier.first_id] = true;
         IR_EACH_INSTRUCTION (instruction, block) {
-            ir_verify_types(module, instruction);
             for (uint32_t j = 0; j < instruction->operand_count; j++)
                 verify_use(&verifier, instruction->operands[j], block, instruction->position);
             verifier.is_defined[instruction->id - verifier.first_id] = true;
         }
         verify_exit(&verifier, block);
     }
+}
+
+void ir_verify_function(IrModule *module, IrFunction *function)
+{
+    for (uint32_t i = 0; i < function->blocks.count; i++) {
+        IR_EACH_INSTRUCTION (instruction, function->blocks.items[i])
+            ir_verify_types(module, instruction);
+    }
+    ir_verify_dominance(module, function);
 }

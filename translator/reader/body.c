@@ -378,13 +378,6 @@ static void check_arguments(const Body *body, const IrBlock *block)
     }
 }
 
-static void resolve_use(void *state, IrValue **use, IrBlock *block)
-{
-    (void)state;
-    (void)block;
-    *use = ir_resolve(*use);
-}
-
 static void finish_body(const Body *body)
 {
     const Parser *parser = body->parser;
@@ -398,7 +391,7 @@ static void finish_body(const Body *body)
         if (blocks->items[i]->exit.kind == EXIT_NONE)
             fail_at(body->module->context, blocks->items[i]->exit.position, "the block %%%s is not defined",
                     blocks->items[i]->name);
-        ir_visit_uses(blocks->items[i], resolve_use, NULL);
+        ir_resolve_uses(blocks->items[i]);
     }
     for (uint32_t i = 0; i < parser->phi_entries.count; i++)
         place_argument(body, &parser->phi_entries.items[i]);

@@ -12,9 +12,10 @@ enum {
     LIMIT_OBJECT_BYTES = 64 << 20,
     LIMIT_CALL_DEPTH = 256,
     LIMIT_INLINED_INSTRUCTIONS = 2000000,
-    LIMIT_SWITCH_CASES = 16383, /* SPIR-V's own, as are the next two. */
+    LIMIT_SWITCH_CASES = 16383, /* SPIR-V's own, as are the rest. */
     LIMIT_RESULT_IDS = 4194303,
     LIMIT_VARIABLES = 65535,
+    LIMIT_LOCAL_VARIABLES = 524287,
 };
 
 #endif

@@ -1,0 +1,140 @@
+#include "options.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char usage[] =
+    "usage: ll2spv [options] FILE.ll...\n"
+    "\n"
+    "Links the files of textual LLVM IR and translates one entry point to SPIR-V for Vulkan.\n"
+    "A file named - is standard input or output.\n"
+    "\n"
+    "  -o, --output FILE      where the module goes (default: a.spv; text goes to standard output)\n"
+    "  -e, --entry NAME       the function to run (default: the only kernel or shader, else main)\n"
+    "  -S                     write SPIR-V assembly; the same as --emit asm\n"
+    "      --emit FORMAT      spv (default), asm, or c for an array to #include\n"
+    "      --name NAME        the array's name under --emit c (default: from the input's name)\n"
+    "      --reflect FILE     also write the module's interface as JSON\n"
+    "      --validate         check the module with Khronos' validator\n"
+    "      --stage STAGE      compute (default), vertex or fragment\n"
+    "      --target-env ENV   vulkan1.1 (default), vulkan1.2 or vulkan1.3\n"
+    "      --descriptor-set N the set that holds the bindings (default: 0)\n"
+    "      --texture-shapes LIST\n"
+    "                         for textures whose IR names none, as in tex0=cube,tex1=2d-array\n"
+    "      --fast-math        use the hardware's maths, and let the driver rearrange floats\n"
+    "  -g                     record source lines in the module\n"
+    "  -h, --help\n"
+    "      --version\n"
+    "\n"
+    "Exit status: 0 done, 1 input refused, 2 wrong usage.\n";
+
+enum {
+    EMIT = 256,
+    NAME,
+    REFLECT,
+    VALIDATE,
+    STAGE,
+    TARGET,
+    DESCRIPTOR_SET,
+    TEXTURE_SHAPES,
+    FAST_MATH,
+    VERSION
+};
+
+static const struct option long_options[] = {
+    {"output", required_argument, NULL, 'o'},
+    {"entry", required_argument, NULL, 'e'},
+    {"emit", required_argument, NULL, EMIT},
+    {"name", required_argument, NULL, NAME},
+    {"reflect", required_argument, NULL, REFLECT},
+    {"validate", no_argument, NULL, VALIDATE},
+    {"stage", required_argument, NULL, STAGE},
+    {"target-env", required_argument, NULL, TARGET},
+    {"descriptor-set", required_argument, NULL, DESCRIPTOR_SET},
+    {"texture-shapes", required_argument, NULL, TEXTURE_SHAPES},
+    {"fast-math", no_argument, NULL, FAST_MATH},
+    {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, VERSION},
+    {0},
+};
+
+static _Noreturn void fail_usage(const char *problem, const char *word)
+{
+    if (problem)
+        fprintf(stderr, "ll2spv: %s%s\n", problem, word);
+    fprintf(stderr, "Try 'll2spv --help'.\n");
+    exit(EXIT_USAGE);
+}
+
+static int choose(const char *const words[3], const char *problem)
+{
+    for (int i = 0; i < 3; i++) {
+        if (strcmp(optarg, words[i]) == 0)
+            return i;
+    }
+    fail_usage(problem, optarg);
+}
+
+static uint32_t parse_descriptor_set(void)
+{
+    char *end = NULL;
+    unsigned long set = strtoul(optarg, &end, 10);
+    if (end == optarg || *end || set > 31)
+        fail_usage("--descriptor-set takes a number from 0 to 31, not ", optarg);
+    return (uint32_t)set;
+}
+
+static const char *parse_identifier(void)
+{
+    const char *allowed = "0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    if (*optarg <= '9' || optarg[strspn(optarg, allowed)])
+        fail_usage("--name takes a C identifier, not ", optarg);
+    return optarg;
+}
+
+static void apply(Options *options, int code)
+{
+    ll2spv_options *translation = &options->translation;
+    switch (code) {
+    case 'o': options->output = optarg; break;
+    case 'e': translation->entry = optarg; break;
+    case 'S': options->format = FORMAT_ASSEMBLY; break;
+    case 'g': translation->flags |= LL2SPV_DEBUG_LINES; break;
+    case EMIT:
+        options->format = choose((const char *[]){"spv", "asm", "c"}, "--emit takes spv, asm or c, not ");
+        break;
+    case NAME: options->variable = parse_identifier(); break;
+    case REFLECT: options->reflection = optarg; break;
+    case VALIDATE: options->validates = true; break;
+    case STAGE:
+        translation->stage = choose((const char *[]){"compute", "vertex", "fragment"},
+                                    "--stage takes compute, vertex or fragment, not ");
+        break;
+    case TARGET:
+        translation->target = choose((const char *[]){"vulkan1.1", "vulkan1.2", "vulkan1.3"},
+                                     "--target-env takes vulkan1.1, vulkan1.2 or vulkan1.3, not ");
+        break;
+    case DESCRIPTOR_SET: translation->descriptor_set = parse_descriptor_set(); break;
+    case TEXTURE_SHAPES: translation->texture_shapes = optarg; break;
+    case FAST_MATH: translation->flags |= LL2SPV_FAST_MATH; break;
+    case 'h': fputs(usage, stdout); exit(EXIT_SUCCESS);
+    case VERSION: printf("ll2spv %s\n", ll2spv_version()); exit(EXIT_SUCCESS);
+    default: fail_usage(NULL, NULL);
+    }
+}
+
+Options parse_options(int count, char **arguments)
+{
+    Options options = {.translation.size = sizeof(ll2spv_options)};
+    for (int code = 0; (code = getopt_long(count, arguments, "o:e:Sgh", long_options, NULL)) != -1;)
+        apply(&options, code);
+    if (optind == count)
+        fail_usage("no input file", "");
+    options.inputs = arguments + optind;
+    options.input_count = (size_t)(count - optind);
+    if (!options.output)
+        options.output = options.format == FORMAT_BINARY ? "a.spv" : "-";
+    return options;
+}

@@ -1,0 +1,130 @@
+#include "construct/rewrite.h"
+
+#include "ir/flow.h"
+
+typedef struct Rewriter {
+    IrBuilder builder;
+    const IrRewrite *rewrite;
+    IrValueList *old_parameters; /* By block; empty unless one of them splits. */
+} Rewriter;
+
+static void replace(IrValue *old, IrValue *result)
+{
+    if (result == old)
+        return;
+    old->replacement = result;
+    if (result->block && !result->name)
+        result->name = old->name;
+}
+
+static void set_aside_parameters(Rewriter *rewriter, IrBlock *block)
+{
+    for (uint32_t i = 0; i < block->parameters.count; i++) {
+        if (rewriter->rewrite->splits(&rewriter->builder, block->parameters.items[i])) {
+            rewriter->old_parameters[block->index] = block->parameters;
+            block->parameters = (IrValueList){0};
+        }
+    }
+}
+
+static void rewrite_parameters(Rewriter *rewriter, IrBlock *block)
+{
+    IrBuilder *builder = &rewriter->builder;
+    const IrValueList *old = &rewriter->old_parameters[block->index];
+    for (uint32_t i = 0; i < old->count; i++) {
+        IrValue *parameter = old->items[i];
+        uint32_t first = block->parameters.count;
+        builder->position = parameter->position;
+        if (rewriter->rewrite->splits(builder, parameter))
+            replace(parameter, rewriter->rewrite->split_parameter(builder, parameter));
+        else
+            LIST_PUSH(builder->module->arena, block->parameters, parameter);
+        if (block->parameters.count == first + 1)
+            block->parameters.items[first]->name = parameter->name;
+    }
+}
+
+static void rewrite_arguments(Rewriter *rewriter, IrEdge *edge)
+{
+    IrValueList arguments = edge->arguments;
+    for (uint32_t i = 0; i < arguments.count; i++)
+        arguments.items[i] = ir_resolve(arguments.items[i]);
+    const IrValueList *old = rewriter->old_parameters ? &rewriter->old_parameters[edge->target->index] : NULL;
+    if (!old || !old->count)
+        return;
+    edge->arguments = (IrValueList){0};
+    for (uint32_t i = 0; i < old->count; i++) {
+        if (rewriter->rewrite->splits(&rewriter->builder, old->items[i]))
+            rewriter->rewrite->split_argument(&rewriter->builder, old->items[i], arguments.items[i], edge);
+        else
+            ir_pass(&rewriter->builder, edge, arguments.items[i]);
+    }
+}
+
+static void rewrite_block(Rewriter *rewriter, IrBlock *block)
+{
+    IrBuilder *builder = &rewriter->builder;
+    IrValue *next = block->first;
+    IrExit exit = block->exit;
+    block->first = block->last = NULL;
+    builder->block = block;
+    if (block->index == 0 && rewriter->rewrite->begin)
+        rewriter->rewrite->begin(builder);
+    if (rewriter->old_parameters)
+        rewrite_parameters(rewriter, block);
+
+    while (next) {
+        IrValue *instruction = next;
+        next = next->next;
+        for (uint32_t i = 0; i < instruction->operand_count; i++)
+            instruction->operands[i] = ir_resolve(instruction->operands[i]);
+        builder->position = instruction->position;
+        builder->float_flags = instruction->flags & FLAGS_FAST;
+        replace(instruction, ir_emit_again(builder, instruction));
+    }
+
+    builder->position = exit.position;
+    builder->float_flags = 0;
+    if (exit.operand)
+        exit.operand = ir_resolve(exit.operand);
+    for (uint32_t i = 0; i < exit.edge_count; i++)
+        rewrite_arguments(rewriter, &exit.edges[i]);
+    if (rewriter->rewrite->lower_exit)
+        rewriter->rewrite->lower_exit(builder, &exit);
+    builder->block->exit = exit;
+}
+
+void ir_rewrite(IrModule *module, IrFunction *function, const IrRewrite *rewrite)
+{
+    Rewriter rewriter = {.rewrite = rewrite};
+    rewriter.builder = (IrBuilder){.module = module,
+                                   .function = function,
+                                   .lower = rewrite->lower,
+                                   .state = rewrite->state,
+                                   .known_values = rewrite->known_values};
+    uint32_t count = function->blocks.count;
+    IrBlock **order = ir_dominator_order(module, function);
+    if (rewrite->splits) {
+        rewriter.old_parameters = NEW_ARRAY(module->scratch, IrValueList, count);
+        for (uint32_t i = 0; i < count; i++)
+            set_aside_parameters(&rewriter, order[i]);
+    }
+    for (uint32_t i = 0; i < count; i++)
+        rewrite_block(&rewriter, order[i]);
+}
+
+bool ir_any_value(const IrFunction *function, bool (*test)(const IrValue *value))
+{
+    for (uint32_t i = 0; i < function->blocks.count; i++) {
+        const IrBlock *block = function->blocks.items[i];
+        for (uint32_t j = 0; j < block->parameters.count; j++) {
+            if (test(block->parameters.items[j]))
+                return true;
+        }
+        IR_EACH_INSTRUCTION (instruction, block) {
+            if (test(instruction))
+                return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,179 @@
+/* Calls: of definitions, of builtins, and through pointers. */
+#include "expand/expander.h"
+#include "support/text.h"
+
+static BuiltinExpander *const *const families[] = {integer_expanders, conversion_expanders, maths_expanders,
+                                                   vector_expanders,  memory_expanders,     system_expanders,
+                                                   shader_expanders};
+
+IrValue *expansion_operand(const Expansion *expansion, uint32_t index)
+{
+    return ir_broadcast(expansion->builder, expansion->arguments[index], expansion->builtin.type);
+}
+
+IrValue *expansion_pair(const Expansion *expansion, IrValue *first, IrValue *second)
+{
+    IrBuilder *builder = expansion->builder;
+    IrType *result = expansion->result;
+    if (result->kind != TYPE_STRUCT) {
+        ir_store(builder, expansion->arguments[expansion->count - 1], second,
+                 ir_scalar_type(second->type)->alignment);
+        return first;
+    }
+    if (ir_scalar_kind(second->type) == TYPE_INTEGER)
+        second = ir_resize(builder, second, ir_scalar_bits(result->members[1]), true);
+    return ir_compose(builder, result, (IrValue *[]){first, second});
+}
+
+static IrValue *refuse_call(Expander *expander, const IrValue *call, const char *format,
+                            const IrSymbol *callee)
+{
+    return expand_refusal(expander, call->type, text_format(expander->module->scratch, format, callee->name));
+}
+
+static IrValue **expand_arguments(Expander *expander, const IrValue *call)
+{
+    IrValue **arguments = ir_values(&expander->builder, call->operand_count);
+    for (uint32_t i = 0; i + 1 < call->operand_count; i++)
+        arguments[i] = expand_value(expander, call->operands[i]);
+    return arguments;
+}
+
+static IrValue *expand_builtin(Expander *expander, const IrValue *call, Builtin builtin)
+{
+    const IrType *unsupported = call->type->unsupported_part;
+    if (builtin.id == BUILTIN_NOTHING) /* Its arguments may be metadata. */
+        return call->type->kind == TYPE_VOID || unsupported ? ir_nothing(&expander->builder)
+                                                            : ir_zero(expander->module, call->type);
+    Expansion expansion = {expander,
+                           &expander->builder,
+                           builtin,
+                           call,
+                           call->type,
+                           expand_arguments(expander, call),
+                           call->operand_count - 1};
+    for (uint32_t i = 0; i < expansion.count; i++) {
+        unsupported = unsupported ? unsupported : call->operands[i]->type->unsupported_part;
+        if (builtin.id != BUILTIN_IDENTITY && builtin.id != BUILTIN_POINTER_MASK)
+            expansion.arguments[i] = expand_address(expander, expansion.arguments[i]);
+    }
+    if (unsupported)
+        return expand_refusal(expander, call->type, ir_type_refusal(expander->module->scratch, unsupported));
+    for (size_t i = 0; i < COUNT_OF(families); i++) {
+        if (families[i][builtin.id])
+            return families[i][builtin.id](&expansion);
+    }
+    return expand_float_builtin(&expansion);
+}
+
+static IrValue *expand_undefined(Expander *expander, const IrValue *call, const IrSymbol *callee)
+{
+    bool is_known_name = false;
+    Builtin builtin = builtin_find(callee->name, call, &is_known_name);
+    if (builtin.id != BUILTIN_NONE)
+        return expand_builtin(expander, call, builtin);
+    if (callee->function->never_returns || (!call->next && call->block->exit.kind == EXIT_UNREACHABLE)) {
+        expand_stop(expander);
+        return expand_value(expander,
+                            ir_intern(expander->module, &(IrValue){.op = IR_UNDEF, .type = call->type}));
+    }
+    if (is_known_name)
+        return refuse_call(expander, call, "@%s is not supported with these arguments or this result",
+                           callee);
+    if (text_after(callee->name, "llvm."))
+        return refuse_call(expander, call, "the intrinsic @%s is not supported", callee);
+    return refuse_call(expander, call, "the function @%s is not defined", callee);
+}
+
+static bool fits(const IrValue *call, const IrType *signature)
+{
+    uint32_t count = call->operand_count - 1;
+    if (count < signature->count || (call->type != signature->element && call->type->kind != TYPE_VOID))
+        return false;
+    for (uint32_t i = 0; i < signature->count; i++) {
+        if (call->operands[i]->type != signature->members[i])
+            return false;
+    }
+    return true;
+}
+
+static IrValue *expand_defined(Expander *expander, const IrValue *call, const IrSymbol *callee)
+{
+    IrBuilder *builder = &expander->builder;
+    const IrFunction *function = callee->function;
+    if (!fits(call, function->type))
+        return refuse_call(expander, call, "this call does not fit the type of @%s", callee);
+    for (const Frame *frame = expander->frame; frame; frame = frame->caller) {
+        if (frame->symbol == callee)
+            return refuse_call(expander, call, "recursion is not supported: @%s is called again", callee);
+    }
+    IrValue **arguments = expand_arguments(expander, call);
+    for (uint32_t i = 0; i < function->type->count; i++) {
+        IrType *copied = function->arguments[i].by_value;
+        if (!copied || function->type->members[i]->unsupported_part ||
+            ir_constant_buffer_of(function->type->members[i]) >= 0)
+            continue;
+        IrValue *copy = expand_private_object(expander, NULL, copied, 1, copied->alignment);
+        expand_copy(builder, copy, arguments[i], ir_word(builder, (int64_t)copied->size), 1, false);
+        arguments[i] = ir_cast(builder, IR_ADDRSPACECAST, copy, arguments[i]->type);
+    }
+    IrValue *result = expand_function(expander, callee, arguments);
+    return call->type->kind == TYPE_VOID ? ir_nothing(builder) : result;
+}
+
+static IrValue *expand_direct(Expander *expander, const IrValue *call, const IrSymbol *callee)
+{
+    return (ir_is_defined(callee) ? expand_defined : expand_undefined)(expander, call, callee);
+}
+
+static bool may_be_called(const IrSymbol *symbol, const IrValue *call)
+{
+    const IrType *type = symbol->function->type;
+    return fits(call, type) && call->type == type->element &&
+           (type->is_variadic || type->count + 1 == call->operand_count);
+}
+
+/* The pointer is compared with each function that it could be. Once it is known, folding leaves one of them.
+ */
+static IrValue *expand_indirect(Expander *expander, const IrValue *call, IrValue *pointer)
+{
+    IrBuilder *builder = &expander->builder;
+    bool has_result = call->type->kind != TYPE_VOID && !call->type->unsupported_part;
+    IrBlock *join = ir_new_block(builder);
+    bool has_candidate = false;
+    for (uint32_t i = 0; i < expander->entry->call_targets.count; i++) {
+        IrSymbol *candidate = expander->entry->call_targets.items[i];
+        expander->work++;
+        if (!may_be_called(candidate, call))
+            continue;
+        IrValue *address =
+            ir_object_address(builder->module, ir_symbol_object(builder->module, candidate), pointer->type);
+        IrBlock *otherwise = ir_begin_if(builder, ir_icmp(builder, IR_EQ, pointer, address));
+        IrValue *result = expand_direct(expander, call, candidate);
+        ir_jump(builder, join, has_result, &result);
+        builder->block = otherwise;
+        has_candidate = true;
+    }
+    if (!has_candidate)
+        expand_refusal(
+            expander, call->type,
+            "this indirect call cannot be resolved: no function of its type has its address taken");
+    ir_jump(builder, expander->end, 0, NULL);
+    builder->block = join;
+    return has_result ? ir_block_add_parameter(builder->module, join, call->type) : ir_nothing(builder);
+}
+
+IrValue *expand_call(Expander *expander, const IrValue *call)
+{
+    const IrSymbol *callee = ir_direct_callee(call);
+    if (callee)
+        return expand_direct(expander, call, callee);
+    IrValue *target = call->operands[call->operand_count - 1];
+    if (target->op == IR_UNSUPPORTED || target->type->unsupported_part)
+        return expand_refusal(expander, call->type,
+                              target->op == IR_UNSUPPORTED ? target->text : "this callee is not supported");
+    IrValue *pointer = expand_value(expander, target);
+    if (pointer->op == IR_OBJECT && pointer->object->symbol && pointer->object->symbol->function)
+        return expand_direct(expander, call, pointer->object->symbol);
+    return expand_indirect(expander, call, pointer);
+}

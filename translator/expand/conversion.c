@@ -1,0 +1,198 @@
+/* Conversions, tests, and the builtins that take a float apart. */
+#include <math.h>
+
+#include "expand/expander.h"
+#include "support/number.h"
+
+IrValue *expand_rounded_float(IrBuilder *builder, IrValue *x, uint32_t bits, IrRounding rounding)
+{
+    if (bits >= ir_scalar_bits(x->type))
+        return ir_resize_float(builder, x, bits);
+    IrType *type = ir_shaped_like(builder->module, x->type, ir_float_type(builder->module, bits));
+    return ir_emit(builder, (IrValue){.op = IR_FPTRUNC, .variant = rounding, .type = type, IR_OPERANDS(x)});
+}
+
+static IrValue *integer_to_integer(IrBuilder *builder, const Builtin *builtin, IrValue *x, uint32_t bits)
+{
+    uint32_t from = ir_scalar_bits(x->type);
+    uint32_t room = bits - builtin->has_signed_result;
+    if (builtin->saturates && builtin->is_signed && (!builtin->has_signed_result || bits < from))
+        x = ir_binary(builder, IR_SMAX, x,
+                      ir_bit_range(builder, x->type, builtin->has_signed_result ? room : from, from));
+    if (builtin->saturates && room < from - builtin->is_signed)
+        x = ir_binary(builder, builtin->is_signed ? IR_SMIN : IR_UMIN, x,
+                      ir_bit_range(builder, x->type, 0, room));
+    return ir_resize(builder, x, bits, builtin->is_signed);
+}
+
+static double power_of_two(int exponent)
+{
+    return exponent > 1023 ? INFINITY : float_decode((uint64_t)(exponent + 1023) << 52, 64);
+}
+
+static IrValue *float_to_integer(IrBuilder *builder, const Builtin *builtin, IrValue *x, IrType *scalar)
+{
+    static const IrOp roundings[] = {
+        [ROUND_NEAREST] = IR_RINT, [ROUND_ZERO] = IR_FTRUNC, [ROUND_UP] = IR_CEIL, [ROUND_DOWN] = IR_FLOOR};
+    bool is_signed = builtin->has_signed_result;
+    if (builtin->rounding != ROUND_DEFAULT && builtin->rounding != ROUND_ZERO)
+        x = ir_unary(builder, roundings[builtin->rounding], x);
+    IrValue *result = ir_cast(builder, is_signed ? IR_FPTOSI : IR_FPTOUI, x, scalar);
+    if (!builtin->saturates)
+        return result;
+    uint32_t room = scalar->bits - is_signed;
+    double limit = power_of_two((int)room);
+    result = ir_select(builder, ir_fcmp_with(builder, IR_GE, x, limit),
+                       ir_bit_range(builder, result->type, 0, room), result);
+    result = ir_select(builder, ir_fcmp_with(builder, IR_LE, x, is_signed ? -limit : 0),
+                       ir_bit_range(builder, result->type, room, scalar->bits), result);
+    return ir_select(builder, ir_fcmp(builder, IR_UNORDERED, x, x), ir_like(builder, result, 0), result);
+}
+
+static IrValue *expand_convert(const Expansion *expansion)
+{
+    IrBuilder *builder = expansion->builder;
+    const Builtin *builtin = &expansion->builtin;
+    IrValue *x = expansion->arguments[0];
+    IrType *to = ir_scalar_type(expansion->result);
+    bool is_from_float = ir_scalar_kind(x->type) == TYPE_FLOAT;
+    if (to->kind == TYPE_INTEGER)
+        return is_from_float ? float_to_integer(builder, builtin, x, to)
+                             : integer_to_integer(builder, builtin, x, to->bits);
+    IrRounding rounding = builtin->rounding == ROUND_NEAREST ? ROUND_DEFAULT : builtin->rounding;
+    if (is_from_float)
+        return expand_rounded_float(builder, x, to->bits, rounding);
+    return ir_emit(builder, (IrValue){.op = builtin->is_signed ? IR_SITOFP : IR_UITOFP,
+                                      .variant = rounding,
+                                      .type = expansion->result,
+                                      IR_OPERANDS(x)});
+}
+
+static IrValue *expand_reinterpret(const Expansion *expansion)
+{
+    return ir_reinterpret(expansion->builder, expansion->arguments[0], expansion->result);
+}
+
+static IrValue *expand_to_half_bits(const Expansion *expansion)
+{
+    return ir_to_bits(expansion->builder, ir_resize_float(expansion->builder, expansion->arguments[0], 16));
+}
+
+static IrValue *expand_from_half_bits(const Expansion *expansion)
+{
+    IrBuilder *builder = expansion->builder;
+    return ir_resize_float(builder,
+                           ir_from_bits(builder, expansion->arguments[0], ir_float_type(builder->module, 16)),
+                           expansion->result->bits);
+}
+
+static IrValue *expand_pack_halves(const Expansion *expansion)
+{
+    IrBuilder *builder = expansion->builder;
+    IrPiece halves[] = {{expand_rounded_float(builder, expansion->arguments[0], 16, ROUND_ZERO), 0},
+                        {expand_rounded_float(builder, expansion->arguments[1], 16, ROUND_ZERO), 16}};
+    return ir_gather(builder, halves, COUNT_OF(halves), 0, expansion->result);
+}
+
+static IrValue *expand_make_nan(const Expansion *expansion)
+{
+    return ir_float_constant(expansion->builder->module, expansion->result, NAN);
+}
+
+static IrValue *expand_test(const Expansion *expansion)
+{
+    IrBuilder *builder = expansion->builder;
+    IrValue *x = expansion_operand(expansion, 0);
+    unsigned variant = expansion->builtin.variant;
+    IrValue *holds = NULL;
+    if (expansion->builtin.id == BUILTIN_COMPARE)
+        holds = ir_fcmp(builder, variant, x, expansion_operand(expansion, 1));
+    else if (expansion->builtin.id == BUILTIN_CLASSIFY)
+        holds = expand_classify(builder, x,
+                                expansion->count > 1 ? (unsigned)expansion->arguments[1]->bits : variant);
+    else
+        holds = ir_icmp_with(builder, IR_SLT, ir_to_bits(builder, x), 0);
+    return ir_resize(builder, holds, ir_scalar_bits(expansion->result),
+                     expansion->result->kind == TYPE_VECTOR);
+}
+
+/* floor(log2(|x|)) as an i32, for a finite x other than zero. */
+static IrValue *exponent_of(IrBuilder *builder, IrValue *x)
+{
+    FloatFormat format = float_format(ir_scalar_bits(x->type));
+    IrValue *magnitude = ir_with(builder, IR_AND, ir_to_bits(builder, x), (int64_t)(format.sign - 1));
+    IrValue *field =
+        ir_resize(builder, ir_with(builder, IR_LSHR, magnitude, format.fraction_bits), 32, false);
+    IrValue *subnormal =
+        ir_with(builder, IR_SUB, ir_unary(builder, IR_HIGHEST_BIT, magnitude), format.fraction_bits - 1);
+    return ir_with(builder, IR_SUB,
+                   ir_select(builder, ir_icmp_with(builder, IR_EQ, field, 0), subnormal, field), format.bias);
+}
+
+static IrValue *expand_exponent(const Expansion *expansion)
+{
+    IrBuilder *builder = expansion->builder;
+    IrValue *x = expansion_operand(expansion, 0);
+    IrValue *exponent = exponent_of(builder, x);
+    IrValue *is_zero = expand_classify(builder, x, CLASS_ZERO);
+    IrValue *is_finite = expand_classify(builder, x, CLASS_FINITE);
+    if (ir_scalar_kind(expansion->result) == TYPE_INTEGER) {
+        exponent = ir_select(builder, is_finite, exponent, ir_like(builder, exponent, INT32_MAX));
+        exponent = ir_select(builder, is_zero, ir_like(builder, exponent, INT32_MIN), exponent);
+        return ir_resize(builder, exponent, ir_scalar_bits(expansion->result), true);
+    }
+    IrValue *real =
+        ir_select(builder, is_finite, ir_cast(builder, IR_SITOFP, exponent, ir_scalar_type(x->type)),
+                  ir_unary(builder, IR_FABS, x));
+    return ir_select(builder, is_zero, ir_real_like(builder, x, -INFINITY), real);
+}
+
+static IrValue *expand_frexp(const Expansion *expansion)
+{
+    IrBuilder *builder = expansion->builder;
+    IrValue *x = expansion_operand(expansion, 0);
+    IrValue *exponent = ir_with(builder, IR_ADD, exponent_of(builder, x), 1);
+    exponent = ir_select(builder, expand_classify(builder, x, CLASS_NORMAL | CLASS_SUBNORMAL), exponent,
+                         ir_like(builder, exponent, 0));
+    return expansion_pair(expansion, ir_binary(builder, IR_LDEXP, x, ir_negate(builder, exponent)), exponent);
+}
+
+static IrValue *expand_modf(const Expansion *expansion)
+{
+    IrBuilder *builder = expansion->builder;
+    IrValue *x = expansion_operand(expansion, 0);
+    IrValue *whole = ir_unary(builder, IR_FTRUNC, x);
+    IrValue *part = ir_select(builder, expand_classify(builder, x, CLASS_INFINITE),
+                              ir_real_like(builder, x, 0), ir_fsub(builder, x, whole));
+    return expansion_pair(expansion, expand_copysign(builder, part, x), whole);
+}
+
+static IrValue *expand_fract(const Expansion *expansion)
+{
+    IrBuilder *builder = expansion->builder;
+    IrValue *x = expansion_operand(expansion, 0);
+    IrValue *whole = ir_unary(builder, IR_FLOOR, x);
+    IrValue *below_one = ir_like(builder, x, (int64_t)float_encode(1, ir_scalar_bits(x->type)) - 1);
+    IrValue *part = ir_fsub(builder, x, whole);
+    part = ir_select(builder, ir_fcmp(builder, IR_GT, part, below_one), below_one, part);
+    IrValue *zero = expand_copysign(builder, ir_real_like(builder, x, 0), x);
+    return expansion_pair(
+        expansion, ir_select(builder, expand_classify(builder, x, CLASS_INFINITE | CLASS_ZERO), zero, part),
+        whole);
+}
+
+BuiltinExpander *const conversion_expanders[BUILTIN_COUNT] = {
+    [BUILTIN_CONVERT] = expand_convert,
+    [BUILTIN_REINTERPRET] = expand_reinterpret,
+    [BUILTIN_TO_HALF_BITS] = expand_to_half_bits,
+    [BUILTIN_FROM_HALF_BITS] = expand_from_half_bits,
+    [BUILTIN_PACK_HALVES] = expand_pack_halves,
+    [BUILTIN_MAKE_NAN] = expand_make_nan,
+    [BUILTIN_COMPARE] = expand_test,
+    [BUILTIN_CLASSIFY] = expand_test,
+    [BUILTIN_SIGN_BIT] = expand_test,
+    [BUILTIN_EXPONENT] = expand_exponent,
+    [BUILTIN_FREXP] = expand_frexp,
+    [BUILTIN_MODF] = expand_modf,
+    [BUILTIN_FRACT] = expand_fract,
+};

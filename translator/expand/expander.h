@@ -1,0 +1,118 @@
+/* What the files of this folder share. */
+#ifndef LL2SPV_EXPAND_EXPANDER_H
+#define LL2SPV_EXPAND_EXPANDER_H
+
+#include "builtins/builtins.h"
+#include "construct/bits.h"
+#include "entry/entry.h"
+#include "expand/combine.h"
+#include "reader/reader.h"
+
+/* A function that is being inlined. */
+typedef struct Frame {
+    const struct Frame *caller;
+    const IrSymbol *symbol;
+    uint32_t depth;
+} Frame;
+
+typedef struct Expander {
+    IrBuilder builder;
+    IrModule *module;
+    Entry *entry;
+    const Frame *frame;
+    IrValueList
+        copies; /* By the id of the original. No function is inlined inside itself, so one table serves. */
+    uint32_t work;
+    IrValue *first_refusal;
+    IrBlock *end;
+    Library *maths;
+    IrObject **resource_objects; /* By position in the interface. */
+    IrValue *exports;            /* Where this invocation's exports go. */
+} Expander;
+
+/* inline.c */
+IrValue *expand_value(Expander *expander, IrValue *value);
+IrValue *expand_function(Expander *expander, const IrSymbol *symbol, IrValue **arguments);
+
+/* Refuses the program unless this point proves dead. Returns a stand-in of `type`. */
+IrValue *expand_refusal(Expander *expander, IrType *type, const char *reason);
+
+/* instructions.c. The operands are already expanded. */
+IrValue *expand_operation(Expander *expander, const IrValue *original, IrValue **operands);
+IrValue *expand_private_object(Expander *expander, const char *name, IrType *type, uint64_t count,
+                               uint32_t alignment);
+void expand_copy(IrBuilder *builder, IrValue *to, IrValue *from, IrValue *size, uint32_t alignment,
+                 bool may_overlap);
+IrValue *expand_pick(IrBuilder *builder, IrValue *const *choices, uint32_t count, IrValue *index);
+
+/* calls.c */
+IrValue *expand_call(Expander *expander, const IrValue *call);
+
+/* atomics.c */
+IrValue *expand_atomic(Expander *expander, IrAtomic operation, IrValue *pointer, IrValue *operand,
+                       uint16_t flags);
+IrValue *expand_compare_exchange(Expander *expander, IrValue *pointer, IrValue *expected, IrValue *desired,
+                                 uint16_t flags);
+IrValue *expand_atomic_load(Expander *expander, IrType *type, IrValue *pointer, uint16_t flags);
+void expand_atomic_store(Expander *expander, IrValue *pointer, IrValue *value, uint16_t flags);
+
+/* entry.c */
+IrValue *expand_resource(Expander *expander, Resource *resource);
+IrValue *expand_record(Expander *expander, Resource *resource);
+
+/* A pointer in a constant buffer's address space is only an offset. This gives the address that it stands
+ * for, and returns any other pointer as it is. */
+IrValue *expand_address(Expander *expander, IrValue *pointer);
+
+/* Ends the invocation, and goes on in a block that nothing reaches. */
+void expand_stop(Expander *expander);
+
+/* stage.c */
+void expand_begin_exports(Expander *expander);
+void expand_finish_exports(Expander *expander);
+IrValue *expand_input_register(Expander *expander, uint32_t index);
+IrValue *expand_varying(Expander *expander, Resource *resource, IrType *type);
+
+/* One call of a builtin. */
+typedef struct Expansion {
+    Expander *expander;
+    IrBuilder *builder;
+    Builtin builtin;
+    const IrValue *call;
+    IrType *result;
+    IrValue **arguments;
+    uint32_t count;
+} Expansion;
+
+typedef IrValue *BuiltinExpander(const Expansion *expansion);
+
+/* Each file's builtins, by id. */
+extern BuiltinExpander *const integer_expanders[BUILTIN_COUNT];
+extern BuiltinExpander *const conversion_expanders[BUILTIN_COUNT];
+extern BuiltinExpander *const maths_expanders[BUILTIN_COUNT];
+extern BuiltinExpander *const vector_expanders[BUILTIN_COUNT];
+extern BuiltinExpander *const memory_expanders[BUILTIN_COUNT];
+extern BuiltinExpander *const system_expanders[BUILTIN_COUNT];
+extern BuiltinExpander *const shader_expanders[BUILTIN_COUNT];
+
+/* An argument, with a scalar repeated in as many lanes as T has. */
+IrValue *expansion_operand(const Expansion *expansion, uint32_t index);
+
+/* Stores `second` through the last argument, or else pairs it with `first`. */
+IrValue *expansion_pair(const Expansion *expansion, IrValue *first, IrValue *second);
+
+/* float.c. The first takes every builtin that no table above has. */
+IrValue *expand_float_builtin(const Expansion *expansion);
+IrValue *expand_copysign(IrBuilder *builder, IrValue *magnitude, IrValue *sign);
+IrValue *expand_extreme(IrBuilder *builder, IrValue *x, IrValue *y, bool is_maximum, bool ignores_nan);
+IrValue *expand_classify(IrBuilder *builder, IrValue *x, unsigned classes);
+IrValue *expand_legacy_product(IrBuilder *builder, IrValue *x, IrValue *y);
+
+/* texture.c */
+IrValue *expand_cube(const Expansion *expansion);
+IrValue *expand_texture(const Expansion *expansion);
+
+/* conversion.c */
+IrValue *expand_rounded_float(IrBuilder *builder, IrValue *x, uint32_t bits, IrRounding rounding);
+
+#endif

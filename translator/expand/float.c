@@ -1,0 +1,320 @@
+/* Float builtins that are a few exact steps. Signs and classes are read from the bits, because a driver may
+ * treat -0, NaN and subnormal numbers loosely in float operations. */
+#include <math.h>
+
+#include "expand/expander.h"
+#include "support/number.h"
+
+static FloatFormat format_of(const IrValue *value)
+{
+    return float_format(ir_scalar_bits(value->type));
+}
+
+static IrValue *magnitude_bits(IrBuilder *builder, IrValue *x)
+{
+    return ir_with(builder, IR_AND, ir_to_bits(builder, x), (int64_t)(format_of(x).sign - 1));
+}
+
+static IrValue *is_nan(IrBuilder *builder, IrValue *x)
+{
+    return ir_fcmp(builder, IR_UNORDERED, x, x);
+}
+
+static IrValue *float_like(IrBuilder *builder, const IrValue *model, IrValue *bits)
+{
+    return ir_from_bits(builder, bits, ir_scalar_type(model->type));
+}
+
+IrValue *expand_copysign(IrBuilder *builder, IrValue *magnitude, IrValue *sign)
+{
+    IrValue *sign_only = ir_with(builder, IR_AND, ir_to_bits(builder, sign), (int64_t)format_of(sign).sign);
+    return float_like(builder, magnitude, ir_or(builder, magnitude_bits(builder, magnitude), sign_only));
+}
+
+IrValue *expand_extreme(IrBuilder *builder, IrValue *x, IrValue *y, bool is_maximum, bool ignores_nan)
+{
+    /* Equal numbers have equal bits, except for the zeros, whose signs this combines as needed. */
+    IrValue *merged = float_like(
+        builder, x,
+        ir_binary(builder, is_maximum ? IR_AND : IR_OR, ir_to_bits(builder, x), ir_to_bits(builder, y)));
+    IrValue *result = ir_select(builder, ir_fcmp(builder, is_maximum ? IR_GT : IR_LT, x, y), x, y);
+    result = ir_select(builder, ir_fcmp(builder, IR_EQ, x, y), merged, result);
+    return ir_select(builder, is_nan(builder, ignores_nan ? y : x), x, result);
+}
+
+/* Read as an integer, the magnitude runs through the classes in order, so each class is a range. */
+IrValue *expand_classify(IrBuilder *builder, IrValue *x, unsigned classes)
+{
+    FloatFormat format = format_of(x);
+    const struct {
+        uint64_t first;
+        unsigned positive, negative;
+    } ranges[] = {{0, 0x040, 0x020},
+                  {1, 0x080, 0x010},
+                  {(uint64_t)1 << format.fraction_bits, 0x100, 0x008},
+                  {format.infinity, 0x200, 0x004},
+                  {format.infinity + 1, 0x001, 0x001},
+                  {format.quiet_nan, 0x002, 0x002},
+                  {format.sign, 0, 0}};
+    IrValue *magnitude = magnitude_bits(builder, x);
+    IrValue *is_negative = ir_icmp_with(builder, IR_SLT, ir_to_bits(builder, x), 0);
+    IrValue *result = ir_like(builder, is_negative, 0);
+    for (size_t i = 0, end = 1; end < COUNT_OF(ranges); i = end++) {
+        bool if_positive = classes & ranges[i].positive;
+        bool if_negative = classes & ranges[i].negative;
+        while (if_positive && if_negative && classes & ranges[end].positive && classes & ranges[end].negative)
+            end++;
+        IrValue *distance = ir_with(builder, IR_SUB, magnitude, (int64_t)ranges[i].first);
+        IrValue *is_within =
+            ir_icmp_with(builder, IR_LT, distance, (int64_t)(ranges[end].first - ranges[i].first));
+        IrValue *sign_fits = ir_select(builder, is_negative, ir_like(builder, result, if_negative),
+                                       ir_like(builder, result, if_positive));
+        result = ir_or(builder, result, ir_and(builder, is_within, sign_fits));
+    }
+    return result;
+}
+
+IrValue *expand_legacy_product(IrBuilder *builder, IrValue *x, IrValue *y)
+{
+    IrValue *has_zero =
+        ir_or(builder, ir_fcmp_with(builder, IR_EQ, x, 0), ir_fcmp_with(builder, IR_EQ, y, 0));
+    return ir_select(builder, has_zero, ir_real_like(builder, x, 0), ir_fmul(builder, x, y));
+}
+
+static const IrOp direct_operations[BUILTIN_COUNT] = {
+    [BUILTIN_FABS] = IR_FABS,     [BUILTIN_FLOOR] = IR_FLOOR, [BUILTIN_CEIL] = IR_CEIL,
+    [BUILTIN_TRUNC] = IR_FTRUNC,  [BUILTIN_RINT] = IR_RINT,   [BUILTIN_MINNUM] = IR_MINNUM,
+    [BUILTIN_MAXNUM] = IR_MAXNUM, [BUILTIN_FMA] = IR_FMA,     [BUILTIN_FMULADD] = IR_FMULADD,
+    [BUILTIN_FMOD] = IR_FREM,     [BUILTIN_LDEXP] = IR_LDEXP, [BUILTIN_SQRT] = IR_SQRT,
+};
+
+/* lrint and lround give integers. */
+static IrValue *to_result(const Expansion *expansion, IrValue *value)
+{
+    return ir_cast(expansion->builder, IR_FPTOSI, value, ir_scalar_type(expansion->result));
+}
+
+static IrValue *expand_direct(const Expansion *expansion)
+{
+    IrOp op = expansion->builtin.id == BUILTIN_ARITHMETIC ? expansion->builtin.variant
+                                                          : direct_operations[expansion->builtin.id];
+    if (op == IR_FMA && expansion->builder->float_flags & FLAG_REASSOCIATE)
+        op = IR_FMULADD;
+    IrValue *operands[3];
+    for (uint32_t i = 0; i < expansion->count; i++)
+        operands[i] = expansion_operand(expansion, i);
+    return to_result(expansion, ir_operate(expansion->builder, op, 0, expansion->count, operands));
+}
+
+/* The builtins below are formulas in up to three operands. */
+typedef IrValue *Formula(IrBuilder *builder, IrValue *x, IrValue *y, IrValue *z, unsigned variant);
+
+#define FORMULA(name)                                                                                        \
+    static IrValue *name(IrBuilder *builder, IrValue *x, __attribute__((unused)) IrValue *y,                 \
+                         __attribute__((unused)) IrValue *z, __attribute__((unused)) unsigned variant)
+
+FORMULA(copy_sign)
+{
+    return expand_copysign(builder, x, y);
+}
+
+/* SPIR-V's Round may break ties either way. */
+FORMULA(round_half_away)
+{
+    IrValue *size = ir_unary(builder, IR_FABS, x);
+    IrValue *whole = ir_unary(builder, IR_FTRUNC, size);
+    IrValue *goes_up = ir_fcmp_with(builder, IR_GE, ir_fsub(builder, size, whole), 0.5);
+    return expand_copysign(builder,
+                           ir_select(builder, goes_up, ir_with_real(builder, IR_FADD, whole, 1), whole), x);
+}
+
+FORMULA(minimum)
+{
+    return expand_extreme(builder, x, y, false, variant);
+}
+
+FORMULA(maximum)
+{
+    return expand_extreme(builder, x, y, true, variant);
+}
+
+static IrValue *by_magnitude(IrBuilder *builder, IrValue *x, IrValue *y, IrPredicate wins, IrOp otherwise)
+{
+    IrValue *x_size = ir_unary(builder, IR_FABS, x);
+    IrValue *y_size = ir_unary(builder, IR_FABS, y);
+    IrValue *result =
+        ir_select(builder, ir_fcmp(builder, wins, y_size, x_size), y, ir_binary(builder, otherwise, x, y));
+    return ir_select(builder, ir_fcmp(builder, wins, x_size, y_size), x, result);
+}
+
+FORMULA(min_magnitude)
+{
+    return by_magnitude(builder, x, y, IR_LT, IR_MINNUM);
+}
+
+FORMULA(max_magnitude)
+{
+    return by_magnitude(builder, x, y, IR_GT, IR_MAXNUM);
+}
+
+FORMULA(clamp)
+{
+    IrValue *raised = ir_binary(builder, IR_MAXNUM, x, y ? y : ir_real_like(builder, x, 0));
+    return ir_binary(builder, IR_MINNUM, raised, z ? z : ir_real_like(builder, x, 1));
+}
+
+FORMULA(median)
+{
+    return ir_binary(builder, IR_MAXNUM, ir_binary(builder, IR_MINNUM, x, y),
+                     ir_binary(builder, IR_MINNUM, ir_binary(builder, IR_MAXNUM, x, y), z));
+}
+
+FORMULA(positive_difference)
+{
+    return ir_select(builder, ir_fcmp(builder, IR_LE, x, y), ir_real_like(builder, x, 0),
+                     ir_fsub(builder, x, y));
+}
+
+/* An integer in the order of the floats, with both zeros at 0. */
+static IrValue *ordinal(IrBuilder *builder, IrValue *x)
+{
+    IrValue *magnitude = magnitude_bits(builder, x);
+    return ir_select(builder, ir_icmp_with(builder, IR_SLT, ir_to_bits(builder, x), 0),
+                     ir_negate(builder, magnitude), magnitude);
+}
+
+FORMULA(next_after)
+{
+    IrValue *from = ordinal(builder, x);
+    IrValue *to = ordinal(builder, y);
+    IrValue *grows =
+        ir_xor(builder, ir_icmp(builder, IR_SLT, from, to), ir_icmp_with(builder, IR_SLT, from, 0));
+    IrValue *step = ir_select(builder, grows, ir_like(builder, from, 1), ir_like(builder, from, -1));
+    IrValue *result = float_like(builder, x, ir_add(builder, ir_to_bits(builder, x), step));
+    result = ir_select(builder, ir_icmp_with(builder, IR_EQ, from, 0),
+                       expand_copysign(builder, ir_like(builder, x, 1), y), result);
+    result = ir_select(builder, ir_icmp(builder, IR_EQ, from, to), y, result);
+    return ir_select(builder, ir_fcmp(builder, IR_UNORDERED, x, y), ir_real_like(builder, x, NAN), result);
+}
+
+FORMULA(sign)
+{
+    IrValue *unit = expand_copysign(builder, ir_real_like(builder, x, 1), x);
+    IrValue *result = ir_select(builder, expand_classify(builder, x, CLASS_ZERO), x, unit);
+    return ir_select(builder, is_nan(builder, x), ir_real_like(builder, x, 0), result);
+}
+
+FORMULA(step)
+{
+    return ir_select(builder, ir_fcmp(builder, IR_LT, y, x), ir_real_like(builder, x, 0),
+                     ir_real_like(builder, x, 1));
+}
+
+FORMULA(inverse_root)
+{
+    IrValue *root = ir_unary(builder, IR_RSQRT, x);
+    if (variant == INFINITY_STAYS)
+        return root;
+    IrValue *limit = ir_like(builder, x, (int64_t)format_of(x).infinity - 1);
+    IrValue *instead =
+        variant == INFINITY_TO_ZERO ? ir_real_like(builder, x, 0) : expand_copysign(builder, limit, root);
+    return ir_select(builder, expand_classify(builder, root, CLASS_INFINITE), instead, root);
+}
+
+FORMULA(reciprocal)
+{
+    return ir_fdiv(builder, ir_real_like(builder, x, 1), x);
+}
+
+FORMULA(mix)
+{
+    return ir_fadd(builder, x, ir_fmul(builder, ir_fsub(builder, y, x), z));
+}
+
+FORMULA(smoothstep)
+{
+    IrValue *t =
+        clamp(builder, ir_fdiv(builder, ir_fsub(builder, z, x), ir_fsub(builder, y, x)), NULL, NULL, 0);
+    return ir_fmul(builder, ir_fmul(builder, t, t),
+                   ir_fsub(builder, ir_real_like(builder, t, 3), ir_with_real(builder, IR_FMUL, t, 2)));
+}
+
+FORMULA(degrees)
+{
+    return ir_with_real(builder, IR_FMUL, x, 57.29577951308232);
+}
+
+FORMULA(radians)
+{
+    return ir_with_real(builder, IR_FMUL, x, 0.017453292519943295);
+}
+
+FORMULA(legacy_product)
+{
+    return expand_legacy_product(builder, x, y);
+}
+
+FORMULA(legacy_min)
+{
+    return ir_select(builder, ir_fcmp(builder, IR_LT, x, y), x, y);
+}
+
+FORMULA(legacy_max)
+{
+    return ir_select(builder, ir_fcmp(builder, IR_GT, x, y), x, y);
+}
+
+FORMULA(lerp)
+{
+    return ir_fadd(builder, ir_fmul(builder, x, y),
+                   ir_fmul(builder, ir_fsub(builder, ir_real_like(builder, x, 1), x), z));
+}
+
+FORMULA(if_negative)
+{
+    return ir_select(builder, ir_fcmp_with(builder, IR_LT, x, 0), y, z);
+}
+
+FORMULA(fraction)
+{
+    return ir_fsub(builder, x, ir_unary(builder, IR_FLOOR, x));
+}
+
+static Formula *const formulas[BUILTIN_COUNT] = {
+    [BUILTIN_COPYSIGN] = copy_sign,
+    [BUILTIN_ROUND] = round_half_away,
+    [BUILTIN_MINIMUM] = minimum,
+    [BUILTIN_MAXIMUM] = maximum,
+    [BUILTIN_MIN_MAGNITUDE] = min_magnitude,
+    [BUILTIN_MAX_MAGNITUDE] = max_magnitude,
+    [BUILTIN_FCLAMP] = clamp,
+    [BUILTIN_MEDIAN] = median,
+    [BUILTIN_FDIM] = positive_difference,
+    [BUILTIN_NEXT_AFTER] = next_after,
+    [BUILTIN_SIGN] = sign,
+    [BUILTIN_STEP] = step,
+    [BUILTIN_RSQRT] = inverse_root,
+    [BUILTIN_RECIPROCAL] = reciprocal,
+    [BUILTIN_MIX] = mix,
+    [BUILTIN_SMOOTHSTEP] = smoothstep,
+    [BUILTIN_DEGREES] = degrees,
+    [BUILTIN_RADIANS] = radians,
+    [BUILTIN_LEGACY_MUL] = legacy_product,
+    [BUILTIN_LEGACY_MIN] = legacy_min,
+    [BUILTIN_LEGACY_MAX] = legacy_max,
+    [BUILTIN_LERP] = lerp,
+    [BUILTIN_IF_NEGATIVE] = if_negative,
+    [BUILTIN_FRACTION] = fraction,
+};
+
+IrValue *expand_float_builtin(const Expansion *expansion)
+{
+    Formula *formula = formulas[expansion->builtin.id];
+    if (!formula)
+        return expand_direct(expansion);
+    IrValue *operands[3] = {0};
+    for (uint32_t i = 0; i < expansion->count; i++)
+        operands[i] = expansion_operand(expansion, i);
+    return to_result(expansion, formula(expansion->builder, operands[0], operands[1], operands[2],
+                                        expansion->builtin.variant));
+}

@@ -1,0 +1,10 @@
+/* libclc's scalar maths as textual IR, which the build extracts and embeds. It is empty without libclc. */
+#ifndef LL2SPV_EXPAND_LIBCLC_H
+#define LL2SPV_EXPAND_LIBCLC_H
+
+#include <stddef.h>
+
+extern const unsigned char libclc_text[]; /* Followed by a zero byte. */
+extern const size_t libclc_size;
+
+#endif

@@ -1,0 +1,145 @@
+/* Transcendental functions: libclc's accurate ones, or the device's. */
+#include <math.h>
+#include <spirv/unified1/GLSL.std.450.h>
+#include <string.h>
+
+#include "expand/expander.h"
+#include "expand/libclc.h"
+#include "support/text.h"
+
+#define TWO_PI 6.283185307179586
+#define LOG2_OF_10 3.321928094887362
+
+static IrValue *hardware(IrBuilder *builder, enum GLSLstd450 instruction, IrValue *x)
+{
+    return ir_emit(builder,
+                   (IrValue){.op = IR_HARDWARE_MATH, .bits = instruction, .type = x->type, IR_OPERANDS(x)});
+}
+
+static IrValue *reduced_angle(const Expansion *expansion, IrValue *x)
+{
+    IrBuilder *builder = expansion->builder;
+    if (expansion->builtin.is_native || builder->float_flags & FLAG_APPROXIMATE)
+        return x;
+    IrValue *turns = ir_unary(builder, IR_RINT, ir_with_real(builder, IR_FMUL, x, 1 / TWO_PI));
+    return ir_fsub(builder, x, ir_with_real(builder, IR_FMUL, turns, TWO_PI));
+}
+
+static IrValue *hardware_function(const Expansion *expansion, MathFunction function, IrValue *x)
+{
+    IrBuilder *builder = expansion->builder;
+    switch (function) {
+    case MATH_SIN: return hardware(builder, GLSLstd450Sin, reduced_angle(expansion, x));
+    case MATH_COS: return hardware(builder, GLSLstd450Cos, reduced_angle(expansion, x));
+    case MATH_TAN:
+        return ir_fdiv(builder, hardware_function(expansion, MATH_SIN, x),
+                       hardware_function(expansion, MATH_COS, x));
+    case MATH_EXP: return hardware(builder, GLSLstd450Exp, x);
+    case MATH_EXP2: return hardware(builder, GLSLstd450Exp2, x);
+    case MATH_EXP10: return hardware(builder, GLSLstd450Exp2, ir_with_real(builder, IR_FMUL, x, LOG2_OF_10));
+    case MATH_LOG: return hardware(builder, GLSLstd450Log, x);
+    case MATH_LOG2: return hardware(builder, GLSLstd450Log2, x);
+    case MATH_LOG10:
+        return ir_with_real(builder, IR_FMUL, hardware(builder, GLSLstd450Log2, x), 1 / LOG2_OF_10);
+    default: {
+        IrValue *y = ir_resize_float(builder, expansion_operand(expansion, 1), 32);
+        IrValue *power = hardware(builder, GLSLstd450Exp2,
+                                  expand_legacy_product(builder, y, hardware(builder, GLSLstd450Log2, x)));
+        return ir_select(builder, ir_fcmp_with(builder, IR_LT, x, 0), ir_real_like(builder, x, NAN), power);
+    }
+    }
+}
+
+/* `operands` is as in math.def, with a p for a pointer to int. */
+static const IrSymbol *load_routine(Expander *expander, const char *name, const char *operands, uint32_t bits)
+{
+    if (!libclc_size)
+        return NULL;
+    if (!expander->maths)
+        expander->maths = library_open(expander->module, "<libclc>", (const char *)libclc_text, libclc_size);
+    Text mangled = {.arena = expander->module->scratch};
+    text_print(&mangled, "_Z%zu%s", strlen(name), name);
+    for (const char *letter = operands; *letter; letter++)
+        text_print(&mangled, *letter == 'p' ? "Pi" : *letter == 'i' ? "i" : bits == 64 ? "d" : "f");
+    return library_load(expander->maths, text_string(&mangled));
+}
+
+/* Runs the scalar routine on each lane, with a half widened to float. `written` receives its int results. */
+static IrValue *call_library(const Expansion *expansion, const char *name, const char *operands,
+                             IrValue **written)
+{
+    IrBuilder *builder = expansion->builder;
+    IrModule *module = builder->module;
+    IrType *type = expansion->builtin.type;
+    uint32_t bits = MAXIMUM(ir_scalar_bits(type), 32);
+    const IrSymbol *routine = load_routine(expansion->expander, name, operands, bits);
+    IrValue **lanes = ir_values(builder, ir_lane_count(type));
+    IrValue **written_lanes = ir_values(builder, ir_lane_count(type));
+    for (uint32_t lane = 0; routine && lane < ir_lane_count(type); lane++) {
+        IrValue *arguments[3];
+        IrValue *slot = written ? expand_private_object(expansion->expander, NULL, module->i32, 1, 4) : NULL;
+        for (uint32_t i = 0; operands[i]; i++) {
+            IrValue *x = ir_lane(builder, expansion->arguments[i], lane);
+            arguments[i] = operands[i] == 'p'   ? slot
+                           : operands[i] == 'i' ? ir_resize(builder, x, 32, true)
+                                                : ir_resize_float(builder, x, bits);
+        }
+        lanes[lane] = ir_resize_float(builder, expand_function(expansion->expander, routine, arguments),
+                                      ir_scalar_bits(type));
+        written_lanes[lane] = slot ? ir_load(builder, module->i32, slot, 4) : NULL;
+    }
+    IrType *written_type = ir_shaped_like(module, type, module->i32);
+    if (written)
+        *written =
+            routine ? ir_from_lanes(builder, written_type, written_lanes) : ir_zero(module, written_type);
+    if (routine)
+        return ir_from_lanes(builder, type, lanes);
+    return expand_refusal(expansion->expander, type,
+                          text_format(module->scratch,
+                                      "an accurate '%s' needs libclc, which this build of ll2spv lacks",
+                                      name));
+}
+
+static IrValue *evaluate(const Expansion *expansion, MathFunction function)
+{
+    IrBuilder *builder = expansion->builder;
+    const Entry *entry = expansion->expander->entry;
+    bool is_relaxed = entry->is_shader || entry->options.flags & LL2SPV_FAST_MATH;
+    if (!builtin_uses_hardware(&expansion->builtin, expansion->call, is_relaxed))
+        return call_library(expansion, math_functions[function].name, math_functions[function].operands,
+                            NULL);
+    IrValue *x = expansion_operand(expansion, 0);
+    return ir_resize_float(builder, hardware_function(expansion, function, ir_resize_float(builder, x, 32)),
+                           ir_scalar_bits(x->type));
+}
+
+static IrValue *expand_math(const Expansion *expansion)
+{
+    return evaluate(expansion, expansion->builtin.variant);
+}
+
+static IrValue *expand_sincos(const Expansion *expansion)
+{
+    IrValue *sine = evaluate(expansion, MATH_SIN);
+    IrValue *result = expansion_pair(expansion, sine, evaluate(expansion, MATH_COS));
+    if (expansion->result->kind != TYPE_VOID)
+        return result;
+    ir_store(expansion->builder, expansion->arguments[1], sine, ir_scalar_type(sine->type)->alignment);
+    return ir_nothing(expansion->builder);
+}
+
+static IrValue *expand_with_integer(const Expansion *expansion)
+{
+    bool is_remquo = expansion->builtin.id == BUILTIN_REMQUO;
+    IrValue *second = NULL;
+    IrValue *first =
+        call_library(expansion, is_remquo ? "remquo" : "lgamma_r", is_remquo ? "ffp" : "fp", &second);
+    return expansion_pair(expansion, first, second);
+}
+
+BuiltinExpander *const maths_expanders[BUILTIN_COUNT] = {
+    [BUILTIN_MATH] = expand_math,
+    [BUILTIN_SINCOS] = expand_sincos,
+    [BUILTIN_REMQUO] = expand_with_integer,
+    [BUILTIN_LGAMMA_R] = expand_with_integer,
+};

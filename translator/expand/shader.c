@@ -1,0 +1,113 @@
+/* AMD's shader intrinsics. */
+#include "entry/shader.h"
+
+#include "expand/expander.h"
+
+enum { VEC4_BYTES = 16 };
+
+static Stage stage_of(const Expansion *expansion)
+{
+    return expansion->expander->entry->interface.stage;
+}
+
+static IrValue *expand_input(const Expansion *expansion)
+{
+    IrBuilder *builder = expansion->builder;
+    uint32_t first = shader_decode_input(expansion->expander->entry, &expansion->builtin, expansion->call);
+    IrPiece whole = {expand_input_register(expansion->expander, first / 4), 0};
+    return ir_gather(builder, &whole, 1, 32 * (int64_t)(first % 4), expansion->result);
+}
+
+static IrValue *expand_constant_load(const Expansion *expansion)
+{
+    IrBuilder *builder = expansion->builder;
+    Entry *entry = expansion->expander->entry;
+    Resource *buffer = interface_at_binding(
+        &entry->interface, BINDING_CONSTANTS + shader_decode_descriptor(entry, expansion->call));
+    return ir_load(
+        builder, expansion->result,
+        ir_index(builder, expand_resource(expansion->expander, buffer), expansion->arguments[1], 1), 4);
+}
+
+static IrValue *exported_lane(const Expansion *expansion, const Export *export, uint32_t lane)
+{
+    IrBuilder *builder = expansion->builder;
+    IrPiece argument = {expansion->arguments[export->lanes[lane].argument], 0};
+    uint32_t bits = export->is_compressed ? 16 : 32;
+    IrValue *value = ir_gather(builder, &argument, 1, (int64_t)bits * export->lanes[lane].part,
+                               ir_float_type(builder->module, bits));
+    return ir_resize_float(builder, value, 32);
+}
+
+static IrValue *expand_export(const Expansion *expansion)
+{
+    Expander *expander = expansion->expander;
+    IrBuilder *builder = expansion->builder;
+    Export export;
+    shader_decode_export(expander->entry, &expansion->builtin, expansion->call, &export);
+    if (!export.mask)
+        return ir_nothing(builder);
+    bool is_stream = export.stream >= 0;
+    bool is_stencil = !is_stream && export.target.kind == EXPORT_PIXEL &&
+                      export.target.index == EXPORT_DEPTH_INDEX && !(export.mask & 1);
+    if (is_stencil && stage_of(expansion) != STAGE_COMPUTE)
+        return expand_refusal(expander, expansion->result,
+                              "a stencil export is supported only in the compute stage");
+    IrValue *address =
+        is_stream ? expand_record(expander, interface_at_binding(&expander->entry->interface,
+                                                                 BINDING_STREAMS + (uint32_t) export.stream))
+                  : expander->exports;
+    address =
+        ir_offset(builder, address,
+                  is_stream ? export.offset : VEC4_BYTES * entry_export_slot(expander->entry, export.target));
+
+    IrValue *lanes[4];
+    for (uint32_t i = 0; i < COUNT_OF(lanes); i++) {
+        lanes[i] = export.mask >> i & 1 ? exported_lane(expansion, &export, i) : NULL;
+        if (lanes[i] && export.mask != 15)
+            ir_store(builder, ir_offset(builder, address, 4 * (int64_t)i), lanes[i], 4);
+    }
+    if (export.mask == 15)
+        ir_store(builder, address, ir_compose(builder, builder->module->vec4, lanes), 4);
+    return ir_nothing(builder);
+}
+
+static IrValue *expand_kill(const Expansion *expansion)
+{
+    IrBuilder *builder = expansion->builder;
+    IrValue *x = expansion->count ? expansion->arguments[0] : ir_zero(builder->module, builder->module->i1);
+    if (stage_of(expansion) == STAGE_VERTEX)
+        return expand_refusal(expansion->expander, expansion->result, "a vertex shader cannot kill");
+    IrBlock *alive = ir_begin_if(builder, x->type->kind == TYPE_FLOAT ? ir_fcmp_with(builder, IR_LT, x, 0)
+                                                                      : ir_not(builder, x));
+    if (stage_of(expansion) == STAGE_FRAGMENT)
+        ir_end(builder, EXIT_DISCARD);
+    else
+        ir_jump(builder, expansion->expander->end, 0, NULL);
+    builder->block = alive;
+    return ir_nothing(builder);
+}
+
+static IrValue *expand_derivative(const Expansion *expansion)
+{
+    if (stage_of(expansion) != STAGE_FRAGMENT)
+        return ir_zero(expansion->builder->module, expansion->result);
+    return ir_operate(expansion->builder, IR_DERIVATIVE, expansion->builtin.variant, 1, expansion->arguments);
+}
+
+BuiltinExpander *const shader_expanders[BUILTIN_COUNT] = {
+    [BUILTIN_INPUT] = expand_input,
+    [BUILTIN_INPUT_VECTOR] = expand_input,
+    [BUILTIN_INTERPOLATE] = expand_input,
+    [BUILTIN_CONSTANT_LOAD] = expand_constant_load,
+    [BUILTIN_EXPORT_R600] = expand_export,
+    [BUILTIN_EXPORT_REGISTER] = expand_export,
+    [BUILTIN_EXPORT_DEPTH] = expand_export,
+    [BUILTIN_EXPORT_SI] = expand_export,
+    [BUILTIN_EXPORT_AMDGCN] = expand_export,
+    [BUILTIN_EXPORT_STREAM] = expand_export,
+    [BUILTIN_KILL] = expand_kill,
+    [BUILTIN_DERIVATIVE] = expand_derivative,
+    [BUILTIN_CUBE] = expand_cube,
+    [BUILTIN_TEXTURE] = expand_texture,
+};

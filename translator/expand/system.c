@@ -1,0 +1,72 @@
+/* Work-item ids, barriers and hints. */
+#include "expand/expander.h"
+
+enum { WAVE_LANES = 64 };
+
+static IrValue *expand_system_value(const Expansion *expansion)
+{
+    IrBuilder *builder = expansion->builder;
+    IrSystemValue which = expansion->builtin.variant;
+    IrValue *value = ir_system_value(builder, which, expansion->builtin.axis);
+    if (expansion->count) {
+        bool is_id = which == SYSTEM_GLOBAL_ID || which == SYSTEM_LOCAL_ID || which == SYSTEM_GROUP_ID;
+        IrValue *axis = ir_resize(builder, expansion->arguments[0], 32, false);
+        value = ir_word(builder, !is_id);
+        for (unsigned i = 0; i < 3; i++) {
+            IrValue *is_this = ir_icmp_with(builder, IR_EQ, axis, i);
+            value = ir_is_constant(is_this, 0)
+                        ? value
+                        : ir_select(builder, is_this, ir_system_value(builder, which, i), value);
+        }
+    }
+    return ir_resize(builder, value, expansion->result->bits, false);
+}
+
+static IrValue *expand_linear_id(const Expansion *expansion)
+{
+    return ir_resize(expansion->builder, ir_linear_id(expansion->builder, expansion->builtin.variant),
+                     expansion->result->bits, false);
+}
+
+static IrValue *expand_lower_lanes(const Expansion *expansion)
+{
+    IrBuilder *builder = expansion->builder;
+    IrValue *lane = ir_with(builder, IR_UREM, ir_linear_id(builder, SYSTEM_GLOBAL_ID), WAVE_LANES);
+    if (!expansion->count)
+        return lane;
+    IrValue *count = ir_with(builder, IR_SMAX, ir_with(builder, IR_SUB, lane, expansion->builtin.variant), 0);
+    IrValue *below = ir_with(builder, IR_SUB, ir_binary(builder, IR_SHL, ir_word(builder, 1), count), 1);
+    below = ir_select(builder, ir_icmp_with(builder, IR_LT, count, 32), below, ir_word(builder, -1));
+    return ir_add(builder, ir_unary(builder, IR_POPCOUNT, ir_and(builder, expansion->arguments[0], below)),
+                  expansion->arguments[1]);
+}
+
+static IrValue *expand_synchronization(const Expansion *expansion)
+{
+    return ir_emit(expansion->builder,
+                   (IrValue){.op = expansion->builtin.id == BUILTIN_BARRIER ? IR_BARRIER : IR_FENCE});
+}
+
+static IrValue *expand_identity(const Expansion *expansion)
+{
+    return expansion->arguments[0];
+}
+
+static IrValue *expand_object_size(const Expansion *expansion)
+{
+    return ir_resize(expansion->builder, ir_not(expansion->builder, expansion->arguments[1]),
+                     expansion->result->bits, true);
+}
+
+static IrValue *expand_trap(const Expansion *expansion)
+{
+    expand_stop(expansion->expander);
+    return ir_nothing(expansion->builder);
+}
+
+BuiltinExpander *const system_expanders[BUILTIN_COUNT] = {
+    [BUILTIN_SYSTEM_VALUE] = expand_system_value, [BUILTIN_LINEAR_ID] = expand_linear_id,
+    [BUILTIN_LOWER_LANES] = expand_lower_lanes,   [BUILTIN_BARRIER] = expand_synchronization,
+    [BUILTIN_FENCE] = expand_synchronization,     [BUILTIN_IDENTITY] = expand_identity,
+    [BUILTIN_OBJECT_SIZE] = expand_object_size,   [BUILTIN_TRAP] = expand_trap,
+};

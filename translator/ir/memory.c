@@ -1,0 +1,81 @@
+#include "ir/memory.h"
+
+#include "support/number.h"
+
+/* Folding merges constant steps, so longer chains are too rare to pay for. */
+enum { LONGEST_ADDRESS_CHAIN = 8 };
+
+IrObject *ir_object_create(IrModule *module, IrObject shape)
+{
+    shape.id = module->object_count++;
+    module->private_object_count += shape.storage == STORAGE_PRIVATE;
+    return arena_copy(module->arena, &shape, sizeof shape);
+}
+
+static IrStorage storage_of(const IrSymbol *symbol)
+{
+    if (!symbol->initializer)
+        return STORAGE_NONE;
+    if (symbol->address_space == ADDRESS_SPACE_WORKGROUP)
+        return STORAGE_WORKGROUP;
+    if (symbol->is_constant)
+        return STORAGE_CONSTANT;
+    return symbol->address_space == ADDRESS_SPACE_GLOBAL ? STORAGE_DISPATCH : STORAGE_PRIVATE;
+}
+
+IrObject *ir_symbol_object(IrModule *module, IrSymbol *symbol)
+{
+    if (symbol->object)
+        return symbol->object;
+    IrObject shape = {
+        .storage = storage_of(symbol), .name = symbol->name, .position = symbol->position, .symbol = symbol};
+    if (symbol->initializer) {
+        shape.type = symbol->type;
+        shape.size = ir_object_size(module, symbol->type, 1, symbol->position);
+        shape.alignment = MAXIMUM(symbol->alignment, symbol->type->alignment);
+    }
+    symbol->object = ir_object_create(module, shape);
+    return symbol->object;
+}
+
+const IrImage *ir_object_image(IrModule *module, IrObject *object)
+{
+    if (!object->image && object->symbol)
+        object->image = ir_image_of(module, object->symbol);
+    return object->image;
+}
+
+IrValue *ir_object_address(IrModule *module, IrObject *object, IrType *type)
+{
+    return ir_intern(
+        module,
+        &(IrValue){.op = IR_OBJECT, .type = type ? type : ir_pointer_type(module, 0), .object = object});
+}
+
+IrObject *ir_constant_address(const IrValue *pointer, int64_t *offset)
+{
+    uint64_t sum = 0;
+    for (int steps = 0; pointer->op != IR_OBJECT; steps++, pointer = pointer->operands[0]) {
+        uint64_t index = 0;
+        if (steps == LONGEST_ADDRESS_CHAIN)
+            return NULL;
+        if (pointer->op == IR_PTRADD && ir_get_constant(pointer->operands[1], &index))
+            sum += (uint64_t)sign_extend(index, pointer->operands[1]->type->bits) * pointer->bits;
+        else if (pointer->op != IR_ADDRSPACECAST)
+            return NULL;
+    }
+    *offset = (int64_t)sum;
+    return pointer->object;
+}
+
+IrView *ir_region_view(IrModule *module, IrRegion *region, IrType *element)
+{
+    for (uint32_t i = 0; i < region->views.count; i++) {
+        if (region->views.items[i]->element == element)
+            return region->views.items[i];
+    }
+    IrView *view = NEW(module->arena, IrView);
+    *view = (IrView){region, element};
+    LIST_PUSH(module->arena, region->views, view);
+    return view;
+}

@@ -1,0 +1,82 @@
+/* Memory as the passes see it. Every pointer is an object and a byte offset. Objects are then placed in
+ * regions, which are what SPIR-V declares, and a region is accessed through arrays of one element type: its
+ * views. */
+#ifndef LL2SPV_IR_MEMORY_H
+#define LL2SPV_IR_MEMORY_H
+
+#include "interface/interface.h"
+#include "ir/image.h"
+
+typedef enum IrStorage {
+    STORAGE_PRIVATE, /* One for each invocation. */
+    STORAGE_CONSTANT,
+    STORAGE_DISPATCH, /* One for all invocations. */
+    STORAGE_WORKGROUP,
+    STORAGE_RESOURCE,
+    STORAGE_NONE, /* A function or an undefined variable: an address with nothing behind it. */
+} IrStorage;
+
+struct IrObject {
+    IrStorage storage;
+    uint32_t id; /* Dense in the module. */
+    uint32_t size;
+    uint32_t alignment;
+    Position position;
+    bool no_alias;
+    const char *name;
+    IrType *type; /* What it was declared as, if anything. Only ever a hint. */
+    IrSymbol *symbol;
+    IrImage *image; /* See ir_object_image(). */
+    Resource *resource;
+};
+
+typedef enum IrSpace {
+    SPACE_BUFFER, /* Any number of views. The other spaces have one, of the region's `cell`. */
+    SPACE_UNIFORM,
+    SPACE_ARGUMENT,
+    SPACE_WORKGROUP,
+    SPACE_PRIVATE,
+    SPACE_NONE,
+} IrSpace;
+
+typedef struct IrRegion {
+    IrSpace space;
+    const char *name;
+    Resource *resource;
+    uint32_t size; /* Zero if it is not known yet. */
+    IrType *cell;
+    uint8_t *contents; /* `size` bytes, or NULL if it starts undefined. */
+    bool no_alias;
+    bool is_written;
+    bool is_constant; /* Nothing writes it, under this name or another. */
+    uint32_t number;  /* The top bits of an address in it. */
+    LIST(IrView *) views;
+} IrRegion;
+
+struct IrView {
+    IrRegion *region;
+    IrType *element; /* An i8 or i16 is loaded as, and stored from, an i32. */
+};
+
+/* A value kept in a SPIR-V function variable, or on its way into SSA form. */
+struct IrVariable {
+    IrType *type;
+    const char *name;
+    uint32_t number; /* Its place, from 1, among those being turned into SSA form. Otherwise 0. */
+};
+
+IrObject *ir_object_create(IrModule *module, IrObject shape);
+IrObject *ir_symbol_object(IrModule *module, IrSymbol *symbol);
+
+/* Its first contents, or NULL if they are undefined. */
+const IrImage *ir_object_image(IrModule *module, IrObject *object);
+
+/* `type` is a pointer type, or NULL for address space 0. */
+IrValue *ir_object_address(IrModule *module, IrObject *object, IrType *type);
+
+/* The object that `pointer` is a constant offset into, or NULL. */
+IrObject *ir_constant_address(const IrValue *pointer, int64_t *offset);
+
+IrView *ir_region_view(IrModule *module, IrRegion *region, IrType *element);
+
+#endif

@@ -1,0 +1,166 @@
+/* One forward pass. A loop's parameter is bounded only if it counts up towards a test. */
+#include "legalize/ranges.h"
+
+#include "construct/fold.h"
+#include "ir/flow.h"
+#include "support/number.h"
+
+enum { LONGEST_TEST_SEARCH = 32 };
+
+/* Bounds stay within this, so that adding two cannot overflow. */
+#define LARGEST_BOUND ((int64_t)1 << 61)
+
+static Range between(int64_t low, int64_t high)
+{
+    return (Range){low >= -LARGEST_BOUND && high <= LARGEST_BOUND, low, high};
+}
+
+static Range hull(Range a, Range b)
+{
+    return a.is_known && b.is_known ? between(MINIMUM(a.low, b.low), MAXIMUM(a.high, b.high)) : (Range){0};
+}
+
+Range range_of(const Range *ranges, const IrValue *value)
+{
+    if (value->op == IR_CONSTANT)
+        return between((int64_t)value->bits, (int64_t)value->bits);
+    return value->block ? ranges[value->id] : (Range){0};
+}
+
+static Range product(Range a, Range b)
+{
+    Range result = {0};
+    for (int corner = 0; corner < 4; corner++) {
+        int64_t value = 0;
+        if (__builtin_mul_overflow(corner & 1 ? a.low : a.high, corner & 2 ? b.low : b.high, &value))
+            return (Range){0};
+        result = corner ? hull(result, between(value, value)) : between(value, value);
+    }
+    return result;
+}
+
+static Range extension_range(const IrValue *extension)
+{
+    uint64_t possible = ir_possible_bits(extension->operands[0]);
+    if (extension->op == IR_SEXT && possible > INT32_MAX)
+        return between(INT32_MIN, INT32_MAX);
+    return between(0, (int64_t)(extension->flags & FLAG_EXACT ? MINIMUM(possible, INT32_MAX) : possible));
+}
+
+static Range binary_range(IrOp op, Range a, Range b)
+{
+    bool is_shift = b.low == b.high && b.low >= 0 && b.low < 62;
+    switch (op) {
+    case IR_ADD: return between(a.low + b.low, a.high + b.high);
+    case IR_SUB: return between(a.low - b.high, a.high - b.low);
+    case IR_MUL: return product(a, b);
+    case IR_SHL: return is_shift ? product(a, between((int64_t)1 << b.low, (int64_t)1 << b.low)) : (Range){0};
+    case IR_SMIN:
+    case IR_SMAX: return hull(a, b);
+    case IR_ASHR: return hull(a, between(0, 0));
+    case IR_LSHR:
+    case IR_UDIV:
+    case IR_UREM: return a.low >= 0 ? between(0, a.high) : (Range){0};
+    case IR_UMIN:
+    case IR_UMAX: return hull(a, b);
+    case IR_OR:
+    case IR_XOR:
+        return a.low >= 0 && b.low >= 0
+                   ? between(0, (int64_t)low_mask(bit_length((uint64_t)(a.high | b.high))))
+                   : (Range){0};
+    default: return (Range){0};
+    }
+}
+
+static Range instruction_range(const Range *ranges, const IrValue *instruction)
+{
+    IrValue *const *operands = instruction->operands;
+    if (instruction->op == IR_ZEXT || instruction->op == IR_SEXT)
+        return extension_range(instruction);
+    if (instruction->op == IR_SELECT)
+        return hull(range_of(ranges, operands[1]), range_of(ranges, operands[2]));
+    if (instruction->operand_count == 2 && ir_has(instruction, OP_LANEWISE)) {
+        Range a = range_of(ranges, operands[0]);
+        Range b = range_of(ranges, operands[1]);
+        Range result = a.is_known && b.is_known ? binary_range(instruction->op, a, b) : (Range){0};
+        if (result.is_known)
+            return result;
+    }
+    uint64_t possible = ir_possible_bits(instruction);
+    return possible <= LARGEST_BOUND ? between(0, (int64_t)possible) : (Range){0};
+}
+
+/* The most that `next` can be, given that `edge` was taken with the counter at `parameter`. */
+static Range bound_by_test(const Range *ranges, const IrEdge *edge, const IrValue *parameter,
+                           const IrValue *next)
+{
+    const IrExit *exit = &edge->source->exit;
+    if (exit->kind != EXIT_BRANCH || exit->operand->op != IR_ICMP)
+        return (Range){0};
+    const IrValue *test = exit->operand;
+    unsigned relations = (edge == exit->edges ? test->variant : test->variant ^ IR_ORDERED) & IR_ORDERED;
+    int side = test->operands[1] == parameter || test->operands[1] == next;
+    const IrValue *counter = test->operands[side];
+    Range limit =
+        counter == parameter || counter == next ? range_of(ranges, test->operands[!side]) : (Range){0};
+    if (!limit.is_known || (!(test->variant & IR_SIGNED) && limit.low < 0))
+        return (Range){0};
+    /* Optimisers turn < into != when they know that the counter starts below, and say that it never wraps. */
+    int64_t step = (int64_t)next->operands[1]->bits;
+    bool counts_to_limit =
+        relations == IR_NE && step == 1 && next->flags & (FLAG_NO_SIGNED_WRAP | FLAG_NO_UNSIGNED_WRAP);
+    if (relations & (side ? IR_LT : IR_GT) && !counts_to_limit)
+        return (Range){0};
+    int64_t high = limit.high - !(relations & IR_EQ) + (counter == parameter ? step : 0);
+    return between(high, high);
+}
+
+static Range counter_bound(const Range *ranges, const IrEdge *edge, const IrValue *parameter,
+                           const IrValue *next)
+{
+    uint64_t step = 0;
+    if (next->op != IR_ADD || next->operands[0] != parameter || !ir_get_constant(next->operands[1], &step) ||
+        step > INT32_MAX)
+        return (Range){0};
+    Range bound = bound_by_test(ranges, edge, parameter, next);
+    const IrBlock *block = edge->source;
+    for (int steps = 0;
+         !bound.is_known && block != parameter->block && steps < LONGEST_TEST_SEARCH && block->dominator;
+         steps++) {
+        if (block->predecessor_count == 1)
+            bound = bound_by_test(ranges, block->predecessors[0], parameter, next);
+        block = block->dominator;
+    }
+    return bound;
+}
+
+static Range parameter_range(const Range *ranges, const IrBlock *block, uint32_t index)
+{
+    Range range = {0};
+    for (uint32_t i = 0; i < block->predecessor_count; i++) {
+        const IrEdge *edge = block->predecessors[i];
+        const IrValue *argument = edge->arguments.items[index];
+        Range incoming = range_of(ranges, argument);
+        if (!incoming.is_known && ir_is_retreating(edge))
+            incoming = counter_bound(ranges, edge, block->parameters.items[index], argument);
+        range = i ? hull(range, incoming) : incoming;
+    }
+    return range;
+}
+
+Range *analyze_ranges(Program *program)
+{
+    Range *ranges = NEW_ARRAY(program->module->scratch, Range, program->module->value_count);
+    for (uint32_t i = 0; i < program->function->blocks.count; i++) {
+        const IrBlock *block = program->function->blocks.items[i];
+        for (uint32_t j = 0; j < block->parameters.count; j++) {
+            if (block->parameters.items[j]->type == program->module->i64)
+                ranges[block->parameters.items[j]->id] = parameter_range(ranges, block, j);
+        }
+        IR_EACH_INSTRUCTION (instruction, block) {
+            if (instruction->type == program->module->i64)
+                ranges[instruction->id] = instruction_range(ranges, instruction);
+        }
+    }
+    return ranges;
+}

@@ -1,0 +1,86 @@
+/* Mesa 22 folds x * 0 to 0, x + 0 to x and 0 - x to -x even when told to keep signed zeros, infinities and
+ * NaN. It cannot do so to the same results worked out on the bits. */
+#include "passes/passes.h"
+#include "support/number.h"
+
+static bool has_zero_lane(const IrValue *value)
+{
+    for (uint32_t i = 0; value->op == IR_COMPOSE && i < value->operand_count; i++) {
+        if (has_zero_lane(value->operands[i]))
+            return true;
+    }
+    return value->op == IR_CONSTANT && !(value->bits & ~sign_bit(value->type->bits));
+}
+
+bool risks_zero_folding(const IrValue *value)
+{
+    bool is_arithmetic = value->op == IR_FADD || value->op == IR_FSUB || value->op == IR_FMUL ||
+                         value->op == IR_FDIV || value->op == IR_FMULADD;
+    if (!is_arithmetic || (value->flags & FLAGS_RELAXED) == FLAGS_RELAXED)
+        return false;
+    for (uint32_t i = 0; i < (value->op == IR_FDIV ? 1 : value->operand_count); i++) {
+        if (has_zero_lane(value->operands[i]))
+            return true;
+    }
+    return false;
+}
+
+static IrValue *add_zero(IrBuilder *builder, IrValue *x, const IrValue *zero)
+{
+    if (zero->bits) /* Adding -0 changes nothing. */
+        return x;
+    IrValue *bits = ir_to_bits(builder, x);
+    IrValue *is_minus_zero = ir_icmp_with(builder, IR_EQ, bits, (int64_t)sign_bit(x->type->bits));
+    return ir_from_bits(builder, ir_select(builder, is_minus_zero, ir_like(builder, bits, 0), bits), x->type);
+}
+
+/* Zero times or divided by x is a zero with the product of the signs, unless it is NaN. */
+static IrValue *scale_zero(IrBuilder *builder, IrValue *x, const IrValue *zero, bool divides)
+{
+    FloatFormat format = float_format(x->type->bits);
+    IrValue *bits = ir_to_bits(builder, x);
+    IrValue *magnitude = ir_with(builder, IR_AND, bits, (int64_t)(format.sign - 1));
+    IrValue *is_valid =
+        ir_icmp_with(builder, IR_LT, ir_with(builder, IR_SUB, magnitude, divides), (int64_t)format.infinity);
+    IrValue *sign =
+        ir_with(builder, IR_XOR, ir_with(builder, IR_AND, bits, (int64_t)format.sign), (int64_t)zero->bits);
+    return ir_from_bits(builder,
+                        ir_select(builder, is_valid, sign, ir_like(builder, bits, (int64_t)format.quiet_nan)),
+                        x->type);
+}
+
+static IrValue *lower_lanes(IrBuilder *builder, const IrValue *instruction)
+{
+    IrValue *lanes[4];
+    for (uint32_t i = 0; i < instruction->type->count; i++) {
+        IrValue *operands[3];
+        for (uint32_t j = 0; j < instruction->operand_count; j++)
+            operands[j] = ir_extract(builder, instruction->operands[j], i);
+        lanes[i] = ir_operate(builder, instruction->op, 0, instruction->operand_count, operands);
+    }
+    return ir_compose(builder, instruction->type, lanes);
+}
+
+static IrValue *lower(IrBuilder *builder, const IrValue *instruction)
+{
+    if (!risks_zero_folding(instruction))
+        return NULL;
+    if (instruction->type->kind == TYPE_VECTOR)
+        return lower_lanes(builder, instruction);
+    IrValue *x = instruction->operands[0];
+    IrValue *y = instruction->operands[1];
+    switch (instruction->op) {
+    case IR_FMULADD: return ir_fadd(builder, ir_fmul(builder, x, y), instruction->operands[2]);
+    case IR_FSUB: return ir_fadd(builder, x, ir_unary(builder, IR_FNEG, y));
+    case IR_FADD: return has_zero_lane(y) ? add_zero(builder, x, y) : add_zero(builder, y, x);
+    default:
+        return has_zero_lane(x) ? scale_zero(builder, y, x, instruction->op == IR_FDIV)
+                                : scale_zero(builder, x, y, false);
+    }
+}
+
+bool guard_signed_zeros(Program *program)
+{
+    ir_rewrite(program->module, program->function, &(IrRewrite){.lower = lower});
+    return true;
+}

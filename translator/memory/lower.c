@@ -1,0 +1,331 @@
+/* Replaces pointers by integers.
+ *
+ * A based pointer becomes an Offset from its object, held by a `parts` value until its users have taken it. A
+ * general pointer becomes an integer of its own width, with its region's number above its offset in that
+ * region. An access through one switches over the regions of its set; if the number is none of them, as for
+ * null, it reads zero and writes nothing. */
+#include "construct/bits.h"
+#include "memory/access.h"
+#include "memory/regions.h"
+#include "support/number.h"
+
+typedef struct Based {
+    ObjectFacts *facts;
+    Offset offset;
+} Based;
+
+typedef struct Lowerer {
+    Program *program;
+    Pointers *pointers;
+    Regions *regions;
+    IrValue *invocation; /* The linear global id, if there is scratch memory. */
+} Lowerer;
+
+static IrValue *hold_based(IrBuilder *builder, IrType *type, Based based)
+{
+    const void *detail = arena_copy(builder->module->scratch, &based, sizeof based);
+    return ir_emit(builder, (IrValue){.op = IR_PARTS, .type = type, .detail = detail});
+}
+
+static IrValue *hold_general(IrBuilder *builder, IrType *type, IrValue *address)
+{
+    return ir_emit(builder, (IrValue){.op = IR_PARTS, .type = type, IR_OPERANDS(address)});
+}
+
+/* Has no facts if the pointer is general. */
+static Based based_of(IrBuilder *builder, const IrValue *pointer)
+{
+    Lowerer *lowerer = builder->state;
+    if (pointer->op == IR_OBJECT)
+        return (Based){object_facts(lowerer->pointers, pointer->object),
+                       {ir_word(builder, 0), COARSEST_GRANULE, 0}};
+    return pointer->op == IR_PARTS && pointer->detail ? *(const Based *)pointer->detail : (Based){0};
+}
+
+static unsigned offset_bits(const Lowerer *lowerer, uint32_t pointer_bits)
+{
+    return pointer_bits == 64 ? 32 : lowerer->regions->narrow_offset_bits;
+}
+
+static Offset offset_in_region(Based based)
+{
+    based.offset.constant = (int32_t)((uint32_t)based.offset.constant + based.facts->offset);
+    return based.offset;
+}
+
+static IrValue *address_of(IrBuilder *builder, IrValue *pointer)
+{
+    Lowerer *lowerer = builder->state;
+    uint32_t bits = pointer->type->bits;
+    Based based = based_of(builder, pointer);
+    if (!based.facts)
+        return pointer->op == IR_PARTS
+                   ? pointer->operands[0]
+                   : ir_constant(builder->module, ir_integer_type(builder->module, bits), pointer->bits);
+    IrValue *offset = ir_resize(builder, offset_in_units(builder, offset_in_region(based), 0), bits, true);
+    return ir_with(builder, IR_ADD, offset,
+                   (int64_t)region_address(lowerer->program, lowerer->regions, based.facts->region, bits));
+}
+
+static IrValue *offset_part(IrBuilder *builder, IrValue *address)
+{
+    return ir_with(builder, IR_AND, ir_resize(builder, address, 32, false),
+                   (int64_t)low_mask(offset_bits(builder->state, address->type->bits)));
+}
+
+static IrValue *number_part(IrBuilder *builder, IrValue *address)
+{
+    return ir_resize(builder,
+                     ir_with(builder, IR_LSHR, address, offset_bits(builder->state, address->type->bits)), 32,
+                     false);
+}
+
+static IrValue *access_at(IrBuilder *builder, const IrValue *access, IrRegion *region, Offset offset)
+{
+    const Lowerer *lowerer = builder->state;
+    if (region == lowerer->regions->scratch)
+        offset = offset_add(builder, offset, lowerer->invocation, region->resource->stride);
+    return access_region(builder, access, region, offset);
+}
+
+static IrValue *nothing_accessed(IrBuilder *builder, const IrValue *access)
+{
+    return access->op == IR_STORE ? ir_nothing(builder) : ir_zero(builder->module, access->type);
+}
+
+static bool may_address(const IrType *pointer, const IrRegion *region)
+{
+    if (pointer->address_space == ADDRESS_SPACE_WORKGROUP || pointer->address_space == ADDRESS_SPACE_GLOBAL)
+        return (region->space == SPACE_WORKGROUP) == (pointer->address_space == ADDRESS_SPACE_WORKGROUP);
+    return true;
+}
+
+static IrValue *access_general(IrBuilder *builder, const IrValue *access, const Member *set)
+{
+    IrModule *module = builder->module;
+    IrValue *address = address_of(builder, access->operands[0]);
+    Offset offset = {offset_part(builder, address), 0, 0};
+    IrValue *number = number_part(builder, address);
+    bool has_result = access->op != IR_STORE;
+    IrBlock *join = ir_new_block(builder);
+    IrExit *exit = ir_block_set_exit(module, builder->block, EXIT_SWITCH, number, set->regions.count + 1);
+    exit->position = builder->position;
+    exit->cases = NEW_ARRAY(module->arena, IrCase, set->regions.count);
+    exit->edges[0].target = join;
+    if (has_result)
+        ir_pass(builder, exit->edges, nothing_accessed(builder, access));
+    for (uint32_t i = 0; i < set->regions.count; i++) {
+        IrRegion *region = set->regions.items[i];
+        if (!may_address(access->operands[0]->type, region))
+            continue;
+        exit->cases[exit->case_count] = (IrCase){ir_word(builder, region->number), exit->case_count + 1};
+        builder->block = exit->edges[++exit->case_count].target = ir_new_block(builder);
+        IrValue *result = access_at(builder, access, region, offset);
+        ir_jump(builder, join, has_result, &result);
+    }
+    exit->edge_count = exit->case_count + 1;
+    builder->block = join;
+    return has_result ? ir_block_add_parameter(module, join, access->type) : ir_nothing(builder);
+}
+
+static IrValue *lower_access(IrBuilder *builder, const IrValue *original)
+{
+    const Lowerer *lowerer = builder->state;
+    IrValue *operands[3];
+    IrValue access = *original;
+    access.operands = operands;
+    for (uint32_t i = 0; i < original->operand_count; i++)
+        operands[i] = i && original->operands[i]->type->kind == TYPE_POINTER
+                          ? address_of(builder, original->operands[i])
+                          : original->operands[i];
+    if (original->type->kind == TYPE_POINTER)
+        access.type = ir_integer_type(builder->module, original->type->bits);
+
+    Based based = based_of(builder, operands[0]);
+    Member *member = lowerer->pointers->accessed[original->id];
+    IrValue *result = NULL;
+    if (based.facts && based.facts->region->space != SPACE_NONE)
+        result = access_at(builder, &access, based.facts->region, offset_in_region(based));
+    else
+        result =
+            member ? access_general(builder, &access, set_of(member)) : nothing_accessed(builder, &access);
+    return original->type->kind == TYPE_POINTER ? hold_general(builder, original->type, result) : result;
+}
+
+static IrValue *lower_step(IrBuilder *builder, const IrValue *step)
+{
+    Based based = based_of(builder, step->operands[0]);
+    if (based.facts) {
+        based.offset =
+            offset_add(builder, based.offset, ir_resize(builder, step->operands[1], 32, true), step->bits);
+        return hold_based(builder, step->type, based);
+    }
+    IrValue *distance = ir_with(
+        builder, IR_MUL, ir_resize(builder, step->operands[1], step->type->bits, true), (int64_t)step->bits);
+    return hold_general(builder, step->type,
+                        ir_add(builder, address_of(builder, step->operands[0]), distance));
+}
+
+static IrValue *lower_space_cast(IrBuilder *builder, const IrValue *cast)
+{
+    Based based = based_of(builder, cast->operands[0]);
+    if (based.facts)
+        return hold_based(builder, cast->type, based);
+    IrValue *address = address_of(builder, cast->operands[0]);
+    uint32_t bits = cast->type->bits;
+    if (address->type->bits != bits) {
+        IrValue *number =
+            ir_with(builder, IR_SHL, ir_resize(builder, number_part(builder, address), bits, false),
+                    offset_bits(builder->state, bits));
+        address = ir_or(builder, number, ir_resize(builder, offset_part(builder, address), bits, false));
+    }
+    return hold_general(builder, cast->type, address);
+}
+
+/* A pointer as a merge with these facts holds it: an index in its granule, or an address. */
+static IrValue *merged_form(IrBuilder *builder, Pointer merge, IrValue *pointer)
+{
+    return merge.object ? offset_in_units(builder, based_of(builder, pointer).offset, merge.granule)
+                        : address_of(builder, pointer);
+}
+
+static IrValue *hold_merged(IrBuilder *builder, Pointer merge, IrType *type, IrValue *form)
+{
+    Lowerer *lowerer = builder->state;
+    if (!merge.object)
+        return hold_general(builder, type, form);
+    return hold_based(builder, type,
+                      (Based){object_facts(lowerer->pointers, merge.object), {form, merge.granule, 0}});
+}
+
+static IrValue *lower_select(IrBuilder *builder, const IrValue *select)
+{
+    Pointer merge = pointer_of(((const Lowerer *)builder->state)->pointers, select);
+    IrValue *form = ir_select(builder, select->operands[0], merged_form(builder, merge, select->operands[1]),
+                              merged_form(builder, merge, select->operands[2]));
+    return hold_merged(builder, merge, select->type, form);
+}
+
+static unsigned exact_granule(Offset offset)
+{
+    return MINIMUM(offset.granule, trailing_zeros((uint32_t)offset.constant));
+}
+
+/* Offsets compare as signed, so that a pointer just before its object is still below it. */
+static IrValue *lower_comparison(IrBuilder *builder, const IrValue *compare)
+{
+    Based left = based_of(builder, compare->operands[0]);
+    Based right = based_of(builder, compare->operands[1]);
+    if (!left.facts || left.facts != right.facts)
+        return ir_icmp(builder, compare->variant, address_of(builder, compare->operands[0]),
+                       address_of(builder, compare->operands[1]));
+    unsigned granule = MINIMUM(exact_granule(left.offset), exact_granule(right.offset));
+    unsigned predicate = compare->variant == IR_EQ || compare->variant == IR_NE
+                             ? compare->variant
+                             : compare->variant | IR_SIGNED;
+    return ir_icmp(builder, predicate, offset_in_units(builder, left.offset, granule),
+                   offset_in_units(builder, right.offset, granule));
+}
+
+static IrValue *lower(IrBuilder *builder, const IrValue *instruction)
+{
+    if (ir_has(instruction, OP_ACCESSES))
+        return lower_access(builder, instruction);
+    IrValue *first = instruction->operand_count ? instruction->operands[0] : NULL;
+    switch (instruction->op) {
+    case IR_PTRADD: return lower_step(builder, instruction);
+    case IR_ADDRSPACECAST: return lower_space_cast(builder, instruction);
+    case IR_SELECT:
+        return instruction->type->kind == TYPE_POINTER ? lower_select(builder, instruction) : NULL;
+    case IR_ICMP:
+        return instruction->operands[0]->type->kind == TYPE_POINTER ? lower_comparison(builder, instruction)
+                                                                    : NULL;
+    case IR_PTRTOINT: return ir_resize(builder, address_of(builder, first), instruction->type->bits, false);
+    case IR_INTTOPTR:
+        return hold_general(builder, instruction->type,
+                            ir_resize(builder, first, instruction->type->bits, false));
+    case IR_PTROFFSET: {
+        Based based = based_of(builder, first);
+        return based.facts ? offset_in_units(builder, offset_in_region(based), 0)
+                           : offset_part(builder, address_of(builder, first));
+    }
+    default: return NULL;
+    }
+}
+
+static bool splits(const IrBuilder *builder, const IrValue *parameter)
+{
+    (void)builder;
+    return parameter->type->kind == TYPE_POINTER;
+}
+
+static IrValue *split_parameter(IrBuilder *builder, const IrValue *parameter)
+{
+    Pointer merge = pointer_of(((const Lowerer *)builder->state)->pointers, parameter);
+    IrType *type = ir_integer_type(builder->module, merge.object ? 32 : parameter->type->bits);
+    return hold_merged(builder, merge, parameter->type,
+                       ir_block_add_parameter(builder->module, builder->block, type));
+}
+
+static void split_argument(IrBuilder *builder, const IrValue *parameter, IrValue *argument, IrEdge *edge)
+{
+    ir_pass(
+        builder, edge,
+        merged_form(builder, pointer_of(((const Lowerer *)builder->state)->pointers, parameter), argument));
+}
+
+/* A work-group shares the copying of its memory, and an invocation copies its own scratch. */
+static void preload(IrBuilder *builder, const Preload *preload)
+{
+    const Lowerer *lowerer = builder->state;
+    IrModule *module = builder->module;
+    bool is_shared = preload->region->space == SPACE_WORKGROUP;
+    IrLoop loop = ir_begin_loop(
+        builder, 1, (IrValue *[]){is_shared ? ir_linear_id(builder, SYSTEM_LOCAL_ID) : ir_word(builder, 0)});
+    IrValue *index = loop.variables[0];
+    ir_loop_while(builder, &loop, ir_icmp_with(builder, IR_LT, index, preload->size / 16));
+    IrValue load = {.op = IR_LOAD, .type = ir_vector_type(module, module->i32, 4)};
+    IrValue *value =
+        access_at(builder, &load, lowerer->regions->globals, (Offset){index, 4, (int32_t)preload->source});
+    if (preload->region->cell->bits == 64)
+        value = ir_reinterpret(builder, value, ir_vector_type(module, module->i64, 2));
+    access_at(builder, &(IrValue){.op = IR_STORE, IR_OPERANDS(NULL, value)}, preload->region,
+              (Offset){index, 4, 0});
+    ir_end_loop(
+        builder, &loop,
+        (IrValue *[]){ir_add(builder, index, is_shared ? ir_group_size(builder) : ir_word(builder, 1))});
+    if (is_shared)
+        ir_emit(builder, (IrValue){.op = IR_BARRIER});
+}
+
+static void begin(IrBuilder *builder)
+{
+    Lowerer *lowerer = builder->state;
+    const Regions *regions = lowerer->regions;
+    if (regions->scratch->size)
+        lowerer->invocation = ir_linear_id(builder, SYSTEM_GLOBAL_ID);
+    if (!regions->preloads.count)
+        return;
+    /* A surplus invocation has no slice of its own, and has not been turned away yet. */
+    bool may_be_surplus = lowerer->program->entry->interface.partial_groups;
+    IrBlock *join =
+        ir_begin_if(builder, may_be_surplus ? ir_is_in_dispatch(builder)
+                                            : ir_constant(builder->module, builder->module->i1, 1));
+    for (uint32_t i = 0; i < regions->preloads.count; i++)
+        preload(builder, &regions->preloads.items[i]);
+    ir_end_if(builder, join);
+}
+
+bool lower_memory(Program *program)
+{
+    Lowerer lowerer = {.program = program, .pointers = analyze_pointers(program)};
+    lowerer.regions = place_objects(program, lowerer.pointers);
+    IrRewrite rewrite = {.state = &lowerer,
+                         .lower = lower,
+                         .begin = begin,
+                         .splits = splits,
+                         .split_parameter = split_parameter,
+                         .split_argument = split_argument};
+    ir_rewrite(program->module, program->function, &rewrite);
+    return true;
+}

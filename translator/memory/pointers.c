@@ -1,0 +1,213 @@
+#include "memory/pointers.h"
+
+#include "support/number.h"
+
+Pointer pointer_of(const Pointers *pointers, const IrValue *value)
+{
+    if (value->op == IR_OBJECT)
+        return (Pointer){POINTER_BASED, COARSEST_GRANULE, value->object};
+    return value->block ? pointers->values[value->id] : (Pointer){.kind = POINTER_GENERAL};
+}
+
+ObjectFacts *object_facts(Pointers *pointers, IrObject *object)
+{
+    Arena *scratch = pointers->module->scratch;
+    LIST_RESERVE(scratch, pointers->by_object, object->id + 1);
+    ObjectFacts **facts = &pointers->by_object.items[object->id];
+    if (!*facts) {
+        *facts = NEW(scratch, ObjectFacts);
+        (*facts)->object = object;
+        LIST_PUSH(scratch, pointers->objects, *facts);
+    }
+    return *facts;
+}
+
+Member *set_of(Member *member)
+{
+    while (member->parent) {
+        if (member->parent->parent)
+            member->parent = member->parent->parent;
+        member = member->parent;
+    }
+    return member;
+}
+
+static Pointer meet(Pointer a, Pointer b)
+{
+    if (a.kind == POINTER_UNSEEN || b.kind == POINTER_UNSEEN)
+        return a.kind == POINTER_UNSEEN ? b : a;
+    if (a.object != b.object || !a.object)
+        return (Pointer){.kind = POINTER_GENERAL};
+    return a.granule < b.granule ? a : b;
+}
+
+static Pointer derive(const Pointers *pointers, const IrValue *instruction)
+{
+    if (instruction->op == IR_SELECT)
+        return meet(pointer_of(pointers, instruction->operands[1]),
+                    pointer_of(pointers, instruction->operands[2]));
+    if (instruction->op != IR_PTRADD && instruction->op != IR_ADDRSPACECAST)
+        return (Pointer){.kind = POINTER_GENERAL};
+    Pointer pointer = pointer_of(pointers, instruction->operands[0]);
+    uint64_t index = 1;
+    if (instruction->op == IR_PTRADD) {
+        ir_get_constant(instruction->operands[1], &index);
+        pointer.granule = (uint8_t)MINIMUM(pointer.granule, trailing_zeros(index * instruction->bits));
+    }
+    return pointer;
+}
+
+/* Returns whether a block parameter fell in the lattice after its block was visited. */
+static bool find_bases(Pointers *pointers, const IrBlock *block)
+{
+    IR_EACH_INSTRUCTION (instruction, block) {
+        if (instruction->type->kind == TYPE_POINTER)
+            pointers->values[instruction->id] = derive(pointers, instruction);
+    }
+    bool changed = false;
+    for (uint32_t i = 0; i < block->exit.edge_count; i++) {
+        const IrEdge *edge = &block->exit.edges[i];
+        for (uint32_t j = 0; j < edge->arguments.count; j++) {
+            if (edge->arguments.items[j]->type->kind != TYPE_POINTER)
+                continue;
+            Pointer *parameter = &pointers->values[edge->target->parameters.items[j]->id];
+            Pointer merged = meet(*parameter, pointer_of(pointers, edge->arguments.items[j]));
+            changed |= edge->target->index <= block->index &&
+                       (merged.kind != parameter->kind || merged.granule != parameter->granule);
+            *parameter = merged;
+        }
+    }
+    return changed;
+}
+
+/* Returns NULL for a constant such as null. */
+static Member *member_of(Pointers *pointers, const IrValue *value)
+{
+    Pointer pointer = pointer_of(pointers, value);
+    if (pointer.kind == POINTER_BASED) {
+        ObjectFacts *facts = object_facts(pointers, pointer.object);
+        facts->is_addressed = true;
+        return &facts->member;
+    }
+    if (!value->block)
+        return NULL;
+    if (!pointers->members[value->id])
+        pointers->members[value->id] = NEW(pointers->module->scratch, Member);
+    return pointers->members[value->id];
+}
+
+static void unify(Member *a, Member *b)
+{
+    if (!a || !b || set_of(a) == set_of(b))
+        return;
+    usage_merge(&set_of(a)->general, &set_of(b)->general);
+    set_of(b)->parent = set_of(a);
+}
+
+void usage_merge(Usage *usage, const Usage *other)
+{
+    usage->is_mixed |= other->is_mixed || (usage->scalar && other->scalar && usage->scalar != other->scalar);
+    usage->scalar = usage->scalar ? usage->scalar : other->scalar;
+    usage->is_written |= other->is_written;
+    usage->has_long_atomics |= other->has_long_atomics;
+    usage->count += other->count;
+}
+
+static void note_access(Pointers *pointers, const IrValue *access)
+{
+    IrType *type = ir_accessed_type(access);
+    IrType *scalar = ir_scalar_type(type);
+    Pointer pointer = pointer_of(pointers, access->operands[0]);
+    uint32_t alignment = MAXIMUM(ir_alignment(access, 1), pointer.object ? 1U << pointer.granule : 1);
+    Usage usage = {.count = ir_lane_count(type),
+                   .is_written = access->op != IR_LOAD,
+                   .has_long_atomics = access->flags & FLAG_ATOMIC && type->bits == 64,
+                   .is_mixed = (scalar->bits != 32 && scalar->bits != 64) || alignment < scalar->store_size,
+                   .scalar = scalar->kind == TYPE_POINTER ? ir_integer_type(pointers->module, scalar->bits)
+                                                          : scalar};
+    if (pointer.object) {
+        usage_merge(&object_facts(pointers, pointer.object)->direct, &usage);
+        return;
+    }
+    Member *member = member_of(pointers, access->operands[0]);
+    if (member)
+        usage_merge(&set_of(member)->general, &usage);
+    pointers->accessed[access->id] = member;
+}
+
+static void unify_instruction(Pointers *pointers, const IrValue *instruction)
+{
+    if (ir_has(instruction, OP_ACCESSES))
+        note_access(pointers, instruction);
+    bool is_general = instruction->type->kind == TYPE_POINTER && !pointers->values[instruction->id].object;
+    if (is_general && (instruction->op == IR_LOAD || instruction->op == IR_INTTOPTR))
+        unify(&pointers->escaped, member_of(pointers, instruction));
+
+    for (uint32_t i = ir_has(instruction, OP_ACCESSES); i < instruction->operand_count; i++) {
+        const IrValue *operand = instruction->operands[i];
+        if (operand->type->kind != TYPE_POINTER)
+            continue;
+        IrObject *object = pointer_of(pointers, operand).object;
+        if (object)
+            object_facts(pointers, object);
+        if (instruction->op == IR_STORE || instruction->op == IR_PTRTOINT)
+            unify(&pointers->escaped, member_of(pointers, operand));
+        else if (is_general)
+            unify(member_of(pointers, operand), member_of(pointers, instruction));
+        else if (instruction->op == IR_ICMP &&
+                 object != pointer_of(pointers, instruction->operands[1 - i]).object)
+            member_of(pointers, operand);
+    }
+}
+
+static void unify_arguments(Pointers *pointers, const IrEdge *edge)
+{
+    for (uint32_t i = 0; i < edge->arguments.count; i++) {
+        const IrValue *parameter = edge->target->parameters.items[i];
+        if (parameter->type->kind != TYPE_POINTER)
+            continue;
+        if (pointers->values[parameter->id].object) {
+            object_facts(pointers, pointers->values[parameter->id].object);
+            continue;
+        }
+        Member *source = member_of(pointers, edge->arguments.items[i]);
+        unify(source, member_of(pointers, parameter));
+    }
+}
+
+static void follow_initializers(Pointers *pointers)
+{
+    for (uint32_t i = 0; i < pointers->objects.count; i++) {
+        const IrImage *image = ir_object_image(pointers->module, pointers->objects.items[i]->object);
+        for (uint32_t j = 0; image && j < image->relocations.count; j++) {
+            ObjectFacts *target = object_facts(
+                pointers, ir_symbol_object(pointers->module, image->relocations.items[j].target));
+            target->is_addressed = true;
+            unify(&pointers->escaped, &target->member);
+        }
+    }
+}
+
+Pointers *analyze_pointers(Program *program)
+{
+    IrModule *module = program->module;
+    const IrBlockList *blocks = &program->function->blocks;
+    Pointers *pointers = NEW(module->scratch, Pointers);
+    pointers->module = module;
+    pointers->values = NEW_ARRAY(module->scratch, Pointer, module->value_count);
+    pointers->members = NEW_ARRAY(module->scratch, Member *, module->value_count);
+    pointers->accessed = NEW_ARRAY(module->scratch, Member *, module->value_count);
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (uint32_t i = 0; i < blocks->count; i++)
+            changed |= find_bases(pointers, blocks->items[i]);
+    }
+    for (uint32_t i = 0; i < blocks->count; i++) {
+        IR_EACH_INSTRUCTION (instruction, blocks->items[i])
+            unify_instruction(pointers, instruction);
+        for (uint32_t j = 0; j < blocks->items[i]->exit.edge_count; j++)
+            unify_arguments(pointers, &blocks->items[i]->exit.edges[j]);
+    }
+    follow_initializers(pointers);
+    return pointers;
+}

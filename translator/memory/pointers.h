@@ -1,0 +1,65 @@
+/* What each pointer can address.
+ *
+ * Nearly every pointer is *based*: it is known to be in one object, and needs only an offset. Any other is
+ * *general*, and belongs to a set of objects found by unification (Steensgaard, "Points-to Analysis in Almost
+ * Linear Time", 1996). One set stands for all that has escaped, by being stored or cast to an integer; every
+ * pointer that is loaded or made from an integer is in that set. */
+#ifndef LL2SPV_MEMORY_POINTERS_H
+#define LL2SPV_MEMORY_POINTERS_H
+
+#include "passes/passes.h"
+
+/* An object's own address is a multiple of anything; this is as much of that as is of use. */
+enum { COARSEST_GRANULE = 12 };
+
+typedef enum PointerKind { POINTER_UNSEEN, POINTER_BASED, POINTER_GENERAL } PointerKind;
+
+typedef struct Pointer {
+    uint8_t kind;
+    uint8_t granule; /* A based pointer's offset is a multiple of 2^granule. */
+    IrObject *object;
+} Pointer;
+
+/* How an object, or a set, is accessed. */
+typedef struct Usage {
+    uint32_t count;
+    bool is_written;
+    bool has_long_atomics;
+    bool is_mixed;
+    IrType *scalar; /* Unless mixed, that of every access, each naturally aligned. */
+} Usage;
+
+/* A member of the union-find forest. Only a set's root speaks for it. */
+typedef struct Member {
+    struct Member *parent;
+    Usage general;            /* Through general pointers. */
+    LIST(IrRegion *) regions; /* Where its objects were placed. */
+    struct Pool *pools[2];    /* Of its private and of its work-group objects. */
+} Member;
+
+typedef struct ObjectFacts {
+    IrObject *object;
+    Member member;
+    Usage direct;      /* Through based pointers. */
+    bool is_addressed; /* Its address is needed as a number. */
+    IrRegion *region;
+    uint32_t offset;
+} ObjectFacts;
+
+typedef struct Pointers {
+    IrModule *module;
+    Pointer *values;   /* By id. */
+    Member **members;  /* By id, for general pointers. */
+    Member **accessed; /* By id, for accesses through general pointers. NULL for a constant address. */
+    Member escaped;
+    LIST(ObjectFacts *) by_object;
+    LIST(ObjectFacts *) objects; /* Those that the function can reach. */
+} Pointers;
+
+Pointers *analyze_pointers(Program *program);
+Pointer pointer_of(const Pointers *pointers, const IrValue *value);
+ObjectFacts *object_facts(Pointers *pointers, IrObject *object);
+Member *set_of(Member *member);
+void usage_merge(Usage *usage, const Usage *other);
+
+#endif

@@ -1,0 +1,313 @@
+/* A resource is a region of its own. So is a private or work-group object, unless general pointers access it:
+ * then it shares one array with the others of its set, which keeps the branch at each access short. Large
+ * tables go in the `globals` buffer, and large private memory in the `scratch` buffer, because drivers
+ * compile both slowly as arrays. */
+#include "memory/regions.h"
+
+#include <string.h>
+
+#include "support/number.h"
+
+enum {
+    LARGEST_INLINE_TABLE = 256,
+    LARGEST_PRIVATE_ARRAY = 1024,
+    PRIVATE_ARRAY_BUDGET = 48 * 1024, /* Bytes times accesses, which is what the compile time follows. */
+    REGION_ALIGNMENT = 16,
+    LARGEST_REGION = 1 << 30,
+};
+
+/* Objects that will share a region. */
+typedef struct Pool {
+    Usage usage;
+    uint64_t size;
+    IrRegion *region;
+} Pool;
+
+typedef struct Placer {
+    Program *program;
+    IrModule *module;
+    Pointers *pointers;
+    Regions *regions;
+    IrRegion *nowhere;
+    LIST(IrRegion *) all;
+} Placer;
+
+static IrRegion *new_region(Placer *placer, IrSpace space, const char *name, IrType *cell)
+{
+    IrRegion *region = NEW(placer->module->arena, IrRegion);
+    *region = (IrRegion){.space = space, .name = name, .cell = cell, .no_alias = true};
+    LIST_PUSH(placer->module->scratch, placer->all, region);
+    return region;
+}
+
+static IrRegion *resource_region(Placer *placer, Resource *resource, Usage usage)
+{
+    IrModule *module = placer->module;
+    IrRegion *region = new_region(placer, SPACE_BUFFER, resource->name, module->i32);
+    region->resource = resource;
+    if (resource->kind == RESOURCE_CONSTANTS || resource->kind == RESOURCE_VALUE) {
+        region->space = resource->kind == RESOURCE_VALUE ? SPACE_ARGUMENT : SPACE_UNIFORM;
+        region->cell = resource->kind == RESOURCE_CONSTANTS ? module->vec4
+                       : resource->element == ELEMENT_F32   ? module->f32
+                                                            : module->i32;
+        region->size = (uint32_t)round_up(MAXIMUM(resource->size, 1), 4);
+    } else if (resource->kind == RESOURCE_LOCAL) {
+        region->space = SPACE_WORKGROUP;
+    } else if (resource->kind == RESOURCE_BUFFER && usage.scalar && !usage.is_mixed) {
+        resource->element =
+            (usage.scalar->kind == TYPE_FLOAT ? ELEMENT_F32 : ELEMENT_I32) + (usage.scalar->bits == 64);
+    }
+    return region;
+}
+
+static IrType *cell_for(IrModule *module, Usage usage, IrSpace space)
+{
+    if (usage.has_long_atomics && space == SPACE_WORKGROUP)
+        return module->i64;
+    return usage.is_mixed || !usage.scalar ? module->i32 : usage.scalar;
+}
+
+static Usage usage_of(ObjectFacts *facts)
+{
+    Usage usage = facts->direct;
+    usage_merge(&usage, &set_of(&facts->member)->general);
+    return usage;
+}
+
+static bool is_large_table(ObjectFacts *facts)
+{
+    const IrObject *object = facts->object;
+    bool is_constant = object->storage == STORAGE_CONSTANT ||
+                       (object->storage == STORAGE_PRIVATE && !usage_of(facts).is_written);
+    return is_constant && object->image && object->size > LARGEST_INLINE_TABLE;
+}
+
+static uint32_t alignment_of(const IrObject *object)
+{
+    return MAXIMUM(object->alignment,
+                   alignment_after(REGION_ALIGNMENT, round_up_to_power_of_two(MAXIMUM(object->size, 4))));
+}
+
+/* Returns NULL for an object that does not go in an array. */
+static Pool *join_pool(Placer *placer, ObjectFacts *facts)
+{
+    const IrObject *object = facts->object;
+    Member *set = set_of(&facts->member);
+    bool is_workgroup = object->storage == STORAGE_WORKGROUP;
+    bool is_private = object->storage == STORAGE_PRIVATE || object->storage == STORAGE_CONSTANT;
+    if ((!is_workgroup && !is_private) || !usage_of(facts).count || is_large_table(facts))
+        return NULL;
+    Pool *pool = set->general.count ? set->pools[is_workgroup] : NULL;
+    if (!pool) {
+        pool = set->pools[is_workgroup] = NEW(placer->module->scratch, Pool);
+        pool->usage = set->general;
+    }
+    usage_merge(&pool->usage, &facts->direct);
+    pool->size += round_up(MAXIMUM(object->size, 1), 4);
+    return pool;
+}
+
+static IrRegion *pool_region(Placer *placer, Pool *pool, const IrObject *first)
+{
+    IrSpace space = first->storage == STORAGE_WORKGROUP ? SPACE_WORKGROUP : SPACE_PRIVATE;
+    bool is_slow = pool->size > LARGEST_PRIVATE_ARRAY ||
+                   (pool->size > 64 && pool->size * pool->usage.count > PRIVATE_ARRAY_BUDGET);
+    if (space == SPACE_PRIVATE && is_slow && pool->usage.is_written &&
+        placer->program->entry->interface.stage == STAGE_COMPUTE)
+        return placer->regions->scratch;
+    if (!pool->region)
+        pool->region = new_region(placer, space, first->name, cell_for(placer->module, pool->usage, space));
+    return pool->region;
+}
+
+static uint32_t allocate(Placer *placer, IrRegion *region, uint32_t size, uint32_t alignment,
+                         Position position)
+{
+    uint64_t offset = round_up(region->size, alignment);
+    uint64_t end = round_up(offset + MAXIMUM(size, 1), region->cell->store_size);
+    if (end > (region->space == SPACE_NONE ? LARGEST_REGION : LIMIT_OBJECT_BYTES))
+        fail_at(placer->module->context, position,
+                "the objects that share memory with this one pass the limit of %d MiB",
+                LIMIT_OBJECT_BYTES >> 20);
+    region->size = (uint32_t)end;
+    return (uint32_t)offset;
+}
+
+static void place(Placer *placer, ObjectFacts *facts, Pool *pool)
+{
+    IrObject *object = facts->object;
+    Usage usage = usage_of(facts);
+    if (object->storage == STORAGE_RESOURCE) {
+        facts->region = resource_region(placer, object->resource, usage);
+        facts->region->no_alias = object->no_alias;
+        if (facts->region->space == SPACE_WORKGROUP)
+            facts->region->cell = cell_for(placer->module, usage, SPACE_WORKGROUP);
+    } else {
+        bool is_undefined = object->storage == STORAGE_NONE && !object->symbol->function;
+        if (is_undefined && usage.count)
+            fail_at(placer->module->context, object->position, "the variable @%s is not defined",
+                    object->name);
+        facts->region = pool                                             ? pool_region(placer, pool, object)
+                        : usage.count && object->storage != STORAGE_NONE ? placer->regions->globals
+                                                                         : placer->nowhere;
+        facts->offset = allocate(placer, facts->region, object->size, alignment_of(object), object->position);
+    }
+    facts->region->is_written |= usage.is_written;
+}
+
+static void join_set(Placer *placer, ObjectFacts *facts)
+{
+    Member *set = set_of(&facts->member);
+    IrRegion *region = facts->region;
+    if (!set->general.count || region->space == SPACE_NONE)
+        return;
+    for (uint32_t i = 0; i < set->regions.count; i++) {
+        if (set->regions.items[i] == region)
+            return;
+    }
+    LIST_PUSH(placer->module->scratch, set->regions, region);
+}
+
+static void number_regions(Placer *placer)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < placer->pointers->objects.count; i++) {
+        ObjectFacts *facts = placer->pointers->objects.items[i];
+        if (facts->is_addressed && !facts->region->number)
+            facts->region->number = ++count;
+        join_set(placer, facts);
+    }
+    /* One number is left over, so that the end of the last region does not wrap to null. */
+    placer->regions->narrow_offset_bits = 32 - bit_length(count + 1);
+}
+
+uint64_t region_address(Program *program, const Regions *regions, IrRegion *region, uint32_t bits)
+{
+    if (bits == 64)
+        return (uint64_t)region->number << 32;
+    uint32_t room = (uint32_t)low_mask(regions->narrow_offset_bits);
+    if (region->size > room)
+        fail_at(program->module->context, program->entry->symbol->position,
+                "this program's objects do not fit 32-bit pointers");
+    if (region->resource && region->resource->kind != RESOURCE_SCRATCH && !region->size)
+        region->resource->maximum_size = room;
+    return region->number << regions->narrow_offset_bits;
+}
+
+static void write_contents(Placer *placer, const ObjectFacts *facts, uint8_t *bytes)
+{
+    const IrImage *image = facts->object->image;
+    if (image->bytes)
+        memcpy(bytes, image->bytes, image->size);
+    for (uint32_t i = 0; i < image->relocations.count; i++) {
+        const IrRelocation *relocation = &image->relocations.items[i];
+        const ObjectFacts *target =
+            object_facts(placer->pointers, ir_symbol_object(placer->module, relocation->target));
+        uint64_t address =
+            region_address(placer->program, placer->regions, target->region, 8 * relocation->size) +
+            target->offset + (uint64_t)relocation->addend;
+        for (uint32_t j = 0; j < relocation->size; j++)
+            bytes[relocation->offset + j] = (uint8_t)(address >> 8 * j);
+    }
+}
+
+/* Returns the region's preload, made on first use. */
+static Preload *preload_of(Placer *placer, IrRegion *region)
+{
+    Regions *regions = placer->regions;
+    for (uint32_t i = regions->preloads.count; i-- > 0;) {
+        if (regions->preloads.items[i].region == region)
+            return &regions->preloads.items[i];
+    }
+    LIST_PUSH(placer->module->scratch, regions->preloads, (Preload){.region = region});
+    return &LIST_LAST(regions->preloads);
+}
+
+static bool needs_preload(const Placer *placer, const IrRegion *region)
+{
+    return region == placer->regions->scratch || region->space == SPACE_WORKGROUP;
+}
+
+static void fill_regions(Placer *placer)
+{
+    Regions *regions = placer->regions;
+    const Pointers *pointers = placer->pointers;
+    for (uint32_t i = 0; i < pointers->objects.count; i++) {
+        const ObjectFacts *facts = pointers->objects.items[i];
+        if (facts->object->image && needs_preload(placer, facts->region))
+            preload_of(placer, facts->region)->size =
+                (uint32_t)round_up(facts->offset + facts->object->size, REGION_ALIGNMENT);
+    }
+    for (uint32_t i = 0; i < regions->preloads.count; i++) {
+        Preload *preload = &regions->preloads.items[i];
+        preload->region->size = MAXIMUM(preload->region->size, preload->size);
+        preload->region->is_written = true;
+        preload->source = allocate(placer, regions->globals, preload->size, REGION_ALIGNMENT,
+                                   placer->program->entry->symbol->position);
+    }
+    regions->globals->contents = NEW_ARRAY(placer->module->arena, uint8_t, regions->globals->size);
+    for (uint32_t i = 0; i < pointers->objects.count; i++) {
+        const ObjectFacts *facts = pointers->objects.items[i];
+        IrRegion *region = facts->region;
+        if (!facts->object->image || region->space == SPACE_NONE)
+            continue;
+        if (!region->contents && !needs_preload(placer, region))
+            region->contents = NEW_ARRAY(placer->module->arena, uint8_t, region->size);
+        write_contents(placer, facts,
+                       (region->contents ? region->contents
+                                         : regions->globals->contents + preload_of(placer, region)->source) +
+                           facts->offset);
+    }
+}
+
+static void find_constant_regions(Placer *placer)
+{
+    bool alias_is_written = false;
+    for (uint32_t i = 0; i < placer->all.count; i++)
+        alias_is_written |= placer->all.items[i]->is_written && !placer->all.items[i]->no_alias;
+    for (uint32_t i = 0; i < placer->all.count; i++) {
+        IrRegion *region = placer->all.items[i];
+        region->no_alias |= !alias_is_written;
+        region->is_constant = region->space == SPACE_UNIFORM || region->space == SPACE_ARGUMENT ||
+                              (!region->is_written && region->no_alias);
+    }
+}
+
+static void describe_buffers(Interface *interface, const Regions *regions)
+{
+    regions->scratch->resource->stride = (uint32_t)round_up(regions->scratch->size, REGION_ALIGNMENT);
+    regions->globals->resource->size = (uint32_t)round_up(regions->globals->size, REGION_ALIGNMENT);
+    interface->data = regions->globals->contents;
+    interface->data_size = regions->globals->size;
+    while (interface->data_size && !interface->data[interface->data_size - 1])
+        interface->data_size--;
+}
+
+Regions *place_objects(Program *program, Pointers *pointers)
+{
+    IrModule *module = program->module;
+    Interface *interface = &program->entry->interface;
+    Placer placer = {
+        .program = program, .module = module, .pointers = pointers, .regions = NEW(module->scratch, Regions)};
+    placer.regions->globals =
+        resource_region(&placer, interface_at_binding(interface, BINDING_GLOBALS), (Usage){0});
+    placer.regions->scratch =
+        resource_region(&placer, interface_at_binding(interface, BINDING_SCRATCH), (Usage){0});
+    placer.nowhere = new_region(&placer, SPACE_NONE, NULL, module->i32);
+
+    Pool **pools = NEW_ARRAY(module->scratch, Pool *, pointers->objects.count);
+    for (uint32_t i = 0; i < pointers->objects.count; i++)
+        pools[i] = join_pool(&placer, pointers->objects.items[i]);
+    /* Objects with first contents go first, so that a preload covers only them. */
+    for (int has_image = 1; has_image >= 0; has_image--) {
+        for (uint32_t i = 0; i < pointers->objects.count; i++) {
+            if ((pointers->objects.items[i]->object->image != NULL) == has_image)
+                place(&placer, pointers->objects.items[i], pools[i]);
+        }
+    }
+    number_regions(&placer);
+    fill_regions(&placer);
+    find_constant_regions(&placer);
+    describe_buffers(interface, placer.regions);
+    return placer.regions;
+}

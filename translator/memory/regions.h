@@ -1,0 +1,25 @@
+/* Places objects in regions, and gives them addresses. */
+#ifndef LL2SPV_MEMORY_REGIONS_H
+#define LL2SPV_MEMORY_REGIONS_H
+
+#include "memory/pointers.h"
+
+/* Memory that must be given its first contents by code, from a copy in `globals`. */
+typedef struct Preload {
+    IrRegion *region;
+    uint32_t source; /* An offset in `globals`. */
+    uint32_t size;   /* A multiple of 16. */
+} Preload;
+
+typedef struct Regions {
+    IrRegion *globals, *scratch;
+    LIST(Preload) preloads;
+    unsigned narrow_offset_bits; /* Of a 32-bit address. A 64-bit one has 32. */
+} Regions;
+
+Regions *place_objects(Program *program, Pointers *pointers);
+
+/* The address of a region's first byte, as a pointer of `bits` bits. Limits the region's size to suit. */
+uint64_t region_address(Program *program, const Regions *regions, IrRegion *region, uint32_t bits);
+
+#endif

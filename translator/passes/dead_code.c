@@ -1,0 +1,73 @@
+/* Removes what no effect or branch depends on. Marking from the effects, rather than counting uses, also
+ * catches parameters that only feed each other. */
+#include "ir/flow.h"
+#include "passes/passes.h"
+
+typedef struct Marker {
+    Arena *scratch;
+    bool *is_live; /* By id. */
+    IrValueList waiting;
+} Marker;
+
+static void mark(Marker *marker, IrValue *value)
+{
+    if (!value->block || marker->is_live[value->id])
+        return;
+    marker->is_live[value->id] = true;
+    LIST_PUSH(marker->scratch, marker->waiting, value);
+}
+
+static void mark_operands(Marker *marker)
+{
+    while (marker->waiting.count) {
+        const IrValue *value = LIST_POP(marker->waiting);
+        for (uint32_t i = 0; i < value->operand_count; i++)
+            mark(marker, value->operands[i]);
+        for (uint32_t i = 0; value->op == IR_PARAMETER && i < value->block->predecessor_count; i++)
+            mark(marker, value->block->predecessors[i]->arguments.items[value->bits]);
+    }
+}
+
+static bool is_dead(const void *state, const IrValue *value)
+{
+    return !((const Marker *)state)->is_live[value->id];
+}
+
+static bool sweep(const Marker *marker, IrBlock *block)
+{
+    bool changed = false;
+    IrValue *next = block->first;
+    block->first = block->last = NULL;
+    while (next) {
+        IrValue *instruction = next;
+        next = next->next;
+        changed |= is_dead(marker, instruction);
+        if (!is_dead(marker, instruction))
+            ir_block_append(block, instruction);
+    }
+    ir_remove_parameters(block, is_dead, marker);
+    return changed;
+}
+
+bool remove_dead_code(Program *program)
+{
+    const IrBlockList *blocks = &program->function->blocks;
+    Marker marker = {program->module->scratch,
+                     NEW_ARRAY(program->module->scratch, bool, program->module->value_count),
+                     {0}};
+    for (uint32_t i = 0; i < blocks->count; i++)
+        ir_number_parameters(blocks->items[i]);
+    for (uint32_t i = 0; i < blocks->count; i++) {
+        IR_EACH_INSTRUCTION (instruction, blocks->items[i]) {
+            if (ir_has(instruction, OP_EFFECT))
+                mark(&marker, instruction);
+        }
+        if (blocks->items[i]->exit.operand)
+            mark(&marker, blocks->items[i]->exit.operand);
+        mark_operands(&marker);
+    }
+    bool changed = false;
+    for (uint32_t i = 0; i < blocks->count; i++)
+        changed |= sweep(&marker, blocks->items[i]);
+    return changed;
+}

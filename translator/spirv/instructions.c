@@ -1,0 +1,141 @@
+/* One IR instruction as SPIR-V. Most need only their row of ops.def. */
+#include "spirv/writer.h"
+
+static const struct Encoding {
+    SpvOp opcode;
+    enum GLSLstd450 extended;
+} encodings[IR_OP_COUNT] = {
+#define OP(id, text, properties, opcode, extended) {opcode, extended},
+#include "ir/ops.def"
+#undef OP
+};
+
+static const SpvOp integer_comparisons[] = {
+    [IR_EQ] = SpvOpIEqual,        [IR_NE] = SpvOpINotEqual,
+    [IR_GT] = SpvOpUGreaterThan,  [IR_GE] = SpvOpUGreaterThanEqual,
+    [IR_LT] = SpvOpULessThan,     [IR_LE] = SpvOpULessThanEqual,
+    [IR_SGT] = SpvOpSGreaterThan, [IR_SGE] = SpvOpSGreaterThanEqual,
+    [IR_SLT] = SpvOpSLessThan,    [IR_SLE] = SpvOpSLessThanEqual,
+};
+
+static const SpvOp float_comparisons[2][IR_ORDERED] = {
+    {[IR_EQ] = SpvOpFOrdEqual,
+     [IR_NE] = SpvOpFOrdNotEqual,
+     [IR_GT] = SpvOpFOrdGreaterThan,
+     [IR_GE] = SpvOpFOrdGreaterThanEqual,
+     [IR_LT] = SpvOpFOrdLessThan,
+     [IR_LE] = SpvOpFOrdLessThanEqual},
+    {[IR_EQ] = SpvOpFUnordEqual,
+     [IR_NE] = SpvOpFUnordNotEqual,
+     [IR_GT] = SpvOpFUnordGreaterThan,
+     [IR_GE] = SpvOpFUnordGreaterThanEqual,
+     [IR_LT] = SpvOpFUnordLessThan,
+     [IR_LE] = SpvOpFUnordLessThanEqual},
+};
+
+static const SpvOp boolean_operations[IR_OP_COUNT] = {
+    [IR_AND] = SpvOpLogicalAnd, [IR_OR] = SpvOpLogicalOr, [IR_XOR] = SpvOpLogicalNotEqual};
+
+void spirv_define(Writer *writer, const IrValue *value, SpvOp op, const uint32_t *operands, size_t count)
+{
+    uint32_t start = writer->sections[SECTION_CODE].count;
+    spirv_write(writer, SECTION_CODE, op, WORDS(spirv_type(writer, value->type), spirv_value(writer, value)));
+    spirv_extend(writer, SECTION_CODE, start, operands, count);
+    spirv_name(writer, spirv_value(writer, value), value->name);
+}
+
+static SpvOp opcode_of(const IrValue *instruction)
+{
+    if (instruction->op == IR_ICMP)
+        return integer_comparisons[instruction->variant];
+    if (instruction->op == IR_FCMP)
+        return float_comparisons[instruction->variant >= IR_UNORDERED][instruction->variant & IR_ORDERED];
+    if (instruction->op == IR_DERIVATIVE)
+        return instruction->variant ? SpvOpDPdy : SpvOpDPdx;
+    if (boolean_operations[instruction->op] && ir_scalar_bits(instruction->type) == 1)
+        return boolean_operations[instruction->op];
+    return encodings[instruction->op].opcode;
+}
+
+/* By default Vulkan may reassociate floats, and assume that there is no -0, infinity or NaN. */
+static void keep_strict(Writer *writer, const IrValue *instruction)
+{
+    const IrType *operand = instruction->operands[instruction->operand_count - 1]->type;
+    const IrType *type = ir_scalar_kind(operand) == TYPE_FLOAT ? operand : instruction->type;
+    if (ir_scalar_kind(type) != TYPE_FLOAT || !ir_has(instruction, OP_LANEWISE))
+        return;
+    unsigned specials = FLAG_NO_NANS | FLAG_NO_INFINITIES | FLAG_NO_SIGNED_ZEROS;
+    if ((instruction->flags & specials) != specials && !(writer->entry->options.flags & LL2SPV_FAST_MATH))
+        writer->strict_widths |= ir_scalar_bits(type);
+    if (ir_has(instruction, OP_ROUNDS) && !(instruction->flags & FLAG_REASSOCIATE))
+        spirv_decorate(writer, WORDS(spirv_value(writer, instruction), SpvDecorationNoContraction));
+}
+
+static void emit_by_table(Writer *writer, const IrValue *instruction)
+{
+    uint32_t words[6];
+    uint32_t count = 0;
+    uint32_t extended = instruction->op == IR_HARDWARE_MATH ? (uint32_t)instruction->bits
+                                                            : encodings[instruction->op].extended;
+    SpvOp opcode = extended ? SpvOpExtInst : opcode_of(instruction);
+    if (opcode == SpvOpNop)
+        fail_at(writer->module->context, instruction->position, "internal error: '%s' was not lowered",
+                ir_ops[instruction->op].text);
+    if (extended && !writer->glsl) {
+        writer->glsl = spirv_new_id(writer);
+        spirv_write_text(writer, SECTION_IMPORTS, SpvOpExtInstImport, &writer->glsl, 1, "GLSL.std.450");
+    }
+    if (extended) {
+        words[count++] = writer->glsl;
+        words[count++] = extended;
+    }
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        words[count++] = spirv_value(writer, instruction->operands[i]);
+    spirv_define(writer, instruction, opcode, words, count);
+    keep_strict(writer, instruction);
+}
+
+static void emit_extract(Writer *writer, const IrValue *extract)
+{
+    spirv_define(writer, extract, SpvOpCompositeExtract,
+                 WORDS(spirv_value(writer, extract->operands[0]), (uint32_t)extract->bits));
+}
+
+static void emit_high_product(Writer *writer, const IrValue *product)
+{
+    uint32_t word = spirv_type(writer, product->type);
+    uint32_t pair_type = spirv_declare(writer, SpvOpTypeStruct, 0, 0, NULL, WORDS(word, word));
+    uint32_t pair = spirv_compute(
+        writer, SpvOpUMulExtended, pair_type,
+        WORDS(spirv_value(writer, product->operands[0]), spirv_value(writer, product->operands[1])));
+    spirv_define(writer, product, SpvOpCompositeExtract, WORDS(pair, 1));
+}
+
+static void emit_variable_access(Writer *writer, const IrValue *access)
+{
+    const IrVariable *variable = access->variable;
+    uint32_t *id = spirv_remembered(writer, (uintptr_t)variable);
+    if (!*id)
+        *id = spirv_variable(writer, SpvStorageClassFunction, spirv_type(writer, variable->type), 0,
+                             variable->name);
+    if (access->op == IR_GET)
+        spirv_define(writer, access, SpvOpLoad, id, 1);
+    else
+        spirv_write(writer, SECTION_CODE, SpvOpStore, WORDS(*id, spirv_value(writer, access->operands[0])));
+}
+
+static void (*const emitters[IR_OP_COUNT])(Writer *, const IrValue *) = {
+    [IR_EXTRACT] = emit_extract,           [IR_UMULHI] = emit_high_product,
+    [IR_GET] = emit_variable_access,       [IR_SET] = emit_variable_access,
+    [IR_VIEW_LOAD] = spirv_view_access,    [IR_VIEW_CONSTANT] = spirv_view_access,
+    [IR_VIEW_STORE] = spirv_view_access,   [IR_VIEW_ATOMIC] = spirv_view_access,
+    [IR_VIEW_CMPXCHG] = spirv_view_access, [IR_BARRIER] = spirv_synchronize,
+    [IR_FENCE] = spirv_synchronize,        [IR_SYSTEM_VALUE] = spirv_system_value,
+    [IR_STAGE_INPUT] = spirv_stage_access, [IR_STAGE_OUTPUT] = spirv_stage_access,
+    [IR_TEXTURE] = spirv_texture,
+};
+
+void spirv_instruction(Writer *writer, const IrValue *instruction)
+{
+    (emitters[instruction->op] ? emitters[instruction->op] : emit_by_table)(writer, instruction);
+}

@@ -1,0 +1,104 @@
+/* Loads, stores, atomic operations and barriers. */
+#include "spirv/writer.h"
+
+static const SpvOp atomic_opcodes[ATOMIC_COUNT] = {
+    [ATOMIC_EXCHANGE] = SpvOpAtomicExchange, [ATOMIC_ADD] = SpvOpAtomicIAdd,  [ATOMIC_SUB] = SpvOpAtomicISub,
+    [ATOMIC_AND] = SpvOpAtomicAnd,           [ATOMIC_OR] = SpvOpAtomicOr,     [ATOMIC_XOR] = SpvOpAtomicXor,
+    [ATOMIC_SMAX] = SpvOpAtomicSMax,         [ATOMIC_SMIN] = SpvOpAtomicSMin, [ATOMIC_UMAX] = SpvOpAtomicUMax,
+    [ATOMIC_UMIN] = SpvOpAtomicUMin,
+};
+
+static Access access_of(IrOp op)
+{
+    if (op == IR_VIEW_LOAD || op == IR_VIEW_CONSTANT)
+        return ACCESS_READ;
+    return op == IR_VIEW_STORE                             ? ACCESS_WRITE
+           : op == IR_VIEW_ATOMIC || op == IR_VIEW_CMPXCHG ? ACCESS_READ_WRITE
+                                                           : ACCESS_NONE;
+}
+
+void spirv_survey_memory(Writer *writer, const IrFunction *function)
+{
+    for (uint32_t i = 0; i < function->blocks.count; i++) {
+        IR_EACH_INSTRUCTION (instruction, function->blocks.items[i]) {
+            writer->synchronizes |= instruction->op == IR_BARRIER || instruction->op == IR_FENCE ||
+                                    instruction->flags & (FLAG_ORDERS | FLAG_VOLATILE);
+            const IrRegion *region = access_of(instruction->op) ? instruction->view->region : NULL;
+            if (!region || !region->resource)
+                continue;
+            region->resource->access |= access_of(instruction->op);
+            writer->shares_buffers |= region->space == SPACE_BUFFER &&
+                                      region->resource->kind != RESOURCE_SCRATCH && region->is_written;
+        }
+    }
+}
+
+/* Vulkan forbids sequential consistency, so this is the strongest order there is. */
+static uint32_t semantics(Writer *writer, SpvMemorySemanticsMask order)
+{
+    bool is_compute = writer->entry->interface.stage == STAGE_COMPUTE;
+    uint32_t memory = (is_compute ? SpvMemorySemanticsWorkgroupMemoryMask : 0) |
+                      (writer->shares_buffers || !is_compute ? SpvMemorySemanticsUniformMemoryMask : 0);
+    return spirv_word(writer, order ? order | memory : 0);
+}
+
+static void atomic_access(Writer *writer, const IrValue *access, uint32_t pointer)
+{
+    bool orders = access->flags & FLAG_ORDERS;
+    uint32_t scope = spirv_word(writer, access->view->region->space == SPACE_WORKGROUP ? SpvScopeWorkgroup
+                                                                                       : SpvScopeDevice);
+    SpvMemorySemanticsMask order = access->op == IR_VIEW_LOAD    ? SpvMemorySemanticsAcquireMask
+                                   : access->op == IR_VIEW_STORE ? SpvMemorySemanticsReleaseMask
+                                                                 : SpvMemorySemanticsAcquireReleaseMask;
+    uint32_t strength = semantics(writer, orders ? order : 0);
+    if (access->view->element->bits == 64)
+        spirv_require(writer, SpvCapabilityInt64Atomics, NULL);
+    if (access->op == IR_VIEW_LOAD) {
+        spirv_define(writer, access, SpvOpAtomicLoad, WORDS(pointer, scope, strength));
+    } else if (access->op == IR_VIEW_STORE) {
+        spirv_write(writer, SECTION_CODE, SpvOpAtomicStore,
+                    WORDS(pointer, scope, strength, spirv_value(writer, access->operands[1])));
+    } else if (access->op == IR_VIEW_ATOMIC) {
+        spirv_define(writer, access, atomic_opcodes[access->variant],
+                     WORDS(pointer, scope, strength, spirv_value(writer, access->operands[1])));
+    } else {
+        spirv_define(
+            writer, access, SpvOpAtomicCompareExchange,
+            WORDS(pointer, scope, strength, semantics(writer, orders ? SpvMemorySemanticsAcquireMask : 0),
+                  spirv_value(writer, access->operands[2]), spirv_value(writer, access->operands[1])));
+    }
+}
+
+void spirv_view_access(Writer *writer, const IrValue *access)
+{
+    const IrType *element = access->view->element;
+    uint32_t operands[3] = {spirv_element_pointer(writer, access->view, access->operands[0])};
+    bool is_volatile = access->flags & FLAG_VOLATILE;
+    if (access->flags & FLAG_ATOMIC || access_of(access->op) == ACCESS_READ_WRITE) {
+        atomic_access(writer, access, operands[0]);
+    } else if (access->op == IR_VIEW_STORE) {
+        operands[1] = spirv_value(writer, access->operands[1]);
+        if (element->store_size < 4)
+            operands[1] = spirv_compute(writer, SpvOpUConvert, spirv_type(writer, element), &operands[1], 1);
+        operands[2] = SpvMemoryAccessVolatileMask;
+        spirv_write(writer, SECTION_CODE, SpvOpStore, operands, 2 + is_volatile);
+    } else {
+        operands[1] = SpvMemoryAccessVolatileMask;
+        if (element->store_size < 4)
+            spirv_define(writer, access, SpvOpUConvert,
+                         WORDS(spirv_compute(writer, SpvOpLoad, spirv_type(writer, element), operands,
+                                             1 + is_volatile)));
+        else
+            spirv_define(writer, access, SpvOpLoad, operands, 1 + is_volatile);
+    }
+}
+
+void spirv_synchronize(Writer *writer, const IrValue *instruction)
+{
+    uint32_t strength = semantics(writer, SpvMemorySemanticsAcquireReleaseMask);
+    uint32_t scope = spirv_word(writer, instruction->op == IR_BARRIER ? SpvScopeWorkgroup : SpvScopeDevice);
+    if (instruction->op == IR_BARRIER)
+        spirv_write(writer, SECTION_CODE, SpvOpControlBarrier, WORDS(scope, scope, strength));
+    else
+        spirv_write(writer, SECTION_CODE, SpvOpMemoryBarrier, WORDS(scope, strength));
+}

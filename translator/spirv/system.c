@@ -1,0 +1,108 @@
+/* Built-in variables, and the inputs and outputs of graphics stages. */
+#include "spirv/writer.h"
+#include "support/text.h"
+
+/* Keys for spirv_remembered(), below any address. */
+enum { KEY_BUILT_IN = 1, KEY_INPUT = 2, KEY_OUTPUT = 3, KEY_KINDS = 4 };
+
+static const struct BuiltIn {
+    SpvBuiltIn built_in;
+    const char *name;
+} system_values[SYSTEM_VALUE_COUNT] =
+    {
+        [SYSTEM_GLOBAL_ID] = {SpvBuiltInGlobalInvocationId, "gl_GlobalInvocationID"},
+        [SYSTEM_LOCAL_ID] = {SpvBuiltInLocalInvocationId, "gl_LocalInvocationID"},
+        [SYSTEM_GROUP_ID] = {SpvBuiltInWorkgroupId, "gl_WorkGroupID"},
+        [SYSTEM_GROUP_COUNT] = {SpvBuiltInNumWorkgroups, "gl_NumWorkGroups"},
+        [SYSTEM_VERTEX_ID] = {SpvBuiltInVertexIndex, "gl_VertexIndex"},
+        [SYSTEM_INSTANCE_ID] = {SpvBuiltInInstanceIndex, "gl_InstanceIndex"},
+},
+  outputs[SLOT_END - SLOT_POSITION] = {{SpvBuiltInPosition, "gl_Position"},
+                                       {SpvBuiltInPointSize, "gl_PointSize"},
+                                       {SpvBuiltInFragDepth, "gl_FragDepth"}};
+
+void spirv_declare_local_size(Writer *writer)
+{
+    IrModule *module = writer->module;
+    uint32_t word = spirv_type(writer, module->i32);
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        writer->local_size[axis] =
+            spirv_declare(writer, SpvOpSpecConstant, word, axis, NULL, WORDS(axis ? 1 : DEFAULT_LOCAL_X));
+        spirv_decorate(
+            writer, WORDS(writer->local_size[axis], SpvDecorationSpecId, SPECIALIZATION_LOCAL_SIZE + axis));
+        spirv_name(writer, writer->local_size[axis],
+                   (const char *const[]){"local_size_x", "local_size_y", "local_size_z"}[axis]);
+    }
+    uint32_t size = spirv_declare(writer, SpvOpSpecConstantComposite,
+                                  spirv_type(writer, ir_vector_type(module, module->i32, 3)), 0, NULL,
+                                  writer->local_size, 3);
+    spirv_decorate(writer, WORDS(size, SpvDecorationBuiltIn, SpvBuiltInWorkgroupSize));
+}
+
+static uint32_t built_in_variable(Writer *writer, const struct BuiltIn *built_in, SpvStorageClass storage,
+                                  uint32_t type)
+{
+    uint32_t *variable = spirv_remembered(writer, (uint64_t)built_in->built_in * KEY_KINDS + KEY_BUILT_IN);
+    if (!*variable) {
+        *variable = spirv_variable(writer, storage, type, 0, built_in->name);
+        spirv_decorate(writer, WORDS(*variable, SpvDecorationBuiltIn, built_in->built_in));
+    }
+    return *variable;
+}
+
+void spirv_system_value(Writer *writer, const IrValue *instruction)
+{
+    IrModule *module = writer->module;
+    IrSystemValue which = instruction->variant;
+    uint32_t axis = (uint32_t)instruction->bits;
+    if (which == SYSTEM_LOCAL_SIZE) {
+        spirv_define(writer, instruction, SpvOpCopyObject, &writer->local_size[axis], 1);
+    } else if (which == SYSTEM_GLOBAL_SIZE || which == SYSTEM_DIMENSIONS) {
+        spirv_define(writer, instruction, SpvOpLoad,
+                     WORDS(spirv_header_pointer(writer, which == SYSTEM_DIMENSIONS ? 3 : axis)));
+    } else if (which == SYSTEM_VERTEX_ID || which == SYSTEM_INSTANCE_ID) {
+        spirv_define(writer, instruction, SpvOpLoad,
+                     WORDS(built_in_variable(writer, &system_values[which], SpvStorageClassInput,
+                                             spirv_type(writer, module->i32))));
+    } else {
+        uint32_t type = spirv_type(writer, ir_vector_type(module, module->i32, 3));
+        uint32_t vector = spirv_compute(
+            writer, SpvOpLoad, type,
+            WORDS(built_in_variable(writer, &system_values[which], SpvStorageClassInput, type)));
+        spirv_define(writer, instruction, SpvOpCompositeExtract, WORDS(vector, axis));
+    }
+}
+
+static uint32_t location_variable(Writer *writer, uint32_t location, SpvStorageClass storage,
+                                  const IrType *type)
+{
+    bool is_input = storage == SpvStorageClassInput;
+    uint32_t *variable =
+        spirv_remembered(writer, (uint64_t)location * KEY_KINDS + (is_input ? KEY_INPUT : KEY_OUTPUT));
+    if (*variable)
+        return *variable;
+    const char *name = text_format(writer->scratch, "%s%u", is_input ? "input" : "output", location);
+    *variable = spirv_variable(writer, storage, spirv_type(writer, type), 0, name);
+    spirv_decorate(writer, WORDS(*variable, SpvDecorationLocation, location));
+    if (is_input && writer->entry->interface.stage == STAGE_FRAGMENT && ir_scalar_kind(type) == TYPE_INTEGER)
+        spirv_decorate(writer, WORDS(*variable, SpvDecorationFlat));
+    return *variable;
+}
+
+void spirv_stage_access(Writer *writer, const IrValue *instruction)
+{
+    uint32_t slot = (uint32_t)instruction->bits;
+    if (instruction->op == IR_STAGE_INPUT) {
+        spirv_define(writer, instruction, SpvOpLoad,
+                     WORDS(location_variable(writer, slot, SpvStorageClassInput, instruction->type)));
+        return;
+    }
+    const IrType *type = instruction->operands[0]->type;
+    uint32_t variable = slot < SLOT_POSITION
+                            ? location_variable(writer, slot, SpvStorageClassOutput, type)
+                            : built_in_variable(writer, &outputs[slot - SLOT_POSITION], SpvStorageClassOutput,
+                                                spirv_type(writer, type));
+    writer->writes_depth |= slot == SLOT_DEPTH;
+    spirv_write(writer, SECTION_CODE, SpvOpStore,
+                WORDS(variable, spirv_value(writer, instruction->operands[0])));
+}

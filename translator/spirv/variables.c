@@ -1,0 +1,193 @@
+/* The variables behind regions' views, and the argument block. */
+#include "spirv/writer.h"
+#include "support/number.h"
+#include "support/text.h"
+
+/* Arrays in buffers state their stride, and the others must not. */
+static uint32_t array_type(Writer *writer, const IrType *element, uint32_t length, bool has_stride)
+{
+    bool is_new = false;
+    uint32_t operands[] = {spirv_type(writer, element), length};
+    uint32_t type = spirv_declare(writer, length ? SpvOpTypeArray : SpvOpTypeRuntimeArray, 0, has_stride,
+                                  &is_new, operands, length ? 2 : 1);
+    if (is_new && has_stride)
+        spirv_decorate(writer, WORDS(type, SpvDecorationArrayStride, (uint32_t)element->store_size));
+    return type;
+}
+
+static void describe_member(Writer *writer, uint32_t block, uint32_t member, uint32_t offset,
+                            const char *name, bool is_read_only)
+{
+    spirv_write(writer, SECTION_DECORATIONS, SpvOpMemberDecorate,
+                WORDS(block, member, SpvDecorationOffset, offset));
+    if (is_read_only)
+        spirv_write(writer, SECTION_DECORATIONS, SpvOpMemberDecorate,
+                    WORDS(block, member, SpvDecorationNonWritable));
+    spirv_write_text(writer, SECTION_NAMES, SpvOpMemberName, WORDS(block, member), name);
+}
+
+static uint32_t block_type(Writer *writer, const uint32_t *members, size_t count, const char *name)
+{
+    uint32_t block = spirv_declare(writer, SpvOpTypeStruct, 0, writer->last_id, NULL, members, count);
+    spirv_decorate(writer, WORDS(block, SpvDecorationBlock));
+    spirv_name(writer, block, name);
+    return block;
+}
+
+static const char *identifier(Writer *writer, const Resource *resource)
+{
+    bool is_numbered = *resource->name >= '0' && *resource->name <= '9';
+    return is_numbered ? text_format(writer->scratch, "argument%u", resource->parameter)
+                       : text_format(writer->scratch, "%.1000s", resource->name);
+}
+
+static uint32_t declare_buffer(Writer *writer, const IrView *view)
+{
+    const IrRegion *region = view->region;
+    const Resource *resource = region->resource;
+    bool is_uniform = region->space == SPACE_UNIFORM;
+    uint32_t length = is_uniform ? spirv_word(writer, CONSTANT_BUFFER_BYTES / 16) : 0;
+    uint32_t array = array_type(writer, view->element, length, true);
+    const char *name = identifier(writer, resource);
+    if (view != region->views.items[0])
+        name = text_format(writer->scratch, "%s_%c%ux%u", name,
+                           ir_scalar_kind(view->element) == TYPE_FLOAT ? 'f' : 'u',
+                           ir_scalar_bits(view->element), ir_lane_count(view->element));
+    uint32_t block = block_type(writer, &array, 1, name);
+    describe_member(writer, block, 0, 0, "data", !is_uniform && !(resource->access & ACCESS_WRITE));
+    uint32_t variable = spirv_variable(
+        writer, is_uniform ? SpvStorageClassUniform : SpvStorageClassStorageBuffer, block, 0, name);
+    spirv_bind(writer, variable, resource);
+    if (region->is_constant)
+        return variable;
+    /* Two views of one buffer alias, and so may two parameters that are given the same buffer. */
+    spirv_decorate(writer,
+                   WORDS(variable, region->views.count > 1 || !region->no_alias ? SpvDecorationAliased
+                                                                                : SpvDecorationRestrict));
+    if (writer->synchronizes && resource->kind != RESOURCE_SCRATCH)
+        spirv_decorate(writer, WORDS(variable, SpvDecorationCoherent));
+    return variable;
+}
+
+static uint32_t array_length(Writer *writer, const IrRegion *region)
+{
+    uint32_t cell_size = (uint32_t)region->cell->store_size;
+    if (!region->resource)
+        return spirv_word(writer, region->size / cell_size);
+    uint32_t word = spirv_type(writer, writer->module->i32);
+    uint32_t bytes = spirv_declare(writer, SpvOpSpecConstant, word, region->resource->specialization, NULL,
+                                   WORDS(DEFAULT_LOCAL_BYTES));
+    spirv_decorate(writer, WORDS(bytes, SpvDecorationSpecId, region->resource->specialization));
+    spirv_name(writer, bytes, text_format(writer->scratch, "%s_bytes", identifier(writer, region->resource)));
+    return spirv_declare(writer, SpvOpSpecConstantOp, word, 0, NULL,
+                         WORDS(SpvOpUDiv, bytes, spirv_word(writer, cell_size)));
+}
+
+static uint32_t declare_contents(Writer *writer, const IrRegion *region, uint32_t type)
+{
+    uint32_t cell_size = (uint32_t)region->cell->store_size;
+    uint32_t cell_type = spirv_type(writer, region->cell);
+    uint32_t *cells = NEW_ARRAY(writer->scratch, uint32_t, region->size / cell_size);
+    for (uint32_t i = 0; i < region->size / cell_size; i++) {
+        uint32_t words[2] = {0};
+        for (uint32_t j = 0; j < cell_size; j++)
+            words[j / 4] |= (uint32_t)region->contents[i * cell_size + j] << 8 * (j % 4);
+        cells[i] = spirv_declare(writer, SpvOpConstant, cell_type, 0, NULL, words, cell_size / 4);
+    }
+    return spirv_declare(writer, SpvOpConstantComposite, type, 0, NULL, cells, region->size / cell_size);
+}
+
+static uint32_t declare_array(Writer *writer, const IrRegion *region)
+{
+    uint32_t type = array_type(writer, region->cell, array_length(writer, region), false);
+    if (region->space == SPACE_PRIVATE)
+        return spirv_variable(writer, SpvStorageClassPrivate, type,
+                              region->contents ? declare_contents(writer, region, type) : 0, region->name);
+    if (!region->resource)
+        writer->entry->interface.workgroup_bytes +=
+            (uint32_t)round_up(region->size, region->cell->store_size);
+    return spirv_variable(writer, SpvStorageClassWorkgroup, type, 0, region->name);
+}
+
+static SpvStorageClass argument_storage(const Writer *writer)
+{
+    return writer->entry->interface.argument_bytes > PUSH_CONSTANT_BYTES ? SpvStorageClassStorageBuffer
+                                                                         : SpvStorageClassPushConstant;
+}
+
+/* A value parameter is one word, or an array of them. */
+static uint32_t member_type(Writer *writer, const Resource *value)
+{
+    const IrType *cell = value->element == ELEMENT_F32 ? writer->module->f32 : writer->module->i32;
+    return value->size <= 4 ? spirv_type(writer, cell)
+                            : array_type(writer, cell, spirv_word(writer, (value->size + 3) / 4), true);
+}
+
+static uint32_t argument_block(Writer *writer)
+{
+    static const char *const header_names[] = {"global_size_x", "global_size_y", "global_size_z",
+                                               "dimensions"};
+    if (writer->argument_block)
+        return writer->argument_block;
+    const Interface *interface = &writer->entry->interface;
+    Resource *buffer = interface_at_binding(interface, BINDING_ARGUMENTS);
+    Words members = {0};
+    for (size_t i = 0; i < COUNT_OF(header_names); i++)
+        LIST_PUSH(writer->scratch, members, spirv_type(writer, writer->module->i32));
+    for (const Resource *resource = interface->resources;
+         resource < interface->resources + interface->resource_count; resource++) {
+        if (resource->kind == RESOURCE_VALUE) {
+            *spirv_remembered(writer, (uintptr_t)resource) = members.count;
+            LIST_PUSH(writer->scratch, members, member_type(writer, resource));
+        }
+    }
+    uint32_t block = block_type(writer, members.items, members.count, "Arguments");
+    for (uint32_t i = 0; i < COUNT_OF(header_names); i++)
+        describe_member(writer, block, i, 4 * i, header_names[i], buffer);
+    for (const Resource *resource = interface->resources;
+         resource < interface->resources + interface->resource_count; resource++) {
+        if (resource->kind == RESOURCE_VALUE)
+            describe_member(writer, block, *spirv_remembered(writer, (uintptr_t)resource), resource->offset,
+                            identifier(writer, resource), buffer);
+    }
+    writer->argument_block = spirv_variable(writer, argument_storage(writer), block, 0, "arguments");
+    if (buffer) {
+        buffer->access = ACCESS_READ;
+        spirv_bind(writer, writer->argument_block, buffer);
+    }
+    return writer->argument_block;
+}
+
+uint32_t spirv_header_pointer(Writer *writer, uint32_t word)
+{
+    uint32_t type =
+        spirv_pointer_type(writer, argument_storage(writer), spirv_type(writer, writer->module->i32));
+    return spirv_compute(writer, SpvOpAccessChain, type,
+                         WORDS(argument_block(writer), spirv_word(writer, word)));
+}
+
+uint32_t spirv_element_pointer(Writer *writer, const IrView *view, const IrValue *index)
+{
+    static const SpvStorageClass storages[] = {[SPACE_BUFFER] = SpvStorageClassStorageBuffer,
+                                               [SPACE_UNIFORM] = SpvStorageClassUniform,
+                                               [SPACE_WORKGROUP] = SpvStorageClassWorkgroup,
+                                               [SPACE_PRIVATE] = SpvStorageClassPrivate};
+    const IrRegion *region = view->region;
+    SpvStorageClass storage =
+        region->space == SPACE_ARGUMENT ? argument_storage(writer) : storages[region->space];
+    uint32_t type = spirv_pointer_type(writer, storage, spirv_type(writer, view->element));
+    if (region->space == SPACE_ARGUMENT) {
+        uint32_t path[] = {argument_block(writer),
+                           spirv_word(writer, *spirv_remembered(writer, (uintptr_t)region->resource)),
+                           region->size > 4 ? spirv_value(writer, index) : 0};
+        return spirv_compute(writer, SpvOpAccessChain, type, path, region->size > 4 ? 3 : 2);
+    }
+    bool is_block = region->space == SPACE_BUFFER || region->space == SPACE_UNIFORM;
+    uint32_t *variable = spirv_remembered(writer, (uintptr_t)view);
+    if (!*variable)
+        *variable = is_block ? declare_buffer(writer, view) : declare_array(writer, region);
+    if (is_block)
+        return spirv_compute(writer, SpvOpAccessChain, type,
+                             WORDS(*variable, spirv_word(writer, 0), spirv_value(writer, index)));
+    return spirv_compute(writer, SpvOpAccessChain, type, WORDS(*variable, spirv_value(writer, index)));
+}

@@ -1,0 +1,218 @@
+#include "spirv/writer.h"
+
+#include <string.h>
+
+#include "support/text.h"
+
+enum { LONGEST_INSTRUCTION = 65535, LONGEST_NAME = 1024 };
+
+typedef struct Declaration {
+    uint32_t op, type, tag, id;
+    size_t count;
+    const uint32_t *operands;
+} Declaration;
+
+uint32_t spirv_new_id(Writer *writer)
+{
+    if (writer->last_id + 1 >= LIMIT_RESULT_IDS)
+        fail_at(writer->module->context, writer->entry->symbol->position,
+                "the module passes SPIR-V's limit of %d ids", LIMIT_RESULT_IDS);
+    return ++writer->last_id;
+}
+
+void spirv_extend(Writer *writer, Section section, uint32_t start, const uint32_t *operands, size_t count)
+{
+    Words *words = &writer->sections[section];
+    if (words->count - start + count > LONGEST_INSTRUCTION)
+        fail_at(writer->module->context, writer->entry->symbol->position,
+                "an instruction passes SPIR-V's limit of %d words", LONGEST_INSTRUCTION);
+    LIST_RESERVE(writer->scratch, *words, words->count + count);
+    for (size_t i = 0; i < count; i++)
+        words->items[words->count++] = operands[i];
+    words->items[start] += (uint32_t)count << SpvWordCountShift;
+}
+
+void spirv_write(Writer *writer, Section section, SpvOp op, const uint32_t *operands, size_t count)
+{
+    uint32_t start = writer->sections[section].count;
+    LIST_PUSH(writer->scratch, writer->sections[section], 1U << SpvWordCountShift | op);
+    spirv_extend(writer, section, start, operands, count);
+}
+
+void spirv_write_text(Writer *writer, Section section, SpvOp op, const uint32_t *operands, size_t count,
+                      const char *text)
+{
+    uint32_t start = writer->sections[section].count;
+    spirv_write(writer, section, op, operands, count);
+    uint32_t word = 0;
+    unsigned valid = 0;
+    for (size_t i = 0;; i++, valid -= valid != 0) {
+        valid = valid ? valid : text_character_length(text + i);
+        word |= (uint32_t)(valid ? (uint8_t)text[i] : '?') << 8 * (i % 4);
+        if (i % 4 == 3 || !text[i]) {
+            spirv_extend(writer, section, start, &word, 1);
+            word = 0;
+        }
+        if (!text[i])
+            return;
+    }
+}
+
+uint32_t spirv_compute(Writer *writer, SpvOp op, uint32_t type, const uint32_t *operands, size_t count)
+{
+    uint32_t id = spirv_new_id(writer);
+    uint32_t start = writer->sections[SECTION_CODE].count;
+    spirv_write(writer, SECTION_CODE, op, WORDS(type, id));
+    spirv_extend(writer, SECTION_CODE, start, operands, count);
+    return id;
+}
+
+void spirv_decorate(Writer *writer, const uint32_t *operands, size_t count)
+{
+    spirv_write(writer, SECTION_DECORATIONS, SpvOpDecorate, operands, count);
+}
+
+void spirv_name(Writer *writer, uint32_t id, const char *name)
+{
+    bool is_only_a_number = !name || (*name <= '9' && !name[strspn(name, "0123456789")]);
+    if (!is_only_a_number && strlen(name) <= LONGEST_NAME)
+        spirv_write_text(writer, SECTION_NAMES, SpvOpName, &id, 1, name);
+}
+
+void spirv_require(Writer *writer, SpvCapability capability, const char *extension)
+{
+    const Words *declared = &writer->sections[SECTION_CAPABILITIES];
+    for (uint32_t i = 1; i < declared->count; i += 2) {
+        if (declared->items[i] == capability)
+            return;
+    }
+    spirv_write(writer, SECTION_CAPABILITIES, SpvOpCapability, WORDS(capability));
+    if (extension &&
+        writer->entry->options.target == LL2SPV_TARGET_VULKAN_1_1) /* Those used here are core in 1.5. */
+        spirv_write_text(writer, SECTION_EXTENSIONS, SpvOpExtension, NULL, 0, extension);
+}
+
+static bool same_declaration(const void *item, const void *key)
+{
+    const Declaration *a = item;
+    const Declaration *b = key;
+    return a->op == b->op && a->type == b->type && a->tag == b->tag && a->count == b->count &&
+           (!a->count || memcmp(a->operands, b->operands, a->count * sizeof *a->operands) == 0);
+}
+
+uint32_t spirv_declare(Writer *writer, SpvOp op, uint32_t type, uint32_t tag, bool *is_new,
+                       const uint32_t *operands, size_t count)
+{
+    Declaration key = {op, type, tag, 0, count, operands};
+    uint64_t hash = hash_mix((uint64_t)op << 32 | type, (uint64_t)tag << 16);
+    for (size_t i = 0; i < count; i++)
+        hash = hash_mix(hash, operands[i]);
+    void **place = table_place(writer->scratch, &writer->declarations, hash, same_declaration, &key);
+    if (is_new)
+        *is_new = !*place;
+    if (*place)
+        return ((const Declaration *)*place)->id;
+
+    key.id = spirv_new_id(writer);
+    key.operands = arena_copy(writer->scratch, operands, count * sizeof *operands);
+    *place = arena_copy(writer->scratch, &key, sizeof key);
+    uint32_t start = writer->sections[SECTION_GLOBALS].count;
+    spirv_write(writer, SECTION_GLOBALS, op, (const uint32_t[]){type, key.id} + !type, type ? 2 : 1);
+    spirv_extend(writer, SECTION_GLOBALS, start, operands, count);
+    return key.id;
+}
+
+uint32_t *spirv_remembered(Writer *writer, uint64_t key)
+{
+    void **place = map_place(writer->scratch, &writer->ids, key);
+    if (!*place)
+        *place = NEW(writer->scratch, uint32_t);
+    return *place;
+}
+
+static uint32_t declare_type(Writer *writer, const IrType *type)
+{
+    if (type->kind == TYPE_VECTOR)
+        return spirv_declare(writer, SpvOpTypeVector, 0, 0, NULL,
+                             WORDS(spirv_type(writer, type->element), (uint32_t)type->count));
+    if (type->kind == TYPE_VOID || type->bits == 1)
+        return spirv_declare(writer, type->kind == TYPE_VOID ? SpvOpTypeVoid : SpvOpTypeBool, 0, 0, NULL,
+                             NULL, 0);
+    if (type->bits == 64)
+        spirv_require(writer, type->kind == TYPE_FLOAT ? SpvCapabilityFloat64 : SpvCapabilityInt64, NULL);
+    if (type->bits == 16)
+        spirv_require(writer, SpvCapabilityStorageBuffer16BitAccess, NULL);
+    if (type->bits == 8)
+        spirv_require(writer, SpvCapabilityStorageBuffer8BitAccess, "SPV_KHR_8bit_storage");
+    if (type->kind == TYPE_FLOAT)
+        return spirv_declare(writer, SpvOpTypeFloat, 0, 0, NULL, WORDS(type->bits));
+    return spirv_declare(writer, SpvOpTypeInt, 0, 0, NULL, WORDS(type->bits, 0));
+}
+
+uint32_t spirv_type(Writer *writer, const IrType *type)
+{
+    LIST_RESERVE(writer->scratch, writer->type_ids, type->id + 1);
+    if (!writer->type_ids.items[type->id]) {
+        uint32_t id = declare_type(writer, type);
+        writer->type_ids.items[type->id] = id;
+    }
+    return writer->type_ids.items[type->id];
+}
+
+uint32_t spirv_pointer_type(Writer *writer, SpvStorageClass storage, uint32_t pointee)
+{
+    return spirv_declare(writer, SpvOpTypePointer, 0, 0, NULL, WORDS(storage, pointee));
+}
+
+uint32_t spirv_word(Writer *writer, uint32_t value)
+{
+    return spirv_declare(writer, SpvOpConstant, spirv_type(writer, writer->module->i32), 0, NULL, &value, 1);
+}
+
+static uint32_t declare_constant(Writer *writer, const IrValue *constant)
+{
+    uint32_t type = spirv_type(writer, constant->type);
+    uint32_t words[4] = {(uint32_t)constant->bits, (uint32_t)(constant->bits >> 32)};
+    if (constant->type->bits == 1)
+        return spirv_declare(writer, constant->bits ? SpvOpConstantTrue : SpvOpConstantFalse, type, 0, NULL,
+                             NULL, 0);
+    if (constant->op == IR_CONSTANT)
+        return spirv_declare(writer, SpvOpConstant, type, 0, NULL, words, constant->type->bits / 32);
+    for (uint32_t i = 0; i < constant->operand_count; i++)
+        words[i] = spirv_value(writer, constant->operands[i]);
+    return spirv_declare(writer, SpvOpConstantComposite, type, 0, NULL, words, constant->operand_count);
+}
+
+uint32_t spirv_value(Writer *writer, const IrValue *value)
+{
+    uint32_t *id = &writer->value_ids[value->id];
+    if (!*id)
+        *id = value->block ? spirv_new_id(writer) : declare_constant(writer, value);
+    return *id;
+}
+
+uint32_t spirv_variable(Writer *writer, SpvStorageClass storage, uint32_t pointee, uint32_t initializer,
+                        const char *name)
+{
+    uint32_t operands[] = {spirv_pointer_type(writer, storage, pointee), spirv_new_id(writer), storage,
+                           initializer};
+    bool is_local = storage == SpvStorageClassFunction;
+    spirv_write(writer, is_local ? SECTION_LOCALS : SECTION_GLOBALS, SpvOpVariable, operands,
+                initializer ? 4 : 3);
+    spirv_name(writer, operands[1], name);
+    if (++writer->variable_counts[is_local] > (is_local ? LIMIT_LOCAL_VARIABLES : LIMIT_VARIABLES))
+        fail_at(writer->module->context, writer->entry->symbol->position,
+                "the module passes SPIR-V's limit on variables");
+    /* Before SPIR-V 1.4 an entry point lists only its inputs and outputs. */
+    bool is_stage_interface = storage == SpvStorageClassInput || storage == SpvStorageClassOutput;
+    if (is_stage_interface || (!is_local && writer->entry->options.target != LL2SPV_TARGET_VULKAN_1_1))
+        LIST_PUSH(writer->scratch, writer->variables, operands[1]);
+    return operands[1];
+}
+
+void spirv_bind(Writer *writer, uint32_t variable, const Resource *resource)
+{
+    spirv_decorate(writer,
+                   WORDS(variable, SpvDecorationDescriptorSet, writer->entry->interface.descriptor_set));
+    spirv_decorate(writer, WORDS(variable, SpvDecorationBinding, resource->binding));
+}

@@ -1,0 +1,114 @@
+/* A SPIR-V module under construction. Types, constants and variables are declared when code first needs them.
+ */
+#ifndef LL2SPV_SPIRV_WRITER_H
+#define LL2SPV_SPIRV_WRITER_H
+
+#include <spirv/unified1/GLSL.std.450.h>
+#include <spirv/unified1/spirv.h>
+
+#include "ir/graphics.h"
+#include "ir/memory.h"
+#include "spirv/spirv.h"
+
+/* In the order of the specification's "Logical Layout of a Module". */
+typedef enum Section {
+    SECTION_CAPABILITIES,
+    SECTION_EXTENSIONS,
+    SECTION_IMPORTS,
+    SECTION_ENTRY,
+    SECTION_STRINGS,
+    SECTION_NAMES,
+    SECTION_DECORATIONS,
+    SECTION_GLOBALS,
+    SECTION_LOCALS,
+    SECTION_CODE,
+    SECTION_COUNT
+} Section;
+
+typedef struct Writer {
+    Entry *entry;
+    IrModule *module;
+    Arena *scratch;
+    Words sections[SECTION_COUNT];
+    uint32_t last_id;
+    uint32_t *value_ids; /* By id. */
+    Words type_ids;
+    uint32_t variable_counts[2]; /* Global and local. */
+    uint32_t first_label;
+    Table declarations;
+    Map ids;         /* Of the variable for a view, a variable, a texture or a built-in. */
+    Words variables; /* Those that the entry point lists. */
+    uint32_t glsl;
+    uint32_t argument_block;
+    uint32_t local_size[3];
+    unsigned strict_widths; /* Float widths, as bits, that must keep their zeros, infinities and NaN. */
+    bool synchronizes;
+    bool shares_buffers;
+    bool writes_depth;
+    Position last_position;
+    bool has_original_lines;
+} Writer;
+
+/* An initializer list, so that operands are evaluated in the same order by every compiler. */
+#define WORDS(...) (const uint32_t[]){__VA_ARGS__}, sizeof((const uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t)
+
+/* writer.c */
+uint32_t spirv_new_id(Writer *writer);
+void spirv_write(Writer *writer, Section section, SpvOp op, const uint32_t *operands, size_t count);
+
+/* An instruction that ends in a string. Bytes that are not UTF-8 become question marks. */
+void spirv_write_text(Writer *writer, Section section, SpvOp op, const uint32_t *operands, size_t count,
+                      const char *text);
+
+/* Appends words to the instruction that starts at `start`, the last of its section. */
+void spirv_extend(Writer *writer, Section section, uint32_t start, const uint32_t *operands, size_t count);
+
+/* An instruction of the function, with a new result. */
+uint32_t spirv_compute(Writer *writer, SpvOp op, uint32_t type, const uint32_t *operands, size_t count);
+void spirv_decorate(Writer *writer, const uint32_t *operands, size_t count);
+void spirv_name(Writer *writer, uint32_t id, const char *name);
+void spirv_require(Writer *writer, SpvCapability capability, const char *extension);
+
+/* The id of a type or constant, declared on first use. `type` is 0 for a type. Two that differ in `tag` stay
+ * apart. */
+uint32_t spirv_declare(Writer *writer, SpvOp op, uint32_t type, uint32_t tag, bool *is_new,
+                       const uint32_t *operands, size_t count);
+
+/* Where the id for `key` is kept, which is 0 at first. */
+uint32_t *spirv_remembered(Writer *writer, uint64_t key);
+
+uint32_t spirv_type(Writer *writer, const IrType *type);
+uint32_t spirv_pointer_type(Writer *writer, SpvStorageClass storage, uint32_t pointee);
+uint32_t spirv_word(Writer *writer, uint32_t value);
+uint32_t spirv_value(Writer *writer, const IrValue *value);
+uint32_t spirv_variable(Writer *writer, SpvStorageClass storage, uint32_t pointee, uint32_t initializer,
+                        const char *name);
+void spirv_bind(Writer *writer, uint32_t variable, const Resource *resource);
+
+/* instructions.c */
+void spirv_instruction(Writer *writer, const IrValue *instruction);
+
+/* Writes an instruction whose result is `value`. */
+void spirv_define(Writer *writer, const IrValue *value, SpvOp op, const uint32_t *operands, size_t count);
+
+/* memory.c */
+void spirv_survey_memory(Writer *writer, const IrFunction *function);
+void spirv_view_access(Writer *writer, const IrValue *access);
+void spirv_synchronize(Writer *writer, const IrValue *instruction);
+
+/* variables.c */
+uint32_t spirv_element_pointer(Writer *writer, const IrView *view, const IrValue *index);
+uint32_t spirv_header_pointer(Writer *writer, uint32_t word);
+
+/* system.c */
+void spirv_declare_local_size(Writer *writer);
+void spirv_system_value(Writer *writer, const IrValue *instruction);
+void spirv_stage_access(Writer *writer, const IrValue *instruction);
+
+/* texture.c */
+void spirv_texture(Writer *writer, const IrValue *instruction);
+
+/* describe.c */
+void spirv_describe(Writer *writer);
+
+#endif
