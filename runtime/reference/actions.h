@@ -1,0 +1,42 @@
+/* The files that give instructions and builtins their meaning. Each returns the action for a step of its own,
+ * having filled in the step's detail, and NULL for any other. */
+#ifndef LL2SPV_REFERENCE_ACTIONS_H
+#define LL2SPV_REFERENCE_ACTIONS_H
+
+#include "reference/machine.h"
+
+typedef Action *ActionFinder(Machine *machine, Step *step);
+
+ActionFinder access_action, atomic_action, composite_action, conversion_action, float_action, geometry_action,
+    integer_action, integer_builtin_action, maths_action, relational_action, shader_action, system_action;
+
+/* The IrPredicate bit for an ordered pair. */
+static inline unsigned relation_of(bool is_less, bool is_equal)
+{
+    if (is_equal)
+        return IR_EQ;
+    return is_less ? IR_LT : IR_GT;
+}
+
+/* The rest is what one of those files does for another. */
+
+/* One lane of an integer instruction, or of icmp. */
+void integer_combine(Machine *machine, IrOp op, unsigned flags, const Cell *a, const Cell *b, unsigned bits,
+                     Cell *result);
+Cell integer_compare(const Machine *machine, unsigned predicate, const Cell *a, const Cell *b, unsigned bits);
+
+/* A select with one condition. */
+void composite_select(Machine *machine, Cell condition, const IrType *type, const Cell *if_true,
+                      const Cell *if_false, Cell *result);
+
+/* Reads one lane of the first `count` operands as numbers. Integers, such as an exponent, are signed. */
+void float_read_operands(const Machine *machine, const Step *step, const Arithmetic *arithmetic,
+                         uint32_t lane, uint32_t count, Real *operands);
+
+/* As fptosi or fptoui, or their saturating forms. */
+void conversion_to_integer(const Arithmetic *arithmetic, Real real, bool is_signed, bool saturates,
+                           unsigned bits, Cell *result);
+Cell conversion_between_floats(Machine *machine, const Cell *cell, unsigned from_bits, unsigned to_bits,
+                               IrRounding rounding);
+
+#endif

@@ -1,0 +1,187 @@
+/* Atomic operations, and the reductions that share their arithmetic.
+ *
+ * The reference runs invocations in one order and a device in any. So where several reach one atomic, what
+ * each reads is undefined; and what is left in memory is defined only if all their operations commute. A
+ * first run finds the objects where that happens, and a second applies it from the first access on. */
+#include "reference/actions.h"
+#include "reference/formulas.h"
+#include "reference/memory.h"
+#include "reference/wide.h"
+
+/* Beside the IrAtomic values. */
+enum { ATOMIC_LOAD = ATOMIC_COUNT, ATOMIC_COMPARE_EXCHANGE };
+
+static Real combine_reals(const Arithmetic *arithmetic, IrAtomic kind, Real a, Real b)
+{
+    switch (kind) {
+    case ATOMIC_FADD: return real_add(arithmetic, a, b);
+    case ATOMIC_FSUB: return real_subtract(arithmetic, a, b);
+    case ATOMIC_FMUL: return real_multiply(arithmetic, a, b);
+    case ATOMIC_FMAX: return real_maxnum(arithmetic, a, b);
+    case ATOMIC_FMIN: return real_minnum(arithmetic, a, b);
+    case ATOMIC_FMAXIMUM: return real_maximum(arithmetic, a, b, false);
+    default: return real_minimum(arithmetic, a, b, false);
+    }
+}
+
+static Wide combine_integers(IrAtomic kind, Wide a, Wide b)
+{
+    int order = wide_compare(a, b);
+    switch (kind) {
+    case ATOMIC_NAND: return wide_not(wide_and(a, b));
+    case ATOMIC_SMAX:
+    case ATOMIC_UMAX: return wide_maximum(a, b);
+    case ATOMIC_SMIN:
+    case ATOMIC_UMIN: return wide_minimum(a, b);
+    case ATOMIC_INCREMENT_WRAP: return order >= 0 ? wide_of(0) : wide_add(a, wide_of(1));
+    case ATOMIC_DECREMENT_WRAP: return wide_is_zero(a) || order > 0 ? b : wide_subtract(a, wide_of(1));
+    case ATOMIC_SUB_IF_ABLE: return order >= 0 ? wide_subtract(a, b) : a;
+    default: return order >= 0 ? wide_subtract(a, b) : wide_of(0);
+    }
+}
+
+/* Replaces the scalar `total` by the result. */
+static void combine(Machine *machine, IrAtomic kind, const IrType *type, Cell *total, const Cell *operand)
+{
+    static const IrOp instructions[ATOMIC_COUNT] = {
+        [ATOMIC_ADD] = IR_ADD, [ATOMIC_SUB] = IR_SUB, [ATOMIC_AND] = IR_AND,
+        [ATOMIC_OR] = IR_OR,   [ATOMIC_XOR] = IR_XOR, [ATOMIC_MUL] = IR_MUL};
+    unsigned bits = type->bits;
+    Cell old[WIDEST_CELLS] = {0};
+    copy_cells(old, total, cells_for(bits));
+    if (kind == ATOMIC_EXCHANGE) {
+        copy_cells(total, operand, cells_for(bits));
+    } else if (type->kind == TYPE_FLOAT) {
+        Arithmetic arithmetic = machine_arithmetic(machine, bits);
+        *total = real_write(&arithmetic, combine_reals(&arithmetic, kind, real_read(&arithmetic, old),
+                                                       real_read(&arithmetic, operand)));
+    } else if (instructions[kind]) {
+        integer_combine(machine, instructions[kind], 0, old, operand, bits, total);
+    } else {
+        bool is_signed = kind == ATOMIC_SMAX || kind == ATOMIC_SMIN;
+        Wide result =
+            combine_integers(kind, wide_read(old, bits, is_signed), wide_read(operand, bits, is_signed));
+        wide_write_if(total, bits, result, cells_are_defined(old, bits) && cells_are_defined(operand, bits));
+    }
+}
+
+static void reduce(Machine *machine, const Step *step)
+{
+    uint32_t last = step->operand_count - 1;
+    Cell *total = cells_of(machine, &step->result);
+    copy_cells(total, cells_of(machine, step->operands), step->result.cell_count);
+    for (uint32_t i = last ? 0 : 1; i < ir_lane_count(step->operands[last].type); i++)
+        combine(machine, step->builtin.variant, step->result.type, total,
+                operand_lane(machine, step, last, i));
+}
+
+/* Operations of one family commute. The wrapping ones do so only with the same bound, and all only at one
+ * width. */
+static void note_operation(Contention *contention, unsigned kind, const Cell *operand, unsigned bits)
+{
+    static const bool commutes[ATOMIC_COMPARE_EXCHANGE + 1] = {[ATOMIC_ADD] = true,
+                                                               [ATOMIC_SUB] = true,
+                                                               [ATOMIC_AND] = true,
+                                                               [ATOMIC_OR] = true,
+                                                               [ATOMIC_XOR] = true,
+                                                               [ATOMIC_SMAX] = true,
+                                                               [ATOMIC_SMIN] = true,
+                                                               [ATOMIC_UMAX] = true,
+                                                               [ATOMIC_UMIN] = true,
+                                                               [ATOMIC_INCREMENT_WRAP] = true,
+                                                               [ATOMIC_DECREMENT_WRAP] = true,
+                                                               [ATOMIC_SUB_SATURATE] = true,
+                                                               [ATOMIC_FMAX] = true,
+                                                               [ATOMIC_FMIN] = true,
+                                                               [ATOMIC_FMAXIMUM] = true,
+                                                               [ATOMIC_FMINIMUM] = true};
+    uint8_t family = kind == ATOMIC_SUB ? ATOMIC_ADD : (uint8_t)kind;
+    uint64_t bound = kind == ATOMIC_INCREMENT_WRAP || kind == ATOMIC_DECREMENT_WRAP ? operand->bits : bits;
+    contention->is_mixed |= !commutes[kind] || (contention->family &&
+                                                (contention->family != family || contention->bound != bound));
+    contention->family = family;
+    contention->bound = bound;
+}
+
+static void make_undefined(Machine *machine, const Layout *layout, Cell *cells)
+{
+    for (uint32_t i = 0; i < layout->count; i++)
+        cells[i] = cell_if(false, cells[i].bits, layout->items[i].bits);
+    machine->invocation->has_doubt = true;
+}
+
+static unsigned kind_of(const Step *step)
+{
+    if (step->op == IR_LOAD || step->builtin.id == BUILTIN_ATOMIC_LOAD)
+        return ATOMIC_LOAD;
+    if (step->op == IR_STORE || step->builtin.id == BUILTIN_ATOMIC_STORE)
+        return ATOMIC_EXCHANGE;
+    if (step->op == IR_CMPXCHG || step->builtin.id == BUILTIN_ATOMIC_COMPARE_EXCHANGE)
+        return ATOMIC_COMPARE_EXCHANGE;
+    return step->op == IR_CALL ? step->builtin.variant : step->variant;
+}
+
+/* Changes `value`, and returns whether a comparison succeeded. */
+static Cell modify(Machine *machine, const Step *step, unsigned kind, IrType *type, Cell *value,
+                   const Cell *operand)
+{
+    if (kind == ATOMIC_COMPARE_EXCHANGE) {
+        Cell is_equal = integer_compare(machine, IR_EQ, value, operand, type->bits);
+        composite_select(machine, is_equal, type, operand_lane(machine, step, 2, 0), value, value);
+        return is_equal;
+    }
+    size_t stride = cells_for(ir_scalar_bits(type));
+    for (uint32_t i = 0; i < ir_lane_count(type); i++)
+        combine(machine, kind, ir_scalar_type(type), value + i * stride, operand + i * stride);
+    return cell_of(1);
+}
+
+static void access_atomically(Machine *machine, const Step *step)
+{
+    static const Cell one[WIDEST_CELLS] = {{.bits = 1}};
+    unsigned kind = kind_of(step);
+    bool has_operand = kind != ATOMIC_LOAD && step->operand_count > 1;
+    IrType *type = has_operand ? step->operands[1].type : step->result.type;
+    const Cell *operand = has_operand ? cells_of(machine, &step->operands[1]) : one;
+    const Layout *layout = layout_of(&machine->layouts, type);
+    Pointer pointer = memory_pointer(machine, step, 0, 0);
+    uint32_t alignment = (uint32_t)round_up_to_power_of_two(type->store_size);
+    Place place = memory_locate(machine, &pointer, type->store_size, alignment,
+                                kind == ATOMIC_LOAD ? USE_ATOMIC_READ : USE_ATOMIC_WRITE);
+    Contention known = {0};
+    if (place.object->is_shared && machine->earlier_contention)
+        known = machine->earlier_contention[place.object->number];
+
+    LIST_RESERVE(&machine->arena, machine->transit, (size_t)layout->count + 1);
+    Cell *value = machine->transit.items;
+    Cell *result = cells_of(machine, &step->result);
+    object_load(machine, place, layout, value);
+    copy_cells(result, value, MINIMUM(step->result.cell_count, layout->count));
+    if (kind != ATOMIC_LOAD) {
+        Cell succeeded = modify(machine, step, kind, type, value, operand);
+        if (step->result.cell_count > layout->count)
+            result[layout->count] = succeeded;
+        if (place.object->is_shared)
+            note_operation(&machine->contention[place.object->number], kind, operand, ir_scalar_bits(type));
+        if (known.is_contended && known.is_mixed)
+            make_undefined(machine, layout, value);
+        object_store(machine, place, layout, value);
+    }
+    if (known.is_contended)
+        make_undefined(machine, layout_of(&machine->layouts, step->result.type), result);
+}
+
+Action *atomic_action(Machine *machine, Step *step)
+{
+    static Action *const actions[BUILTIN_COUNT] = {
+        [BUILTIN_REDUCE] = reduce,
+        [BUILTIN_ATOMIC] = access_atomically,
+        [BUILTIN_ATOMIC_COMPARE_EXCHANGE] = access_atomically,
+        [BUILTIN_ATOMIC_LOAD] = access_atomically,
+        [BUILTIN_ATOMIC_STORE] = access_atomically,
+    };
+    (void)machine;
+    if (!ir_has(step->source, OP_ACCESSES))
+        return actions[step->builtin.id];
+    return ir_is_aggregate(ir_accessed_type(step->source)) ? NULL : access_atomically;
+}

@@ -1,0 +1,19 @@
+/* Branches, calls and returns. Frames are explicit, so an invocation can wait at a barrier at any depth. */
+#ifndef LL2SPV_REFERENCE_CONTROL_H
+#define LL2SPV_REFERENCE_CONTROL_H
+
+#include "reference/actions.h"
+
+ActionFinder control_action;
+Action *control_exit_action(IrExitKind kind);
+
+/* Puts the current invocation at the start of the entry, with its arguments. */
+void control_start(Machine *machine);
+
+/* Puts it after the barrier where it waits. */
+void control_resume(Machine *machine);
+
+/* Ends it, from any depth. */
+void control_end(Machine *machine);
+
+#endif

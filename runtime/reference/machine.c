@@ -1,0 +1,54 @@
+#include "reference/machine.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+void machine_stop(Machine *machine, ReferenceStatus status, const char *format, ...)
+{
+    char reason[MESSAGE_CAPACITY / 2];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reason, sizeof reason, format, arguments);
+    va_end(arguments);
+
+    machine->outcome->status = status;
+    Position position = machine->step ? machine->step->position : machine->job.entry->symbol->position;
+    if (status == REFERENCE_REFUSED || !machine->invocation || machine->invocation_count == 1)
+        fail_at(machine->context, position, "%s", reason);
+    fail_at(machine->context, position, "%s (invocation %u)", reason, machine->invocation->index);
+}
+
+void machine_act_on_undefined(Machine *machine, const char *what)
+{
+    Invocation *invocation = machine->invocation;
+    if (!invocation->has_doubt)
+        machine_stop(machine, REFERENCE_UNDEFINED, "%s is undefined", what);
+    if (!machine->has_only_private_effects)
+        machine_stop(machine, REFERENCE_UNDEFINED,
+                     "%s is undefined, or depends on rounding or an order that Vulkan leaves open", what);
+    invocation->has_strayed = true;
+}
+
+void machine_charge(Machine *machine, uint64_t steps, uint64_t trips)
+{
+    if (steps > machine->steps_left)
+        machine_stop(machine, REFERENCE_TOO_LONG, "the run passes the limit of %" PRIu64 " steps",
+                     machine->job.step_limit);
+    machine->steps_left -= steps;
+    machine->outcome->steps += steps;
+    machine->invocation->trips += trips;
+    if (machine->invocation->trips > machine->job.trip_limit && machine->outcome->has_generated)
+        machine_stop(machine, REFERENCE_TOO_LARGE, "loops make over %" PRIu64 " passes",
+                     machine->job.trip_limit);
+}
+
+Arithmetic machine_arithmetic(Machine *machine, unsigned bits)
+{
+    const ReferenceJob *job = &machine->job;
+    bool is_fast = job->is_bounded && job->entry->options.flags & LL2SPV_FAST_MATH;
+    return (Arithmetic){.bits = bits,
+                        .flags = is_fast ? FLAGS_FAST : machine->step->flags & FLAGS_FAST,
+                        .is_bounded = job->is_bounded,
+                        .has_doubt = &machine->invocation->has_doubt};
+}

@@ -1,0 +1,159 @@
+/* The state of a run, and the form in which it executes functions.
+ *
+ * A function is decoded once into a Routine: an array of steps, each with the action that performs it and
+ * with its operands resolved to places in a frame. Nothing is lowered or simplified on the way. */
+#ifndef LL2SPV_REFERENCE_MACHINE_H
+#define LL2SPV_REFERENCE_MACHINE_H
+
+#include "builtins/builtins.h"
+#include "reference/object.h"
+#include "reference/real.h"
+
+typedef struct Step Step;
+
+typedef void Action(Machine *machine, const Step *step);
+
+typedef struct Operand {
+    Cell *constant; /* If NULL, its cells are in the frame at `slot`. */
+    uint32_t slot;
+    uint16_t stride; /* The cells in a lane, or 0 if it is a scalar and so the same in every lane. */
+    uint16_t bits;   /* Of a lane. */
+    uint32_t cell_count;
+    IrType *type;
+} Operand;
+
+struct Step {
+    Action *action;
+    Operand *operands; /* Without the callee, if the call is to a builtin. */
+    Operand result;
+    uint32_t operand_count;
+    uint32_t lanes; /* Of the result. */
+    uint8_t op, variant;
+    uint16_t flags;
+    Position position;
+    const void *detail; /* What the action's own file worked out in advance. */
+    const IrValue *source;
+    Builtin builtin;
+};
+
+typedef struct Edge {
+    const Step *target;
+    uint32_t length; /* Of the target block, in steps. */
+    uint32_t argument_count;
+    Operand *arguments, *parameters;
+} Edge;
+
+/* The detail of the step that ends a block. */
+typedef struct Branch {
+    const IrExit *exit;
+    Edge *edges;
+} Branch;
+
+typedef struct Routine {
+    const IrFunction *function;
+    Edge entry; /* It has parameters but no arguments. */
+    uint32_t cell_count;
+} Routine;
+
+typedef struct Frame {
+    const Step *call; /* NULL in the entry's. */
+    uint32_t first_cell, first_alloca;
+} Frame;
+
+typedef struct Invocation {
+    uint32_t global_id[3], local_id[3], group_id[3];
+    uint32_t index; /* Its linear global id. */
+    uint32_t slot;  /* Its place among those that are alive at once. */
+    uint64_t trips;
+    bool has_doubt;      /* It has made a value undefined because a device may round otherwise. */
+    bool has_strayed;    /* It has acted on such a value, so nothing is known of its results. */
+    const Step *barrier; /* Where it waits. */
+    LIST(Cell) cells;
+    LIST(Frame) frames;
+    LIST(Object *) allocas;
+} Invocation;
+
+/* Counts turns, in each of which one invocation runs up to a barrier or its end. See memory.c. */
+typedef struct Clock {
+    uint32_t turn, phase_start, group_start;
+} Clock;
+
+/* What a run has seen of the atomic operations on an object. See atomic.c. */
+typedef struct Contention {
+    bool is_contended;
+    bool is_mixed;
+    uint8_t family;
+    uint64_t bound;
+} Contention;
+
+struct Machine {
+    Cell *frame;
+    const Step *step, *next; /* The invocation's turn ends when `next` is NULL. */
+    Invocation *invocation;
+    uint64_t steps_left;
+    Clock clock;
+
+    ReferenceJob job;
+    ReferenceOutcome *outcome;
+    Context *context;
+    Arena arena;
+    uint32_t invocation_count;
+    uint32_t slot_count;
+    bool has_only_private_effects; /* No invocation can change what another reads or writes. */
+
+    Layouts layouts;
+    Routine **routines; /* By symbol. */
+    Cell **constants;   /* By value. */
+    uint32_t *slots;    /* By value. */
+    LIST(Cell) transit; /* Values on their way along an edge. */
+
+    LIST(Object *) objects; /* The resources, then the symbols, then the rest. */
+    LIST(Object *) spare_allocas;
+    uint64_t private_bytes;
+    Object *bound[BINDING_TEXTURES]; /* The resources again, by binding. */
+
+    Contention *contention;               /* By object, for the resources and symbols. */
+    const Contention *earlier_contention; /* From a first run, or NULL. */
+};
+
+/* Ends the run, blaming the current step. */
+_Noreturn void machine_stop(Machine *machine, ReferenceStatus status, const char *format, ...) PRINTF_LIKE(3);
+
+/* Called before acting on an undefined value. Stops the run, unless the cause may be rounding and it is
+ * enough to leave out this invocation's results. */
+void machine_act_on_undefined(Machine *machine, const char *what);
+
+/* Counts work against the step and trip limits. */
+void machine_charge(Machine *machine, uint64_t steps, uint64_t trips);
+
+/* The conditions for the current step's floats of this width. */
+Arithmetic machine_arithmetic(Machine *machine, unsigned bits);
+
+static inline Cell *cells_of(const Machine *machine, const Operand *operand)
+{
+    return operand->constant ? operand->constant : machine->frame + operand->slot;
+}
+
+static inline Cell *lane_of(const Machine *machine, const Operand *operand, uint32_t lane)
+{
+    return cells_of(machine, operand) + (size_t)lane * operand->stride;
+}
+
+static inline const Cell *operand_lane(const Machine *machine, const Step *step, uint32_t index,
+                                       uint32_t lane)
+{
+    return lane_of(machine, &step->operands[index], lane);
+}
+
+static inline Cell *result_lane(const Machine *machine, const Step *step, uint32_t lane)
+{
+    return lane_of(machine, &step->result, lane);
+}
+
+static inline void copy_cells(Cell *to, const Cell *from, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        to[i] = from[i];
+}
+
+#endif

@@ -1,0 +1,292 @@
+/* Races are found from one number for each byte and kind of use: the turn that made it. Groups run one after
+ * another, and within a group each invocation has a turn in each phase between barriers. So an earlier use is
+ * ordered before this one exactly if it is from this turn, or from an earlier phase of this group. Atomics do
+ * not order other accesses here, so a lock is reported as a race. */
+#include "reference/memory.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "reference/address.h"
+#include "support/limits.h"
+#include "support/text.h"
+
+enum { BUFFER_ALIGNMENT = 256, LOCAL_ALIGNMENT = 16, OBJECT_OVERHEAD_BYTES = 256 };
+
+static void initialize_resource(Machine *machine, const Resource *resource, const ReferenceInput *input)
+{
+    bool is_local = resource->kind == RESOURCE_LOCAL;
+    bool is_pointee = is_local || resource->kind == RESOURCE_BUFFER;
+    Object *object = object_create(machine, is_local ? SCOPE_GROUP : SCOPE_DISPATCH);
+    object->resource = resource;
+    object->alignment = is_local ? LOCAL_ALIGNMENT : BUFFER_ALIGNMENT;
+    object->is_constant = resource->kind == RESOURCE_CONSTANTS;
+    object->is_shared = is_pointee && machine->invocation_count > 1;
+    object->is_generated = !input->is_set && !is_local;
+    object->limit = is_pointee && !input->is_set ? input->limit : 0;
+    object->owner = !is_local;
+    object_grow(machine, object, input->size);
+    if (input->is_set && input->bytes) {
+        memcpy(object->bytes, input->bytes, input->size);
+        memset(object->defined, UINT8_MAX, input->size);
+    }
+    if (resource->binding < COUNT_OF(machine->bound))
+        machine->bound[resource->binding] = object;
+    machine->has_only_private_effects &= !is_pointee;
+}
+
+static void initialize_symbol(Machine *machine, const IrSymbol *symbol)
+{
+    Scope scope = SCOPE_INVOCATION;
+    if (symbol->address_space == ADDRESS_SPACE_WORKGROUP)
+        scope = SCOPE_GROUP;
+    else if (symbol->function || symbol->is_constant || symbol->address_space == ADDRESS_SPACE_GLOBAL)
+        scope = SCOPE_DISPATCH;
+    Object *object = object_create(machine, scope);
+    object->symbol = symbol;
+    object->is_constant = symbol->is_constant || symbol->function;
+    object->is_shared = scope != SCOPE_INVOCATION && !object->is_constant && machine->invocation_count > 1;
+    if (symbol->type)
+        object->alignment = symbol->alignment ? symbol->alignment : symbol->type->alignment;
+    machine->has_only_private_effects &= !object->is_shared;
+}
+
+void memory_initialize(Machine *machine)
+{
+    const Entry *entry = machine->job.entry;
+    machine->has_only_private_effects = !entry->has_barrier;
+    for (uint32_t i = 0; i < entry->interface.resource_count; i++)
+        initialize_resource(machine, &entry->interface.resources[i], &machine->job.inputs[i]);
+    for (uint32_t i = 0; i < entry->module->symbols.count; i++)
+        initialize_symbol(machine, entry->module->symbols.items[i]);
+}
+
+Object *memory_resource(const Machine *machine, const Resource *resource)
+{
+    return machine->objects.items[resource - machine->job.entry->interface.resources];
+}
+
+Object *memory_symbol(const Machine *machine, const IrSymbol *symbol)
+{
+    const Entry *entry = machine->job.entry;
+    if (entry->dynamic_shared && symbol->address_space == ADDRESS_SPACE_WORKGROUP && !ir_is_defined(symbol))
+        return memory_resource(machine, entry_dynamic_shared(entry));
+    return machine->objects.items[entry->interface.resource_count + symbol->id];
+}
+
+static void count_private_bytes(Machine *machine, uint64_t size)
+{
+    machine->private_bytes += size + OBJECT_OVERHEAD_BYTES;
+    if (size > LIMIT_OBJECT_BYTES || machine->private_bytes > LIMIT_MEMORY_BYTES)
+        machine_stop(machine, REFERENCE_REFUSED,
+                     "private memory passes the limit of %d MiB for an object or %d MiB in all",
+                     LIMIT_OBJECT_BYTES >> 20, LIMIT_MEMORY_BYTES >> 20);
+}
+
+Object *memory_allocate(Machine *machine, uint64_t size, uint32_t alignment)
+{
+    count_private_bytes(machine, size);
+    machine_charge(machine, size / OBJECT_OVERHEAD_BYTES, 0);
+    Object *object =
+        machine->spare_allocas.count ? LIST_POP(machine->spare_allocas) : object_create(machine, SCOPE_CALL);
+    object->alignment = alignment;
+    object_reset(machine, object, (uint32_t)size);
+    LIST_PUSH(&machine->arena, machine->invocation->allocas, object);
+    return object;
+}
+
+void memory_free_allocas(Machine *machine, uint32_t first)
+{
+    while (machine->invocation->allocas.count > first) {
+        Object *object = LIST_POP(machine->invocation->allocas);
+        object->lifetime++;
+        machine->private_bytes -= object->size + OBJECT_OVERHEAD_BYTES;
+        LIST_PUSH(&machine->arena, machine->spare_allocas, object);
+    }
+}
+
+static const char *name_of(Machine *machine, const Object *object)
+{
+    if (object->symbol)
+        return text_format(&machine->arena, "@%s", object->symbol->name);
+    return object->resource ? text_format(&machine->arena, "'%s'", object->resource->name) : "an alloca";
+}
+
+static void load_image(Machine *machine, Object *object, const IrImage *image)
+{
+    if (image->bytes)
+        memcpy(object->bytes, image->bytes, image->size);
+    for (uint32_t i = 0; i < image->size; i++)
+        object->defined[i] = image->undefined ? (uint8_t)~image->undefined[i] : UINT8_MAX;
+    for (uint32_t i = 0; i < image->relocations.count; i++) {
+        const IrRelocation *relocation = &image->relocations.items[i];
+        unsigned bits = 8 * relocation->size;
+        Cell address =
+            address_of(memory_symbol(machine, relocation->target), (uint64_t)relocation->addend, bits);
+        object_write(machine, (Place){object, relocation->offset}, TYPE_POINTER, bits, &address);
+    }
+}
+
+static void initialize_variable(Machine *machine, Object *variable, Object *copy)
+{
+    IrModule *module = machine->job.entry->module;
+    const IrSymbol *symbol = variable->symbol;
+    if (symbol->function)
+        return;
+    if (!symbol->initializer)
+        machine_stop(machine, REFERENCE_REFUSED, "@%s is not defined", symbol->name);
+    if (!variable->image)
+        variable->image = ir_image_of(module, symbol);
+    object_reset(machine, copy, ir_object_size(module, symbol->type, 1, symbol->position));
+    if (variable->image)
+        load_image(machine, copy, variable->image);
+}
+
+static Object *private_copy(Machine *machine, Object *variable)
+{
+    if (!variable->copies)
+        variable->copies = NEW_ARRAY(&machine->arena, Object *, machine->slot_count);
+    Object **copy = &variable->copies[machine->invocation->slot];
+    if (!*copy) {
+        count_private_bytes(machine, variable->symbol->type->size);
+        *copy = object_create(machine, SCOPE_INVOCATION);
+        (*copy)->symbol = variable->symbol;
+    }
+    return *copy;
+}
+
+/* A pointer names a variable. This gives the current invocation's instance of it, with its first contents. */
+static Object *instance_of(Machine *machine, Object *object)
+{
+    Object *instance = object;
+    uint64_t owner = 1;
+    if (object->scope == SCOPE_GROUP) {
+        owner = machine->clock.group_start;
+    } else if (object->scope == SCOPE_INVOCATION) {
+        instance = private_copy(machine, object);
+        owner = (uint64_t)machine->invocation->index + 1;
+    }
+    if (instance->owner != owner && object->symbol)
+        initialize_variable(machine, object, instance);
+    else if (instance->owner != owner)
+        object_reset(machine, instance, instance->size);
+    instance->owner = owner;
+    return instance;
+}
+
+static Object *object_of(Machine *machine, const Pointer *pointer)
+{
+    const Cell *cell = &pointer->cell;
+    if (cell->note.kind == NOTE_ADDRESS) {
+        Object *object = cell->note.object;
+        if (cell->note.lifetime != object->lifetime)
+            machine_stop(machine, REFERENCE_UNDEFINED,
+                         "an alloca is accessed after its function has returned");
+        return object->scope == SCOPE_CALL ? object : instance_of(machine, object);
+    }
+    int buffer = ir_constant_buffer_of(pointer->type);
+    Object *object = buffer < 0 ? NULL : machine->bound[BINDING_CONSTANTS + buffer];
+    if (cell->undefined)
+        machine_act_on_undefined(machine, "the address of this access");
+    if (!object)
+        machine_stop(machine, REFERENCE_UNDEFINED, "the address of this access is %s",
+                     cell->bits || cell->undefined ? "not in any object" : "null");
+    return object;
+}
+
+static void grow_or_stop(Machine *machine, Object *object, int64_t offset, uint64_t size)
+{
+    bool may_fit = offset >= 0 && offset <= INT32_MAX && size <= INT32_MAX;
+    if (may_fit && (uint64_t)offset + size <= object->limit) {
+        object_grow(machine, object, (uint32_t)((uint64_t)offset + size));
+        return;
+    }
+    machine_stop(machine, may_fit && object->limit ? REFERENCE_TOO_LARGE : REFERENCE_UNDEFINED,
+                 "an access of %" PRIu64 " bytes at offset %" PRId64 " is outside %s, which %s %u bytes",
+                 size, offset, name_of(machine, object), object->limit ? "may have up to" : "has",
+                 MAXIMUM(object->size, object->limit));
+}
+
+static bool is_concurrent(const Clock *clock, uint32_t turn)
+{
+    return turn && turn != clock->turn && (turn < clock->group_start || turn >= clock->phase_start);
+}
+
+static bool writes(Use use)
+{
+    return use == USE_WRITE || use == USE_ATOMIC_WRITE;
+}
+
+static void check_against(Machine *machine, Place place, uint32_t size, Use use, Use earlier)
+{
+    const uint32_t *turns = place.object->history[earlier];
+    for (uint32_t at = place.offset; at < place.offset + size; at++) {
+        if (!is_concurrent(&machine->clock, turns[at]))
+            continue;
+        if (use < USE_ATOMIC_READ || earlier < USE_ATOMIC_READ)
+            machine_stop(machine, REFERENCE_UNDEFINED,
+                         "a data race: another invocation %s byte %u of %s with no barrier before this %s",
+                         writes(earlier) ? "writes" : "reads", at, name_of(machine, place.object),
+                         writes(use) ? "write" : "read");
+        machine->contention[place.object->number].is_contended = true;
+    }
+}
+
+static void record_use(Machine *machine, Place place, uint32_t size, Use use)
+{
+    Object *object = place.object;
+    for (Use earlier = 0; earlier < USE_COUNT; earlier++) {
+        if (object->history[earlier] && (writes(use) || writes(earlier)))
+            check_against(machine, place, size, use, earlier);
+    }
+    if (!object->history[use])
+        object->history[use] = object_allocate_array(machine, object, sizeof(uint32_t));
+    /* A concurrent use stays on record: whatever later races with this one also races with that. */
+    uint32_t *turns = object->history[use] + place.offset;
+    for (uint32_t i = 0; i < size; i++) {
+        if (!is_concurrent(&machine->clock, turns[i]))
+            turns[i] = machine->clock.turn;
+    }
+}
+
+Place memory_locate(Machine *machine, const Pointer *pointer, uint64_t size, uint32_t alignment, Use use)
+{
+    Object *object = object_of(machine, pointer);
+    int64_t offset = sign_extend(pointer->cell.bits, pointer->type->bits);
+    if (offset & (alignment - 1))
+        machine_stop(machine, REFERENCE_UNDEFINED,
+                     "an access at offset %" PRId64 " of %s claims an alignment of %u", offset,
+                     name_of(machine, object), alignment);
+    if ((uint64_t)offset > object->size || size > object->size - (uint64_t)offset)
+        grow_or_stop(machine, object, offset, size);
+    if (object->is_constant && writes(use))
+        machine_stop(machine, REFERENCE_UNDEFINED, "this writes to %s, which is constant",
+                     name_of(machine, object));
+
+    Place place = {object, (uint32_t)offset};
+    if (object->is_shared)
+        record_use(machine, place, (uint32_t)size, use);
+    return place;
+}
+
+void memory_store_scalar(Machine *machine, const Pointer *pointer, IrTypeKind kind, unsigned bits, Cell cell)
+{
+    object_write(machine, memory_locate(machine, pointer, bits / 8, bits / 8, USE_WRITE), kind, bits, &cell);
+}
+
+Pointer memory_pointer(const Machine *machine, const Step *step, uint32_t operand, uint32_t lane)
+{
+    return (Pointer){*operand_lane(machine, step, operand, lane),
+                     ir_scalar_type(step->operands[operand].type)};
+}
+
+Pointer memory_advance(Pointer pointer, uint64_t bytes)
+{
+    pointer.cell.bits = (pointer.cell.bits + bytes) & low_mask(pointer.type->bits);
+    return pointer;
+}
+
+Place memory_record(const Machine *machine, Object *object)
+{
+    return (Place){object, object->resource->stride * machine->invocation->index};
+}

@@ -1,0 +1,34 @@
+/* Finds what a pointer points at, and stops the run if the access is not allowed. */
+#ifndef LL2SPV_REFERENCE_MEMORY_H
+#define LL2SPV_REFERENCE_MEMORY_H
+
+#include "reference/machine.h"
+
+typedef struct Pointer {
+    Cell cell;
+    const IrType *type;
+} Pointer;
+
+/* Makes an object for each resource and symbol. */
+void memory_initialize(Machine *machine);
+
+Object *memory_resource(const Machine *machine, const Resource *resource);
+Object *memory_symbol(const Machine *machine, const IrSymbol *symbol);
+
+/* Lasts until the current function returns. */
+Object *memory_allocate(Machine *machine, uint64_t size, uint32_t alignment);
+void memory_free_allocas(Machine *machine, uint32_t first);
+
+Pointer memory_pointer(const Machine *machine, const Step *step, uint32_t operand, uint32_t lane);
+Pointer memory_advance(Pointer pointer, uint64_t bytes);
+
+/* Checks the object's lifetime, its bounds, the alignment and races, and records the access. */
+Place memory_locate(Machine *machine, const Pointer *pointer, uint64_t size, uint32_t alignment, Use use);
+
+/* Stores one scalar, with those checks. */
+void memory_store_scalar(Machine *machine, const Pointer *pointer, IrTypeKind kind, unsigned bits, Cell cell);
+
+/* The current invocation's record in a resource that has one for each. */
+Place memory_record(const Machine *machine, Object *object);
+
+#endif

@@ -1,0 +1,87 @@
+/* The CPU reference: runs a dispatch by interpreting the IR as it was read.
+ *
+ * It shares no pass and no lowering with the translator, so one bug cannot hide in both. It tracks which bits
+ * are undefined and how far a device may stray from each float, and it stops at undefined behaviour. */
+#ifndef LL2SPV_REFERENCE_REFERENCE_H
+#define LL2SPV_REFERENCE_REFERENCE_H
+
+#include "entry/entry.h"
+#include "reference/cell.h"
+#include "reference/texture.h"
+
+/* What a generated resource holds where the run did not read it first. */
+enum { REFERENCE_PATTERN = 0xCD };
+
+typedef struct ReferenceInput {
+    bool is_set;          /* Otherwise it is generated as the run reads it... */
+    uint32_t limit;       /* ...and a buffer or `local` grows to at most this many bytes. */
+    const uint8_t *bytes; /* NULL for a `local`. */
+    uint32_t size;
+    const Texture *texture;
+} ReferenceInput;
+
+/* The scalar of up to 64 bits that a resource holds at `offset`. The same question gets the same answer. */
+typedef uint64_t ReferenceGenerator(const void *state, const Resource *resource, uint32_t offset,
+                                    IrTypeKind kind, unsigned bits);
+
+typedef struct ReferenceJob {
+    const Entry *entry;
+    const ReferenceInput *inputs; /* One for each resource of the entry's interface. */
+    ReferenceGenerator *generate;
+    const void *generator_state;
+    uint32_t global[3], local[3], dimensions;
+
+    /* Whether to track all that a device may compute. Otherwise one lawful execution is enough. */
+    bool is_bounded;
+    TexturePrecision texture_precision;
+
+    uint64_t step_limit; /* For each invocation, or each work-group if there are barriers. */
+    uint64_t trip_limit; /* Loop passes in one invocation, once any input has been generated. */
+} ReferenceJob;
+
+typedef enum ReferenceStatus {
+    REFERENCE_DONE,
+    REFERENCE_REFUSED,   /* It reached something unsupported, or ran out of memory. */
+    REFERENCE_UNDEFINED, /* Undefined behaviour, or a decision that a device may make either way. */
+    REFERENCE_TOO_LONG,  /* The step limit. */
+    REFERENCE_TOO_LARGE, /* The trip limit or an input's limit, which other generated inputs may meet. */
+} ReferenceStatus;
+
+typedef struct ReferenceOutcome {
+    ReferenceStatus status;
+    Position position; /* With `message`, why the run is not done. */
+    char message[MESSAGE_CAPACITY];
+    bool has_generated;
+    uint64_t steps;
+    uint64_t most_trips; /* The loop passes of the invocation that made the most. */
+} ReferenceOutcome;
+
+typedef struct Machine Machine;
+
+/* Returns NULL unless the run is done. The result lives no longer than the entry and the inputs. */
+Machine *reference_run(const ReferenceJob *job, ReferenceOutcome *outcome);
+void reference_destroy(Machine *machine);
+
+typedef struct ReferenceBuffer {
+    uint32_t size;
+    const uint8_t *before, *after; /* Undefined bits hold what one lawful execution gives. */
+} ReferenceBuffer;
+
+/* `resource` is a position in the entry's interface. */
+ReferenceBuffer reference_buffer(const Machine *machine, uint32_t resource);
+
+/* A scalar that the run wrote, or what is left of one. */
+typedef struct WrittenValue {
+    uint32_t offset, size;
+    bool is_float;
+    Cell cell;
+} WrittenValue;
+
+/* Finds the first at or after `offset`. */
+bool reference_next_value(const Machine *machine, uint32_t resource, uint32_t offset, WrittenValue *value);
+
+/* Whether the run says anything about this value, and whether a device may have written `bits` for it. */
+bool reference_constrains(const WrittenValue *value);
+bool reference_allows(const WrittenValue *value, uint64_t bits);
+
+#endif
