@@ -1,1 +1,3 @@
 add_subdirectory(vulkan)
+add_subdirectory(reference)
+add_subdirectory(check)

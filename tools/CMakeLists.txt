@@ -1,2 +1,5 @@
 add_subdirectory(common)
 add_subdirectory(translate)
+if(LL2SPV_RUNTIME)
+  add_subdirectory(run)
+endif()

@@ -1,0 +1,90 @@
+/* Runs one dispatch on Vulkan, on the CPU reference or on both, and compares the results. docs/check.md gives
+ * the rules. Nothing here prints or exits, and one device can serve any number of checks. */
+#ifndef LL2SPV_CHECK_CHECK_H
+#define LL2SPV_CHECK_CHECK_H
+
+#include <stdbool.h>
+
+#include "ll2spv.h"
+#include "vulkan/grid.h"
+
+typedef enum CheckSides { CHECK_BOTH, CHECK_VULKAN, CHECK_CPU } CheckSides;
+
+/* These are also the command's exit statuses. */
+typedef enum CheckVerdict {
+    CHECK_PASSED = 0,
+    CHECK_REFUSED = 1, /* The input is not supported, or the device failed. */
+    CHECK_MISUSED = 2, /* The job does not fit the entry. */
+    CHECK_MISMATCH = 3,
+    CHECK_NO_VERDICT = 4,
+} CheckVerdict;
+
+typedef struct CheckSetting {
+    const char *name;
+    const void *bytes; /* A texture takes level 0, as four floats for each texel. */
+    size_t size;
+    uint32_t extent[3]; /* A texture's width, height, and depth or layers. Those that are 0 follow from the
+                           rest. */
+} CheckSetting;
+
+/* Zero selects the default for each field. */
+typedef struct CheckJob {
+    const ll2spv_source *sources;
+    size_t source_count;
+    ll2spv_options options;
+    const uint32_t *words; /* A valid module to dispatch in place of the sources' translation. */
+    size_t word_count;
+    CheckSides sides;
+
+    uint32_t global[3], local[3]; /* Zero past the dimensions that are given. */
+    bool is_image;                /* Each invocation is a pixel, and register 0 of `input` says which. */
+
+    const CheckSetting *settings;
+    size_t setting_count;
+    uint64_t seed;
+    bool filters_nearest;
+    bool clamps_to_edge;
+
+    uint64_t step_limit;
+    uint32_t timeout_ms;
+    bool is_timed; /* Dispatch a second time, since the first may include the driver's compiling. */
+} CheckJob;
+
+/* A resource after the run: the device's contents if it ran, and otherwise the reference's. */
+typedef struct CheckBuffer {
+    const uint8_t *bytes;
+    uint32_t size;
+    uint32_t first_written; /* An offset, or NO_NUMBER if it is not a result. */
+    Element element;        /* How best to print it. */
+} CheckBuffer;
+
+typedef enum CheckPixel { PIXEL_AGREES, PIXEL_LEFT_OUT, PIXEL_DIFFERS } CheckPixel;
+
+typedef struct CheckReport {
+    CheckVerdict verdict;
+    const char *message; /* Unless it passed: lines, of which the first says why. */
+    bool is_device_busy; /* The dispatch timed out, and check_destroy() will wait for it. */
+
+    /* The rest is set if `buffers` is. */
+    const Interface *interface;
+    const CheckBuffer *buffers; /* One for each resource of `interface`. */
+    Grid grid;
+    uint64_t compared, bounded,
+        left_out;          /* Written values. Those that are `bounded` count as compared too. */
+    const uint8_t *pixels; /* A CheckPixel for each, if an image was compared. */
+    double device_seconds, reference_seconds;
+    uint64_t reference_steps;
+} CheckReport;
+
+typedef struct Check Check;
+
+/* `device` may be NULL for CHECK_CPU. The job's settings must outlive the result. Returns NULL only when out
+ * of memory. */
+Check *check_run(const CheckJob *job, ll2spv_device *device);
+
+/* Lives as long as the check. */
+const CheckReport *check_report(const Check *check);
+
+void check_destroy(Check *check);
+
+#endif

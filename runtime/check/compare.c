@@ -1,0 +1,175 @@
+/* Holds the device's buffers against what the reference allows, and words the verdict. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "check/state.h"
+#include "check/values.h"
+#include "support/text.h"
+
+/* In lavapipe 22, all the loops of eight invocations share 65,535 passes. */
+enum { LAVAPIPE_TRIPS = 65535, LAVAPIPE_LANES = 8, FIRST_UNCAPPED_MESA = 24 };
+
+typedef struct Comparer {
+    Tally *tally;
+    uint32_t resource;
+    const uint8_t *actual;
+    uint8_t *pixels;
+    uint32_t stride, pixel_count;
+} Comparer;
+
+static void mark_pixel(const Comparer *comparer, uint32_t offset, CheckPixel state)
+{
+    if (!comparer->pixels || offset / comparer->stride >= comparer->pixel_count)
+        return;
+    uint8_t *pixel = &comparer->pixels[offset / comparer->stride];
+    *pixel = MAXIMUM(*pixel, (uint8_t)state);
+}
+
+static void note_difference(const Comparer *comparer, const WrittenValue *expected, bool is_written)
+{
+    Tally *tally = comparer->tally;
+    mark_pixel(comparer, expected->offset, PIXEL_DIFFERS);
+    if (tally->differences++)
+        return;
+    tally->resource = comparer->resource;
+    tally->expected = *expected;
+    tally->is_written = is_written;
+    tally->actual = value_load(comparer->actual + expected->offset, expected->size);
+}
+
+/* Word by word, as far as the range allows. */
+static void compare_untouched(const Comparer *comparer, const uint8_t *before, uint32_t start, uint32_t end)
+{
+    if (start == end || memcmp(before + start, comparer->actual + start, end - start) == 0)
+        return;
+    for (uint32_t size = 0; start < end; start += size) {
+        size = start % 4 == 0 && end - start >= 4 ? 4 : 1;
+        if (memcmp(before + start, comparer->actual + start, size) != 0)
+            note_difference(comparer,
+                            &(WrittenValue){start, size, false, cell_of(value_load(before + start, size))},
+                            false);
+    }
+}
+
+static bool is_float(const WrittenValue *value)
+{
+    return value->is_float || value->cell.note.kind == NOTE_RANGE;
+}
+
+static void compare_written(const Comparer *comparer, const WrittenValue *value)
+{
+    Tally *tally = comparer->tally;
+    if (!reference_constrains(value)) {
+        tally->left_out++;
+        mark_pixel(comparer, value->offset, PIXEL_LEFT_OUT);
+        return;
+    }
+    const Note *note = &value->cell.note;
+    tally->compared++;
+    tally->bounded += note->kind == NOTE_RANGE && note->low < note->high;
+    tally->not_numbers += is_float(value) && isnan(float_decode(value->cell.bits, 8 * value->size));
+    if (!reference_allows(value, value_load(comparer->actual + value->offset, value->size)))
+        note_difference(comparer, value, true);
+}
+
+void compare_resource(const Check *check, const Machine *run, uint32_t resource, const uint8_t *actual,
+                      uint8_t *pixels, Tally *tally)
+{
+    Comparer comparer = {tally,
+                         resource,
+                         actual,
+                         NULL,
+                         check->interface->resources[resource].stride,
+                         check->report.grid.invocations};
+    comparer.pixels = pixels;
+    ReferenceBuffer buffer = reference_buffer(run, resource);
+    uint32_t done = 0;
+    for (WrittenValue value; reference_next_value(run, resource, done, &value);
+         done = value.offset + value.size) {
+        compare_untouched(&comparer, buffer.before, done, value.offset);
+        compare_written(&comparer, &value);
+    }
+    compare_untouched(&comparer, buffer.before, done, buffer.size);
+}
+
+static void describe_value(Text *text, const WrittenValue *value, uint64_t bits)
+{
+    char number[VALUE_TEXT_CAPACITY];
+    value_format((ValueType){is_float(value) ? 'f' : 'i', value->size}, bits, number);
+    text_print(text, "%s (0x%0*" PRIx64 ")", number, (int)(2 * value->size), bits);
+}
+
+static void describe_allowance(Text *text, const WrittenValue *value)
+{
+    const Note *note = &value->cell.note;
+    if (note->kind == NOTE_RANGE && note->low < note->high)
+        text_print(text, ", which allows %.*g to %.*g", value->size > 4 ? 17 : 9, note->low,
+                   value->size > 4 ? 17 : 9, note->high);
+    else if (note->kind == NOTE_NONE && value->cell.undefined)
+        text_print(text, ", whose bits 0x%" PRIx64 " are undefined", value->cell.undefined);
+}
+
+static bool may_have_hit_loop_cap(const Check *check)
+{
+    const ll2spv_device_info *info = ll2spv_device_get_info(check->device);
+    const char *version = strstr(info->driver, "Mesa ");
+    return strstr(info->name, "llvmpipe") && version &&
+           strtol(version + strlen("Mesa "), NULL, 10) < FIRST_UNCAPPED_MESA &&
+           check->most_trips * MINIMUM(check->report.grid.invocations, LAVAPIPE_LANES) >= LAVAPIPE_TRIPS;
+}
+
+static _Noreturn void stop_at_difference(Check *check, const Tally *tally)
+{
+    const Resource *resource = &check->interface->resources[tally->resource];
+    const WrittenValue *expected = &tally->expected;
+    Text text = {.arena = check->arena};
+    text_print(&text, "mismatch: '%s'[%u] (byte %u", resource->name, expected->offset / expected->size,
+               expected->offset);
+    if (resource->stride)
+        text_print(&text, ", invocation %u", expected->offset / resource->stride);
+    text_print(&text, ") is ");
+    describe_value(&text, expected, tally->actual);
+    text_print(&text, " on Vulkan but %s", tally->is_written ? "" : "is left as ");
+    describe_value(&text, expected, expected->cell.bits);
+    text_print(&text, " on the CPU");
+    describe_allowance(&text, expected);
+    text_print(&text, "\nnote: %" PRIu64 " in all differ on %s, with %" PRIu64 " written values compared\n",
+               tally->differences, ll2spv_device_get_info(check->device)->name, tally->compared);
+    if (may_have_hit_loop_cap(check))
+        text_print(
+            &text,
+            "note: the likely cause is this lavapipe, which ends all loops once %d invocations have made %d "
+            "passes between them; one invocation here makes %" PRIu64 "\n",
+            LAVAPIPE_LANES, LAVAPIPE_TRIPS, check->most_trips);
+    check_stop(check, CHECK_MISMATCH, "%s", text_string(&text));
+}
+
+void compare_results(Check *check)
+{
+    CheckReport *report = &check->report;
+    uint8_t *pixels = check->job.is_image ? NEW_ARRAY(check->arena, uint8_t, report->grid.invocations) : NULL;
+    Tally tally = {0};
+    for (uint32_t i = 0; i < check->interface->resource_count; i++) {
+        const Resource *resource = &check->interface->resources[i];
+        if (resource_is_writable(resource) || check->device_buffers[i])
+            compare_resource(check, check->reference, i, check->buffers[i].bytes,
+                             resource->kind == RESOURCE_OUTPUT ? pixels : NULL, &tally);
+    }
+    report->compared = tally.compared;
+    report->bounded = tally.bounded;
+    report->left_out = tally.left_out;
+    report->pixels = pixels;
+    if (tally.differences)
+        stop_at_difference(check, &tally);
+    if (tally.compared)
+        return;
+    char text[DIAGNOSTIC_CAPACITY];
+    diagnostic_format(&check->context, check->entry->symbol->position, "no verdict",
+                      tally.left_out
+                          ? "all that this writes is undefined or a pointer, so nothing can be compared"
+                          : "this writes nothing to compare",
+                      text);
+    check_stop(check, CHECK_NO_VERDICT, "%s", text);
+}

@@ -1,0 +1,139 @@
+/* Fits the job's settings to the resources. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "check/generate.h"
+#include "check/state.h"
+#include "support/text.h"
+
+enum { LARGEST_RESOURCE = 1 << 30, REGISTER_BYTES = 16 };
+
+/* One command line may serve several shaders, so a name that any shader could have is never an error. */
+static bool is_shader_name(const char *name)
+{
+    static const char *const numbered[] = {"cb", "tex", "stream"};
+    for (size_t i = 0; i < COUNT_OF(numbered); i++) {
+        const char *number = text_after(name, numbered[i]);
+        if (number && *number && !number[strspn(number, "0123456789")])
+            return true;
+    }
+    return strcmp(name, "input") == 0 || strcmp(name, "output") == 0;
+}
+
+static _Noreturn void refuse_name(Check *check, const char *name)
+{
+    Text names = {.arena = check->arena};
+    for (uint32_t i = 0; i < check->interface->resource_count; i++) {
+        const Resource *resource = &check->interface->resources[i];
+        if (resource->kind < RESOURCE_ARGUMENTS)
+            text_print(&names, "%s%s", names.characters.count ? ", " : "", resource->name);
+    }
+    check_stop(check, CHECK_MISUSED, "error: @%s has no resource '%s'; it has %s\n", check->interface->name,
+               name, names.characters.count ? text_string(&names) : "none");
+}
+
+static uint32_t bytes_needed(Check *check, const Resource *resource)
+{
+    uint64_t size = resource->size + (uint64_t)resource->stride * check->report.grid.invocations;
+    if (size > LARGEST_RESOURCE)
+        check_stop(check, CHECK_REFUSED,
+                   "error: '%s' would need %" PRIu64 " bytes, which passes the limit of %d MiB\n",
+                   resource->name, size, LARGEST_RESOURCE >> 20);
+    return (uint32_t)size;
+}
+
+/* Three elements may stand for a vector that takes the room of four, and the other way round. */
+static bool is_one_value(const Resource *resource, size_t size, uint32_t wanted)
+{
+    bool is_padded = resource->kind == RESOURCE_VALUE && size == round_up_to_power_of_two(wanted);
+    bool is_unpadded = resource->kind == RESOURCE_VARYING && 4 * size == 3 * (size_t)wanted;
+    return size == wanted || is_padded || is_unpadded;
+}
+
+static uint8_t *repeat(Check *check, const CheckSetting *setting, uint32_t stride, uint32_t size)
+{
+    uint8_t *bytes = NEW_ARRAY(check->arena, uint8_t, size);
+    for (uint32_t at = 0; setting->size && at < size; at += stride)
+        memcpy(bytes + at, setting->bytes, MINIMUM(setting->size, stride));
+    return bytes;
+}
+
+static void apply_setting(Check *check, const Resource *resource, const CheckSetting *setting,
+                          ReferenceInput *input)
+{
+    uint32_t needed = input->size;
+    size_t size = setting->size;
+    bool has_one_size = resource->kind == RESOURCE_VALUE || resource->kind == RESOURCE_CONSTANTS;
+    uint32_t record = has_one_size ? needed : resource->stride;
+    input->is_set = true;
+    if (resource->kind == RESOURCE_CONSTANTS ? size <= needed
+                                             : record && is_one_value(resource, size, record)) {
+        input->bytes = repeat(check, setting, record, needed);
+        return;
+    }
+    if (size > LARGEST_RESOURCE)
+        check_stop(check, CHECK_REFUSED, "error: '%s' passes the limit of %d MiB\n", resource->name,
+                   LARGEST_RESOURCE >> 20);
+    if (size < needed || (has_one_size && size > needed))
+        check_stop(check, CHECK_MISUSED, "error: '%s' is given %zu bytes, but it takes %u%s\n",
+                   resource->name, size, needed,
+                   resource->stride
+                       ? text_format(check->arena, ", or %u to repeat for each invocation", record)
+                       : "");
+    input->bytes = resource->kind == RESOURCE_LOCAL ? NULL : setting->bytes;
+    input->size = (uint32_t)size;
+}
+
+/* Register 0 is (x + 0.5, y + 0.5, width, height). The others are as they were set, or generated. */
+static void number_pixels(Check *check, const Resource *resource, ReferenceInput *input)
+{
+    const Grid *grid = &check->report.grid;
+    if (!input->is_set)
+        generate_input(check->arena, check->job.seed, resource, grid->invocations, input);
+    uint8_t *bytes = arena_copy(check->arena, input->bytes, input->size);
+    for (uint32_t i = 0; i < grid->invocations; i++) {
+        uint32_t row = i / grid->global[0];
+        float position[] = {(float)(i % grid->global[0]) + 0.5F, (float)row + 0.5F, (float)grid->global[0],
+                            (float)grid->global[1]};
+        memcpy(bytes + (size_t)i * resource->stride, position, REGISTER_BYTES);
+    }
+    input->bytes = bytes;
+}
+
+static void prepare_input(Check *check, const Resource *resource, const CheckSetting *setting,
+                          ReferenceInput *input)
+{
+    if (resource->kind == RESOURCE_TEXTURE) {
+        *input = (ReferenceInput){.is_set = true, .texture = textures_prepare(check, resource, setting)};
+        return;
+    }
+    input->size = bytes_needed(check, resource);
+    if (setting)
+        apply_setting(check, resource, setting, input);
+    if (check->job.is_image && resource->kind == RESOURCE_INPUT)
+        number_pixels(check, resource, input);
+    if (check->job.is_image && resource->kind == RESOURCE_OUTPUT &&
+        !setting) /* A killed pixel is transparent. */
+        apply_setting(
+            check, resource,
+            &(CheckSetting){.bytes = NEW_ARRAY(check->arena, uint8_t, input->size), .size = input->size},
+            input);
+}
+
+void inputs_prepare(Check *check)
+{
+    const Interface *interface = check->interface;
+    const CheckSetting **settings = NEW_ARRAY(check->arena, const CheckSetting *, interface->resource_count);
+    for (size_t i = 0; i < check->job.setting_count; i++) {
+        const CheckSetting *setting = &check->job.settings[i];
+        const Resource *resource = interface_find(interface, setting->name);
+        if (resource)
+            settings[resource - interface->resources] = setting;
+        else if (!is_shader_name(setting->name))
+            refuse_name(check, setting->name);
+    }
+    for (uint32_t i = 0; i < interface->resource_count; i++) {
+        if (interface->resources[i].kind < RESOURCE_ARGUMENTS)
+            prepare_input(check, &interface->resources[i], settings[i], &check->inputs[i]);
+    }
+}

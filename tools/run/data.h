@@ -1,0 +1,19 @@
+/* The files and values that the command reads and writes. These exit on failure. */
+#ifndef LL2SPV_TOOLS_RUN_DATA_H
+#define LL2SPV_TOOLS_RUN_DATA_H
+
+#include "options.h"
+
+/* Aligned for any number, and followed by a zero byte. */
+const char *data_read_file(Arena *arena, const char *path, size_t *size);
+void data_write_file(const char *path, const void *bytes, size_t size);
+
+/* From --set and --extent. */
+CheckSetting *data_read_settings(Arena *arena, const Options *options);
+
+/* The position of a resource that --save or --print names. */
+uint32_t data_find(const CheckReport *report, const char *name);
+
+void data_save(Arena *arena, const Options *options, const CheckReport *report, Assignment save);
+
+#endif

@@ -1,0 +1,235 @@
+#include "options.h"
+
+#include <getopt.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "check/values.h"
+
+enum { DEFAULT_TIMEOUT_SECONDS = 120, LONGEST_TIMEOUT_SECONDS = 1000000 };
+
+static const char usage[] =
+    "Usage: ll2spv-run FILE.ll...|FILE.spv [OPTION]...\n"
+    "Runs LLVM IR on Vulkan and on a CPU reference, and compares the results.\n"
+    "\n"
+    "What to run:\n"
+    "  --entry NAME           the function to run\n"
+    "  --on both|vulkan|cpu   where to run it (default: both for IR, vulkan for SPIR-V)\n"
+    "  --module FILE.spv      dispatch this module in place of a fresh translation\n"
+    "  --fast-math            translate, and check, with relaxed floats\n"
+    "  --global X[,Y[,Z]]     the number of invocations (default: 64 if it reads an id, else 1)\n"
+    "  --local X[,Y[,Z]]      the size of a work-group\n"
+    "  --image WxH            run a pixel shader with register 0 = (x + 0.5, y + 0.5, W, H)\n"
+    "\n"
+    "Inputs:\n"
+    "  --set NAME=VALUE       VALUE is TYPE:v,v,... or zeros:BYTES or @FILE (raw, .npy or .png)\n"
+    "  --seed N               for the inputs that are not set\n"
+    "  --extent texN=WxH[xD]  the size of a texture, and its depth or layers\n"
+    "  --texture-shapes LIST  shapes that the IR leaves open, as in tex0=cube,tex3=2d-array\n"
+    "  --filter linear|nearest, --address repeat|clamp\n"
+    "                         how textures are sampled (default: linear, repeat)\n"
+    "\n"
+    "Results:\n"
+    "  --save NAME=FILE       as raw bytes or .npy, or the output of --image as .png\n"
+    "  --print NAME[=TYPE]    print all of a resource\n"
+    "  --mismatch FILE.png    with --image, draw where the two sides disagree\n"
+    "  --time                 report how long each side took\n"
+    "  -q, --quiet            print no report\n"
+    "\n"
+    "Devices and limits:\n"
+    "  --device N|TEXT        by number, or by part of its name\n"
+    "  --list-devices\n"
+    "  --timeout SECONDS      how long to wait for the device (default: 120; 0 is for ever)\n"
+    "  --steps N              instructions for each invocation on the CPU (default: 10^9)\n"
+    "  -h, --help, --version\n"
+    "\n"
+    "NAME is a parameter's name or number, cb0 to cb15, input, output, stream0 to stream3,\n"
+    "tex0 and so on, or return. TYPE is one of i8 to i64, u8 to u64, f16, f32 and f64.\n"
+    "\n"
+    "Exit status: 0 done and agreed, 1 input refused or no device, 2 wrong usage,\n"
+    "3 the two sides disagree, 4 no verdict because the program's behaviour is undefined.\n";
+
+enum {
+    OPTION_ADDRESS = 256,
+    OPTION_DEVICE,
+    OPTION_ENTRY,
+    OPTION_EXTENT,
+    OPTION_FAST_MATH,
+    OPTION_FILTER,
+    OPTION_GLOBAL,
+    OPTION_IMAGE,
+    OPTION_LIST_DEVICES,
+    OPTION_LOCAL,
+    OPTION_MISMATCH,
+    OPTION_MODULE,
+    OPTION_ON,
+    OPTION_PRINT,
+    OPTION_SAVE,
+    OPTION_SEED,
+    OPTION_SET,
+    OPTION_STEPS,
+    OPTION_TEXTURE_SHAPES,
+    OPTION_TIME,
+    OPTION_TIMEOUT,
+    OPTION_VERSION,
+};
+
+static const struct option long_options[] = {
+    {"address", required_argument, NULL, OPTION_ADDRESS},
+    {"device", required_argument, NULL, OPTION_DEVICE},
+    {"entry", required_argument, NULL, OPTION_ENTRY},
+    {"extent", required_argument, NULL, OPTION_EXTENT},
+    {"fast-math", no_argument, NULL, OPTION_FAST_MATH},
+    {"filter", required_argument, NULL, OPTION_FILTER},
+    {"global", required_argument, NULL, OPTION_GLOBAL},
+    {"image", required_argument, NULL, OPTION_IMAGE},
+    {"list-devices", no_argument, NULL, OPTION_LIST_DEVICES},
+    {"local", required_argument, NULL, OPTION_LOCAL},
+    {"mismatch", required_argument, NULL, OPTION_MISMATCH},
+    {"module", required_argument, NULL, OPTION_MODULE},
+    {"on", required_argument, NULL, OPTION_ON},
+    {"print", required_argument, NULL, OPTION_PRINT},
+    {"save", required_argument, NULL, OPTION_SAVE},
+    {"seed", required_argument, NULL, OPTION_SEED},
+    {"set", required_argument, NULL, OPTION_SET},
+    {"steps", required_argument, NULL, OPTION_STEPS},
+    {"texture-shapes", required_argument, NULL, OPTION_TEXTURE_SHAPES},
+    {"time", no_argument, NULL, OPTION_TIME},
+    {"timeout", required_argument, NULL, OPTION_TIMEOUT},
+    {"version", no_argument, NULL, OPTION_VERSION},
+    {"help", no_argument, NULL, 'h'},
+    {"quiet", no_argument, NULL, 'q'},
+    {NULL, 0, NULL, 0},
+};
+
+void quit(CheckVerdict status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("error: ", stderr);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputs(status == CHECK_MISUSED ? "\nTry 'll2spv-run --help'.\n" : "\n", stderr);
+    exit((int)status);
+}
+
+static const char *read_number(const char *text, uint64_t *number)
+{
+    return *text >= '0' && *text <= '9' ? value_parse(text, (ValueType){'u', sizeof *number}, number) : NULL;
+}
+
+static uint64_t parse_number(const char *option, const char *text, uint64_t least, uint64_t most)
+{
+    uint64_t number = 0;
+    const char *end = read_number(text, &number);
+    if (!end || *end || number < least || number > most)
+        quit(CHECK_MISUSED, "%s takes a number from %llu to %llu, not '%s'", option,
+             (unsigned long long)least, (unsigned long long)most, text);
+    return number;
+}
+
+void options_parse_sizes(const char *option, const char *text, char separator, uint32_t sizes[3])
+{
+    memset(sizes, 0, 3 * sizeof *sizes);
+    const char *at = text;
+    for (int axis = 0; axis < 3; axis++) {
+        uint64_t size = 0;
+        at = read_number(at, &size);
+        if (!at || size < 1 || size > INT32_MAX)
+            break;
+        sizes[axis] = (uint32_t)size;
+        if (!*at)
+            return;
+        if (*at++ != separator)
+            break;
+    }
+    quit(CHECK_MISUSED, "%s takes sizes of 1 or more such as 64%c8, not '%s'", option, separator, text);
+}
+
+/* `words` has a bar after each but the last. Returns the position of `text` among them. */
+static int parse_choice(const char *option, const char *text, const char *words)
+{
+    int position = 0;
+    for (const char *word = words; *word; position++) {
+        size_t length = strcspn(word, "|");
+        if (strlen(text) == length && strncmp(text, word, length) == 0)
+            return position;
+        word += length + (word[length] == '|');
+    }
+    quit(CHECK_MISUSED, "%s takes %s, not '%s'", option, words, text);
+}
+
+static void add_assignment(Arena *arena, Assignments *list, const char *option, const char *text)
+{
+    size_t length = strcspn(text, "=");
+    if (!length || (!text[length] && strcmp(option, "--print") != 0))
+        quit(CHECK_MISUSED, "%s takes a name, = and a value, not '%s'", option, text);
+    Assignment assignment = {arena_string(arena, text, length), text[length] ? text + length + 1 : NULL};
+    LIST_PUSH(arena, *list, assignment);
+}
+
+static void take_option(Arena *arena, Options *options, int option, const char *text)
+{
+    CheckJob *job = &options->job;
+    switch (option) {
+    case 'h': fputs(usage, stdout); exit(EXIT_SUCCESS);
+    case 'q': options->is_quiet = true; break;
+    case OPTION_ADDRESS: job->clamps_to_edge = parse_choice("--address", text, "repeat|clamp"); break;
+    case OPTION_DEVICE: options->device = text; break;
+    case OPTION_ENTRY: job->options.entry = text; break;
+    case OPTION_EXTENT: add_assignment(arena, &options->extents, "--extent", text); break;
+    case OPTION_FAST_MATH: job->options.flags |= LL2SPV_FAST_MATH; break;
+    case OPTION_FILTER: job->filters_nearest = parse_choice("--filter", text, "linear|nearest"); break;
+    case OPTION_GLOBAL:
+    case OPTION_IMAGE:
+        if (job->global[0] && job->is_image != (option == OPTION_IMAGE))
+            quit(CHECK_MISUSED, "--image and --global cannot both be given");
+        job->is_image = option == OPTION_IMAGE;
+        options_parse_sizes(job->is_image ? "--image" : "--global", text, job->is_image ? 'x' : ',',
+                            job->global);
+        break;
+    case OPTION_LIST_DEVICES: options->lists_devices = true; break;
+    case OPTION_LOCAL: options_parse_sizes("--local", text, ',', job->local); break;
+    case OPTION_MISMATCH: options->mismatch_path = text; break;
+    case OPTION_MODULE: options->module_path = text; break;
+    case OPTION_ON:
+        job->sides = parse_choice("--on", text, "both|vulkan|cpu");
+        options->has_sides = true;
+        break;
+    case OPTION_PRINT: add_assignment(arena, &options->prints, "--print", text); break;
+    case OPTION_SAVE: add_assignment(arena, &options->saves, "--save", text); break;
+    case OPTION_SEED: job->seed = parse_number("--seed", text, 0, UINT64_MAX); break;
+    case OPTION_SET: add_assignment(arena, &options->settings, "--set", text); break;
+    case OPTION_STEPS: job->step_limit = parse_number("--steps", text, 1, UINT64_MAX); break;
+    case OPTION_TEXTURE_SHAPES: job->options.texture_shapes = text; break;
+    case OPTION_TIME: job->is_timed = true; break;
+    case OPTION_TIMEOUT:
+        job->timeout_ms = 1000 * (uint32_t)parse_number("--timeout", text, 0, LONGEST_TIMEOUT_SECONDS);
+        break;
+    default: printf("ll2spv-run %s\n", ll2spv_version()); exit(EXIT_SUCCESS);
+    }
+}
+
+Options options_parse(Arena *arena, int count, char **arguments)
+{
+    Options options = {.job.timeout_ms = 1000 * DEFAULT_TIMEOUT_SECONDS};
+    for (int option = 0; (option = getopt_long(count, arguments, ":hq", long_options, NULL)) != -1;) {
+        if (option == '?' || option == ':')
+            quit(CHECK_MISUSED, "the option '%s' %s", arguments[optind - 1],
+                 option == ':' ? "needs a value" : "is not known");
+        take_option(arena, &options, option, optarg);
+    }
+    options.paths = arguments + optind;
+    options.path_count = (size_t)(count - optind);
+    if (!options.path_count && !options.lists_devices)
+        quit(CHECK_MISUSED, "no input file is given");
+    if (options.job.is_image && (!options.job.global[1] || options.job.global[2]))
+        quit(CHECK_MISUSED, "--image takes a width and a height, such as 640x480");
+    if (options.mismatch_path && !options.job.is_image)
+        quit(CHECK_MISUSED, "--mismatch needs --image");
+    if (options.module_path && options.job.sides == CHECK_CPU)
+        quit(CHECK_MISUSED, "--module has no use with --on cpu");
+    return options;
+}

@@ -1,0 +1,37 @@
+/* The command line of ll2spv-run. */
+#ifndef LL2SPV_TOOLS_RUN_OPTIONS_H
+#define LL2SPV_TOOLS_RUN_OPTIONS_H
+
+#include "check/check.h"
+#include "support/context.h"
+
+/* NAME=VALUE, where the value is NULL if only a name is given. */
+typedef struct Assignment {
+    const char *name, *value;
+} Assignment;
+
+typedef LIST(Assignment) Assignments;
+
+typedef struct Options {
+    CheckJob job; /* Without what has to be read from files. */
+    bool has_sides;
+    char **paths;
+    size_t path_count;
+    const char *module_path;
+    const char *device;
+    const char *mismatch_path;
+    Assignments settings, extents, saves, prints;
+    bool lists_devices;
+    bool is_quiet;
+} Options;
+
+/* Exits after --help, --version or wrong usage. */
+Options options_parse(Arena *arena, int count, char **arguments);
+
+/* Up to three numbers from 1, with `separator` between them. */
+void options_parse_sizes(const char *option, const char *text, char separator, uint32_t sizes[3]);
+
+/* Says why on standard error, and exits. */
+_Noreturn void quit(CheckVerdict status, const char *format, ...) PRINTF_LIKE(2);
+
+#endif

@@ -1,0 +1,18 @@
+/* PNG files. A byte stands for its value / 255 in both directions, with no gamma. These exit on failure. */
+#ifndef LL2SPV_TOOLS_RUN_PICTURE_H
+#define LL2SPV_TOOLS_RUN_PICTURE_H
+
+#include "options.h"
+
+/* Turns the setting from a file into RGBA floats. Only the width is fixed, since the rows may be several
+ * faces. */
+void picture_decode(Arena *arena, const char *path, CheckSetting *setting);
+
+/* The first export of each invocation. */
+void picture_save_output(Arena *arena, const char *path, const Grid *grid, const CheckBuffer *output,
+                         uint32_t stride);
+
+/* Black where the two sides agree, grey where something was left out, and red where they differ. */
+void picture_save_mismatch(Arena *arena, const char *path, const CheckReport *report);
+
+#endif

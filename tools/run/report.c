@@ -1,0 +1,79 @@
+#include "report.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "check/values.h"
+#include "data.h"
+
+enum { SUMMARY_VALUES = 8, VALUES_IN_A_LINE = 4 };
+
+static void print_values(const CheckBuffer *buffer, ValueType type, uint32_t first, uint32_t count)
+{
+    for (uint32_t i = first; i < first + count && i < buffer->size / type.size; i++) {
+        char text[VALUE_TEXT_CAPACITY];
+        value_format(type, value_load(buffer->bytes + (size_t)i * type.size, type.size), text);
+        printf(" %s", text);
+    }
+}
+
+static void print_sizes(const uint32_t sizes[3], uint32_t dimensions)
+{
+    for (uint32_t axis = 0; axis < dimensions; axis++)
+        printf("%s%u", axis ? "x" : "", sizes[axis]);
+}
+
+static void print_first_results(const CheckReport *report)
+{
+    for (uint32_t i = 0; i < report->interface->resource_count; i++) {
+        const CheckBuffer *buffer = &report->buffers[i];
+        if (buffer->first_written == NO_NUMBER)
+            continue;
+        ValueType type = value_type_of(buffer->element);
+        uint32_t first = buffer->first_written / type.size;
+        printf("  %s[%u] = %c%u", report->interface->resources[i].name, first, type.kind, 8 * type.size);
+        print_values(buffer, type, first, SUMMARY_VALUES);
+        puts(buffer->size / type.size > first + SUMMARY_VALUES ? " ..." : "");
+    }
+}
+
+void report_summary(const Options *options, const CheckReport *report, const ll2spv_device *device)
+{
+    const Grid *grid = &report->grid;
+    printf("@%s: ", report->interface->name);
+    print_sizes(grid->global, grid->dimensions);
+    printf(grid->invocations > 1 ? " invocations in groups of " : " invocation");
+    print_sizes(grid->local, grid->invocations > 1 ? grid->dimensions : 0);
+    printf(" on %s\n", device ? ll2spv_device_get_info(device)->name : "the CPU reference");
+    print_first_results(report);
+    if (options->job.is_timed && device)
+        printf("Vulkan took %.3f ms\n", 1000 * report->device_seconds);
+    if (options->job.is_timed && report->reference_steps)
+        printf("The CPU reference took %.3f ms for %" PRIu64 " steps\n", 1000 * report->reference_seconds,
+               report->reference_steps);
+    if (options->job.sides == CHECK_BOTH)
+        printf("Vulkan and the CPU agree: %" PRIu64 " compared (%" PRIu64 " exactly, %" PRIu64
+               " within error bounds), %" PRIu64 " left out\n",
+               report->compared, report->compared - report->bounded, report->bounded, report->left_out);
+}
+
+void report_resource(const CheckReport *report, Assignment print)
+{
+    const CheckBuffer *buffer = &report->buffers[data_find(report, print.name)];
+    ValueType type = value_type_of(buffer->element);
+    const char *end = print.value ? value_parse_type(print.value, &type) : "";
+    if (!end || *end)
+        quit(CHECK_MISUSED, "'%s' is not a type such as i32, u8 or f32", print.value);
+    for (uint32_t first = 0; first < buffer->size / type.size; first += VALUES_IN_A_LINE) {
+        printf("%s[%u] =", print.name, first);
+        print_values(buffer, type, first, VALUES_IN_A_LINE);
+        putchar('\n');
+    }
+}
+
+void report_device(const ll2spv_device_info *info, void *unused)
+{
+    (void)unused;
+    printf("%u: %s, Vulkan %u.%u%s%s\n", info->index, info->name, VK_API_VERSION_MAJOR(info->api_version),
+           VK_API_VERSION_MINOR(info->api_version), *info->driver ? ", " : "", info->driver);
+}

@@ -1,0 +1,15 @@
+/* What the command prints on standard output. */
+#ifndef LL2SPV_TOOLS_RUN_REPORT_H
+#define LL2SPV_TOOLS_RUN_REPORT_H
+
+#include "options.h"
+
+/* `device` is NULL on the CPU alone. */
+void report_summary(const Options *options, const CheckReport *report, const ll2spv_device *device);
+
+/* For --print. */
+void report_resource(const CheckReport *report, Assignment print);
+
+void report_device(const ll2spv_device_info *info, void *unused);
+
+#endif
