@@ -235,6 +235,10 @@ Entry *entry_describe(IrModule *module, const ll2spv_options *options)
         memcpy(interface->local_size, entry->function->local_size, sizeof interface->local_size);
         interface->default_global = entry->is_shader || describer.survey->reads_id ? DEFAULT_INVOCATIONS : 1;
         interface->partial_groups = !describer.survey->sees_groups;
+    } else if (describer.survey->reads_id || describer.survey->sees_groups) {
+        Position position = describer.survey->first_kernel_feature;
+        fail_at(module->context, position ? position : entry->symbol->position,
+                "work-item ids, barriers and work-group memory are supported only in the compute stage");
     }
     arena_reset(module->scratch);
     return entry;

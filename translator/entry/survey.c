@@ -101,6 +101,12 @@ static void survey_call(Surveyor *surveyor, const IrValue *call)
     }
 }
 
+static void note_kernel_feature(Survey *survey, Position position)
+{
+    if ((survey->reads_id || survey->sees_groups) && !survey->first_kernel_feature)
+        survey->first_kernel_feature = position;
+}
+
 static void survey_function(Surveyor *surveyor, IrSymbol *symbol)
 {
     LIST_PUSH(surveyor->entry->module->arena, surveyor->entry->functions, symbol);
@@ -108,8 +114,10 @@ static void survey_function(Surveyor *surveyor, IrSymbol *symbol)
         IrBlock *block = symbol->function->blocks.items[i];
         ir_visit_uses(block, survey_use, surveyor);
         IR_EACH_INSTRUCTION (instruction, block) {
-            if (instruction->op == IR_CALL)
-                survey_call(surveyor, instruction);
+            if (instruction->op != IR_CALL)
+                continue;
+            survey_call(surveyor, instruction);
+            note_kernel_feature(surveyor->survey, instruction->position);
         }
     }
 }
@@ -121,6 +129,7 @@ static void survey_variable(Surveyor *surveyor, IrSymbol *symbol)
     if (symbol->address_space != ADDRESS_SPACE_WORKGROUP)
         return;
     surveyor->survey->sees_groups = true;
+    note_kernel_feature(surveyor->survey, symbol->position);
     if (!ir_is_defined(symbol) && !surveyor->entry->dynamic_shared)
         surveyor->entry->dynamic_shared = symbol;
 }

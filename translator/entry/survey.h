@@ -15,6 +15,7 @@ typedef struct Survey {
     } textures[TEXTURE_COUNT];
     bool reads_id;
     bool sees_groups;
+    Position first_kernel_feature; /* Where one of those two was first set. */
 } Survey;
 
 /* Also fills in the entry's `functions`, `dynamic_shared` and flags. */

@@ -48,7 +48,7 @@ static void list_predecessors(IrModule *module, const IrFunction *function)
 {
     for (uint32_t i = 0; i < function->blocks.count; i++) {
         IrBlock *block = function->blocks.items[i];
-        block->predecessors = NEW_ARRAY(module->scratch, IrEdge *, block->predecessor_count);
+        block->predecessors = NEW_ARRAY(&module->context->flow, IrEdge *, block->predecessor_count);
         block->predecessor_count = 0;
     }
     for (uint32_t i = 0; i < function->blocks.count; i++) {
@@ -120,6 +120,8 @@ void ir_analyze_flow(IrModule *module, IrFunction *function)
     function->blocks.count = count;
     for (uint32_t i = 0; i < count; i++)
         function->blocks.items[i] = postorder[count - 1 - i];
+    function->is_analyzed = true;
+    arena_reset(&module->context->flow);
     list_predecessors(module, function);
     find_dominators(module, nodes, count);
     for (uint32_t i = 0; i < count; i++)

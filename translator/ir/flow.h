@@ -5,7 +5,7 @@
 #include "ir/ir.h"
 
 /* Drops the unreachable blocks, sorts the rest in reverse postorder, and fills in each block's analysis
- * fields. The predecessor arrays are in the scratch arena. */
+ * fields. The predecessor arrays last until the next analysis of any function. */
 void ir_analyze_flow(IrModule *module, IrFunction *function);
 
 /* The blocks in preorder of the dominator tree, in the scratch arena. */

@@ -44,6 +44,7 @@ IrBlock *ir_block_create(IrModule *module, IrFunction *function)
 {
     IrBlock *block = NEW(module->arena, IrBlock);
     block->index = function->blocks.count;
+    function->is_analyzed = false;
     LIST_PUSH(module->arena, function->blocks, block);
     return block;
 }

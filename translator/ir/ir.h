@@ -221,6 +221,7 @@ struct IrFunction {
     IrArgument *arguments;
     IrRole role;
     bool never_returns;
+    bool is_analyzed;       /* Set by ir_analyze_flow(). Whatever changes an edge clears it. */
     uint32_t local_size[3]; /* Zero unless required. */
 };
 

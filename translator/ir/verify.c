@@ -215,7 +215,6 @@ void ir_verify_dominance(IrModule *module, IrFunction *function)
     Verifier verifier = {.module = module};
     uint32_t id_count = find_ids(function, &verifier.first_id);
     verifier.is_defined = NEW_ARRAY(module->scratch, bool, id_count);
-    ir_analyze_flow(module, function);
     for (uint32_t i = 0; i < function->blocks.count; i++) {
         const IrBlock *block = function->blocks.items[i];
         for (uint32_t j = 0; j < block->parameters.count; j++)
@@ -235,5 +234,6 @@ void ir_verify_function(IrModule *module, IrFunction *function)
         IR_EACH_INSTRUCTION (instruction, function->blocks.items[i])
             ir_verify_types(module, instruction);
     }
+    ir_analyze_flow(module, function);
     ir_verify_dominance(module, function);
 }

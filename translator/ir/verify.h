@@ -10,7 +10,7 @@ void ir_verify_types(IrModule *module, const IrValue *value);
  * does not dominate. Leaves the function as ir_analyze_flow() does. */
 void ir_verify_function(IrModule *module, IrFunction *function);
 
-/* The same without LLVM's type rules, for a function that passes have changed. */
+/* The same without LLVM's type rules, for an analysed function that passes have changed. */
 void ir_verify_dominance(IrModule *module, IrFunction *function);
 
 #endif

@@ -56,12 +56,14 @@ static void fold_exit(IrBuilder *builder, IrExit *exit)
     if (taken) {
         *exit = (IrExit){.kind = EXIT_JUMP, .position = exit->position, .edges = taken, .edge_count = 1};
         *(bool *)builder->state = true;
+        builder->function->is_analyzed = false;
     } else if (exit->kind == EXIT_BRANCH && exit->operand->op == IR_XOR &&
                ir_is_constant(exit->operand->operands[1], 1)) {
         IrEdge first = exit->edges[0];
         exit->operand = exit->operand->operands[0];
         exit->edges[0] = exit->edges[1];
         exit->edges[1] = first;
+        builder->function->is_analyzed = false;
     }
 }
 

@@ -8,10 +8,11 @@ enum { MOST_SIMPLIFY_ROUNDS = 6, MOST_PROMOTE_ROUNDS = 8 };
 static bool run(Program *program, bool (*pass)(Program *))
 {
     arena_reset(program->module->scratch);
+    if (!program->function->is_analyzed)
+        ir_analyze_flow(program->module, program->function);
 #ifdef LL2SPV_VERIFY_PASSES /* Catches what the pass before this one broke. */
     ir_verify_dominance(program->module, program->function);
 #endif
-    ir_analyze_flow(program->module, program->function);
     return pass(program);
 }
 
@@ -49,10 +50,9 @@ static void promote(Program *program)
     for (int round = 0; round < MOST_PROMOTE_ROUNDS; round++) {
         bool changed = run_if_any(program, is_copy, expand_short_copies);
         changed |= run(program, promote_objects);
-        if (changed || round == 0)
-            simplify(program);
-        if (!changed && (round > 0 || !program->module->private_object_count))
+        if (!changed && round > 0)
             break;
+        simplify(program);
     }
     program->keeps_branches = false;
 }
@@ -76,7 +76,8 @@ static bool is_unsupported(const IrValue *value)
 void run_pipeline(Program *program)
 {
     run_if_any(program, is_composite, split_composites);
-    promote(program);
+    if (program->module->private_object_count || ir_any_value(program->function, is_unsupported))
+        promote(program);
     run_if_any(program, is_unsupported, refuse_unsupported);
     run_if_any(program, is_copy, expand_all_copies);
     run(program, lower_memory);

@@ -227,8 +227,6 @@ static IrValue *lower(IrBuilder *builder, const IrValue *access)
 bool promote_objects(Program *program)
 {
     IrModule *module = program->module;
-    if (!module->private_object_count)
-        return false;
     Promoter promoter = {.module = module,
                          .addresses = NEW_ARRAY(module->scratch, Address, module->value_count)};
     for (uint32_t i = 0; i < program->function->blocks.count; i++)

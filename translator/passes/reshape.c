@@ -116,6 +116,7 @@ static void skip_empty_block(Reshaper *reshaper, IrEdge *edge)
                         exit->edges[edge == exit->edges].target == onward->target && onward->arguments.count;
     if (would_select && reshaper->keeps_branches)
         return;
+    reshaper->builder.function->is_analyzed = false;
     *edge = (IrEdge){.target = onward->target};
     for (uint32_t i = 0; i < onward->arguments.count; i++)
         ir_pass(&reshaper->builder, edge, onward->arguments.items[i]);
@@ -156,6 +157,7 @@ bool reshape_blocks(Program *program)
         while ((i == 0 || blocks->items[i]->predecessor_count) && reshape_once(&reshaper, blocks->items[i]))
             changed = true;
     }
+    program->function->is_analyzed &= !changed;
     for (uint32_t i = 0; changed && i < blocks->count; i++) {
         IrBlock *block = blocks->items[i];
         if (i && !block->predecessor_count) {

@@ -10,9 +10,11 @@ static bool is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
+/* Letters, digits and -$._ as one bit for each ASCII code. */
 static bool is_name_character(char c)
 {
-    return (unsigned)((c | 0x20) - 'a') < 26 || is_digit(c) || c == '.' || c == '_' || c == '-' || c == '$';
+    static const uint64_t bits[4] = {0x03FF601000000000, 0x07FFFFFE87FFFFFE};
+    return bits[(uint8_t)c / 64] >> (uint8_t)c % 64 & 1;
 }
 
 int lexer_digit(char character)
@@ -148,7 +150,7 @@ static int read_bare(Lexer *lexer)
         lexer->token.name = *end == '"' ? read_string(lexer) : lexer->token.name;
         return TOKEN_OTHER;
     }
-    return strcmp(lexer->token.name->text, "...") == 0 ? TOKEN_ELLIPSIS : TOKEN_WORD;
+    return *start == '.' && strcmp(lexer->token.name->text, "...") == 0 ? TOKEN_ELLIPSIS : TOKEN_WORD;
 }
 
 static int read_token(Lexer *lexer)

@@ -14,7 +14,7 @@ struct Library {
 Library *library_open(IrModule *module, const char *name, const char *text, size_t size)
 {
     Library *library = NEW(module->arena, Library);
-    library->parser = parser_create(module, context_add_source(module->context, name, text, size));
+    library->parser = parser_create(module, context_add_source(module->context, name, text, size), 0);
     Lexer *lexer = library->parser->lexer;
     for (const char *line = text; line; line = strchr(line, '\n')) {
         line += *line == '\n';

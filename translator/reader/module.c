@@ -5,14 +5,14 @@
 #include "support/limits.h"
 #include "support/text.h"
 
-Parser *parser_create(IrModule *module, Source *source)
+Parser *parser_create(IrModule *module, Source *source, uint32_t expected_names)
 {
     Parser *parser = NEW(module->arena, Parser);
     parser->module = module;
     parser->unsearched = source->text;
     parser->lexer = NEW(module->arena, Lexer);
     *parser->lexer = (Lexer){.context = module->context, .source = source};
-    table_reserve(module->arena, &parser->lexer->names, 256);
+    table_reserve(module->arena, &parser->lexer->names, 256 + expected_names);
     classify_words(parser->lexer);
     return parser;
 }

@@ -88,7 +88,7 @@ enum Statement {
 void classify_words(Lexer *lexer);
 
 /* module.c */
-Parser *parser_create(IrModule *module, Source *source);
+Parser *parser_create(IrModule *module, Source *source, uint32_t expected_names);
 void parser_descend(Parser *parser);
 IrSymbol *parser_symbol(Parser *parser, Name *name, Position position);
 void parse_entity(Parser *parser);

@@ -7,6 +7,8 @@
 #include "support/limits.h"
 #include "support/text.h"
 
+enum { TYPICAL_LINE_BYTES = 40 };
+
 static const struct Mistake {
     const char *start;
     const char *message;
@@ -49,7 +51,7 @@ static Parser *parse_source(IrModule *module, const ll2spv_source *input)
     source->text = arena_string(module->arena, input->text, input->size);
     source->size = (uint32_t)input->size;
     refuse_other_formats(module->context, source);
-    Parser *parser = parser_create(module, source);
+    Parser *parser = parser_create(module, source, source->size / TYPICAL_LINE_BYTES);
     parse_file(parser);
     return parser;
 }

@@ -162,7 +162,8 @@ bool structurize(Program *program)
         if (function->blocks.items[i]->parameters.count)
             LIST_PUSH(module->scratch, demoted, demote_parameters(&builder, function->blocks.items[i]));
     }
-    ir_analyze_flow(module, function);
+    if (!function->is_analyzed)
+        ir_analyze_flow(module, function);
 
     const Forest *forest = find_loops(program);
     bool *is_guarded = NEW_ARRAY(module->scratch, bool, function->blocks.count);

@@ -1,7 +1,11 @@
+#define _DEFAULT_SOURCE /* NOLINT: for madvise() */
 #include "support/arena.h"
 
 #include <stdlib.h>
 #include <string.h>
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 #include "support/context.h"
 
@@ -10,7 +14,9 @@
 #define ARENA_CHUNK_BYTES (256 * 1024)
 #endif
 
-enum { ALIGNMENT = 8 };
+/* On a large input a third of the time would go to page faults and TLB misses, so past a size the chunks are
+ * whole huge pages. */
+enum { ALIGNMENT = 8, HUGE_PAGE_BYTES = 2 << 20, HUGE_PAGES_FROM = 6 << 20 };
 
 struct ArenaChunk {
     ArenaChunk *next;
@@ -33,16 +39,38 @@ static _Noreturn void fail_at_limit(Context *context)
             context->byte_limit >> 20);
 }
 
-static ArenaChunk *take_chunk(Arena *arena, size_t size)
+static size_t usual_chunk_size(const Context *context)
+{
+    return ARENA_CHUNK_BYTES && context->bytes_held >= HUGE_PAGES_FROM ? HUGE_PAGE_BYTES - sizeof(ArenaChunk)
+                                                                       : ARENA_CHUNK_BYTES;
+}
+
+static ArenaChunk *allocate_chunk(size_t bytes)
+{
+#ifdef MADV_HUGEPAGE
+    void *memory = NULL;
+    if (bytes >= HUGE_PAGE_BYTES && posix_memalign(&memory, HUGE_PAGE_BYTES, bytes) == 0)
+        madvise(memory, bytes / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
+    if (bytes >= HUGE_PAGE_BYTES)
+        return memory;
+#endif
+    return malloc(bytes);
+}
+
+/* Returns a chunk of at least `least` bytes: a spare one, or else a new one of `size`. */
+static ArenaChunk *take_chunk(Arena *arena, size_t least, size_t size)
 {
     Context *context = arena->context;
-    ArenaChunk *chunk = arena->spare;
-    if (chunk && chunk->size >= size) {
-        arena->spare = chunk->next;
+    ArenaChunk **spare = &arena->spare;
+    while (*spare && (*spare)->size < least)
+        spare = &(*spare)->next;
+    ArenaChunk *chunk = *spare;
+    if (chunk) {
+        *spare = chunk->next;
     } else {
         if (size > context->byte_limit - context->bytes_held)
             fail_at_limit(context);
-        chunk = malloc(sizeof *chunk + size);
+        chunk = allocate_chunk(sizeof *chunk + size);
         if (!chunk)
             fail_at(context, 0, "out of memory");
         chunk->size = size;
@@ -61,10 +89,12 @@ void *arena_allocate(Arena *arena, size_t count, size_t size)
     bytes = (bytes + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
 
     if (bytes >= arena->room) {
-        if (bytes + 1 > ARENA_CHUNK_BYTES)
-            return memset(take_chunk(arena, bytes) + 1, 0, bytes);
-        arena->cursor = (char *)(take_chunk(arena, ARENA_CHUNK_BYTES) + 1);
-        arena->room = ARENA_CHUNK_BYTES;
+        size_t usual = usual_chunk_size(arena->context);
+        if (2 * bytes >= usual) /* Starting a new chunk for it could waste most of the old one. */
+            return memset(take_chunk(arena, bytes, bytes) + 1, 0, bytes);
+        ArenaChunk *chunk = take_chunk(arena, bytes, usual);
+        arena->cursor = (char *)(chunk + 1);
+        arena->room = chunk->size;
     }
     void *memory = arena->cursor;
     arena->cursor += bytes;
@@ -88,7 +118,8 @@ void arena_reset(Arena *arena)
 {
     for (ArenaChunk **link = &arena->used; *link;) {
         ArenaChunk *chunk = *link;
-        if (chunk->size == ARENA_CHUNK_BYTES) {
+        if (ARENA_CHUNK_BYTES &&
+            (chunk->size == ARENA_CHUNK_BYTES || chunk->size == HUGE_PAGE_BYTES - sizeof *chunk)) {
             *link = chunk->next;
             chunk->next = arena->spare;
             arena->spare = chunk;

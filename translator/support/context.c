@@ -11,6 +11,7 @@ void context_initialize(Context *context, size_t byte_limit)
     memset(context, 0, sizeof *context);
     context->arena.context = context;
     context->scratch.context = context;
+    context->flow.context = context;
     context->byte_limit = byte_limit;
 }
 
@@ -18,6 +19,7 @@ void context_release(Context *context)
 {
     arena_release(&context->arena);
     arena_release(&context->scratch);
+    arena_release(&context->flow);
 }
 
 bool context_try(Context *context, void (*work)(void *state), void *state)

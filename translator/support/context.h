@@ -36,6 +36,7 @@ struct Context {
     jmp_buf on_failure;
     Arena arena;   /* Lives as long as the context. */
     Arena scratch; /* Emptied after each pass. */
+    Arena flow;    /* Emptied by each control-flow analysis. */
     size_t bytes_held;
     size_t byte_limit;
     LIST(Source *) sources;
