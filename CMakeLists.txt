@@ -29,6 +29,10 @@ if(LL2SPV_SANITIZE)
   add_compile_definitions(ARENA_CHUNK_BYTES=0 LL2SPV_VERIFY_PASSES)
   add_link_options(-fsanitize=${LL2SPV_SANITIZE})
 endif()
+if(LL2SPV_SANITIZE MATCHES address AND CMAKE_C_COMPILER_ID MATCHES Clang)
+  set(LL2SPV_FUZZ ON)
+  add_compile_options(-fsanitize=fuzzer-no-link) # The coverage that guides libFuzzer.
+endif()
 
 include(GNUInstallDirs)
 include(third_party/dependencies.cmake)
