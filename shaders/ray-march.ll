@@ -1,16 +1,19 @@
 ; An R600 pixel shader that ray-marches a gold ball in a carved cube, on a polished floor.
 ;
-;     ll2spv-run shaders/ray-march.ll --image 960x540 --save output=ray-march.png \
-;         --set cb0=f32:3.4,2.3,5.6,1.9,-0.48,0.64,0.6,1.25
+;     ll2spv-run shaders/ray-march.ll --on vulkan --image 960x540 --save output=ray-march.png \
+;         --set cb0=f32:3.4,2.6,5.6,1.55,-0.48,0.64,0.6,1.25
 ;
 ; Register 0 is the pixel's centre and the picture's size: (x, y, width, height).
 ; Constant buffer 0 holds two vec4: the eye and its focal length, then the unit vector towards the sun and the
 ; radius of the hollow in the cube.
 ;
+; The six pixels below are sky, ball, cube, floor, ring and pearl. The check's error bounds grow along a march
+; until most pixels are left out, so the test gives the CPU reference's values, to within about 1%.
 ; entry: main
 ; global: 6
-; set cb0 = f32:3.4,2.3,5.6,1.9,-0.48,0.64,0.6,1.25
-; set input = f32:8.5,1.5,96,54,48.5,26.5,96,54,52.5,14.5,96,54,20.5,45.5,96,54,70.5,30.5,96,54,40.5,44.5,96,54
+; set cb0 = f32:3.4,2.6,5.6,1.55,-0.48,0.64,0.6,1.25
+; set input = f32:8.5,1.5,96,54,46.5,25.5,96,54,40.5,13.5,96,54,34.5,48.5,96,54,84.5,25.5,96,54,17.5,27.5,96,54
+; expect output = f32:0.9444,0.8153,0.712,1,0.7362,0.5272,0.1764,1,1.1642,0.6589,0.5875,1,0.2224,0.2973,0.4184,1,0,0.6181,0.6527,1,0.3148,0.454,0.6893,1 ulp 100000
 
 target triple = "r600--"
 
