@@ -1,1 +1,3 @@
 add_subdirectory(runtime)
+add_subdirectory(graphics)
+add_subdirectory(bench)
