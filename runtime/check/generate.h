@@ -5,7 +5,7 @@
 
 #include "reference/reference.h"
 
-enum { PROFILE_COUNT = 12 };
+enum { PROFILE_COUNT = 12, FIRST_TAME_PROFILE = 3 };
 
 typedef struct Generator {
     uint64_t seed;

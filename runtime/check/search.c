@@ -6,7 +6,7 @@
 #include "check/generate.h"
 #include "check/state.h"
 
-#define DEFAULT_STEP_LIMIT 1000000000
+#define DEFAULT_STEP_LIMIT 250000000
 
 enum {
     ROUNDS = 3,
@@ -14,6 +14,7 @@ enum {
     MODEST_TRIPS = 4000,
     MODEST_BUFFER_BYTES = 1 << 20,
     MODEST_BYTES_EACH = 256,
+    MOST_GENERATED_TRIPS = 1000000,   /* Before the last resort. */
     LARGEST_BUFFER_BYTES = 128 << 20, /* The least that Vulkan guarantees, as is the next. */
     LARGEST_LOCAL_BYTES = 16 << 10,
     /* Once it has taken this many steps, the search settles for what it has. */
@@ -22,10 +23,12 @@ enum {
 
 #define GOOD_ENOUGH 1.75
 
+typedef enum Size { SIZE_MODEST, SIZE_LARGE, SIZE_ANY } Size;
+
 typedef struct Search {
     Check *check;
     double best_score;
-    ReferenceOutcome failure; /* Of the tamest attempt. */
+    ReferenceOutcome failure; /* Of the last attempt that says most. */
     uint64_t steps;
     bool is_over;
 } Search;
@@ -58,8 +61,9 @@ static void set_limits(const Check *check, bool is_modest)
     }
 }
 
-static ReferenceJob describe_job(const Check *check, const Generator *generator, bool is_modest)
+static ReferenceJob describe_job(const Check *check, const Generator *generator, Size size)
 {
+    static const uint64_t trip_limits[] = {MODEST_TRIPS, MOST_GENERATED_TRIPS, UINT64_MAX};
     const Grid *grid = &check->report.grid;
     ReferenceJob job = {.entry = check->entry,
                         .inputs = check->inputs,
@@ -68,7 +72,7 @@ static ReferenceJob describe_job(const Check *check, const Generator *generator,
                         .dimensions = grid->dimensions,
                         .is_bounded = check->job.sides != CHECK_CPU,
                         .step_limit = check->job.step_limit ? check->job.step_limit : DEFAULT_STEP_LIMIT,
-                        .trip_limit = is_modest ? MODEST_TRIPS : UINT64_MAX};
+                        .trip_limit = trip_limits[size]};
     memcpy(job.global, grid->global, sizeof job.global);
     memcpy(job.local, grid->local, sizeof job.local);
     if (job.is_bounded) {
@@ -79,19 +83,21 @@ static ReferenceJob describe_job(const Check *check, const Generator *generator,
     return job;
 }
 
-static ReferenceStatus try_inputs(Search *search, unsigned attempt, bool is_modest)
+static ReferenceStatus try_inputs(Search *search, unsigned attempt, Size size)
 {
     Check *check = search->check;
     Generator generator = {check->job.seed, attempt};
-    set_limits(check, is_modest);
-    ReferenceJob job = describe_job(check, &generator, is_modest);
+    set_limits(check, size == SIZE_MODEST);
+    ReferenceJob job = describe_job(check, &generator, size);
     ReferenceOutcome outcome;
     clock_t start = clock();
     Machine *run = reference_run(&job, &outcome);
     double seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
 
     double merit = run ? score(check, run) : 0;
-    if (!run && (attempt < PROFILE_COUNT || !is_modest))
+    bool is_limit = outcome.status == REFERENCE_TOO_LARGE;
+    bool says_more = !is_limit || search->failure.status != REFERENCE_UNDEFINED;
+    if (!run && says_more && (attempt < PROFILE_COUNT || outcome.status == REFERENCE_REFUSED))
         search->failure = outcome;
     if (run && (!check->reference || merit > search->best_score)) {
         reference_destroy(check->reference);
@@ -104,7 +110,7 @@ static ReferenceStatus try_inputs(Search *search, unsigned attempt, bool is_mode
         reference_destroy(run);
     }
     search->steps += outcome.steps;
-    bool is_fixed = !outcome.has_generated && outcome.status != REFERENCE_TOO_LARGE;
+    bool is_fixed = !outcome.has_generated && !is_limit;
     search->is_over = is_fixed || outcome.status == REFERENCE_REFUSED ||
                       outcome.status == REFERENCE_TOO_LONG || search->best_score >= GOOD_ENOUGH ||
                       (check->reference && search->steps > PATIENCE_STEPS);
@@ -116,15 +122,19 @@ void search_inputs(Check *check)
     Search search = {.check = check};
     bool was_too_large[PROFILE_COUNT] = {false};
     for (unsigned attempt = 0; attempt < ROUNDS * PROFILE_COUNT && !search.is_over; attempt++) {
-        bool is_too_large = try_inputs(&search, attempt, true) == REFERENCE_TOO_LARGE;
+        bool is_too_large = try_inputs(&search, attempt, SIZE_MODEST) == REFERENCE_TOO_LARGE;
         if (attempt < PROFILE_COUNT)
             was_too_large[attempt] = is_too_large;
     }
-    /* Some programs are large whatever they are given. The wildest integers would only make them larger. */
-    for (unsigned attempt = PROFILE_COUNT; attempt-- > 3 && !search.is_over && search.best_score < 1;) {
-        if (was_too_large[attempt])
-            try_inputs(&search, attempt, false);
-    }
+    /* Some programs are large whatever they are given. Only if nothing else stopped any run is there no
+     * limit. */
+    bool are_all_too_large = true;
+    for (unsigned attempt = PROFILE_COUNT;
+         attempt-- > FIRST_TAME_PROFILE && !search.is_over && search.best_score < 1;)
+        are_all_too_large &=
+            was_too_large[attempt] && try_inputs(&search, attempt, SIZE_LARGE) == REFERENCE_TOO_LARGE;
+    if (are_all_too_large && !check->reference && !search.is_over)
+        try_inputs(&search, FIRST_TAME_PROFILE, SIZE_ANY);
     if (check->reference)
         return;
 

@@ -46,20 +46,20 @@ static void compute_address(Machine *machine, const Step *step)
     const Path *path = step->detail;
     unsigned bits = step->result.bits;
     for (uint32_t lane = 0; lane < step->lanes; lane++) {
-        Cell pointer = *operand_lane(machine, step, 0, lane);
+        Cell *pointer = result_lane(machine, step, lane);
+        *pointer = *operand_lane(machine, step, 0, lane);
         uint64_t offset = path->offset;
         for (uint32_t i = 1; i < step->operand_count; i++) {
             const Cell *index = operand_lane(machine, step, i, lane);
             unsigned index_bits = MINIMUM(step->operands[i].bits, 64);
             if (index->undefined && path->scales[i])
-                add_uncertain_index(machine, &pointer, bits, index, index_bits, path->scales[i]);
+                add_uncertain_index(machine, pointer, bits, index, index_bits, path->scales[i]);
             else
                 offset += (uint64_t)sign_extend(index->bits, index_bits) * path->scales[i];
         }
-        pointer.bits = (pointer.bits + offset) & low_mask(bits);
-        if (pointer.undefined && !address_is_in(&pointer))
-            pointer = cell_if(false, pointer.bits, bits);
-        *result_lane(machine, step, lane) = pointer;
+        pointer->bits = (pointer->bits + offset) & low_mask(bits);
+        if (pointer->undefined && !address_is_in(pointer))
+            *pointer = cell_if(false, pointer->bits, bits);
     }
 }
 
@@ -80,13 +80,6 @@ static void allocate(Machine *machine, const Step *step)
     *cells_of(machine, &step->result) = address_of(object, 0, step->result.bits);
 }
 
-/* The detail of a load or store. */
-typedef struct Transfer {
-    const Layout *layout;
-    uint64_t size;
-    uint32_t alignment;
-} Transfer;
-
 static const Transfer *describe_transfer(Machine *machine, const Step *step, const IrType *type)
 {
     uint32_t alignment = step->op == IR_CALL ? 1 : ir_alignment(step->source, type->alignment);
@@ -104,10 +97,8 @@ static void load(Machine *machine, const Step *step)
 
 static void store(Machine *machine, const Step *step)
 {
-    const Transfer *transfer = step->detail;
     Pointer pointer = memory_pointer(machine, step, 0, 0);
-    Place place = memory_locate(machine, &pointer, transfer->size, transfer->alignment, USE_WRITE);
-    object_store(machine, place, transfer->layout, cells_of(machine, &step->operands[1]));
+    memory_store(machine, &pointer, step->detail, cells_of(machine, &step->operands[1]));
 }
 
 /* What the three functions of string.h have in common. Returns the size. */

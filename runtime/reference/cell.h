@@ -42,6 +42,14 @@ static inline Cell cell_of(uint64_t bits)
     return (Cell){.bits = bits};
 }
 
+/* As assigning cell_of(), which compilers do through a temporary that stalls the hot paths. */
+static inline void cell_set(Cell *cell, uint64_t bits)
+{
+    cell->bits = bits;
+    cell->undefined = 0;
+    cell->note.kind = NOTE_NONE;
+}
+
 /* Wholly defined or wholly undefined. */
 static inline Cell cell_if(bool is_defined, uint64_t bits, unsigned width)
 {

@@ -29,6 +29,12 @@ static Wide integer_of(double value)
 void conversion_to_integer(const Arithmetic *arithmetic, Real real, bool is_signed, bool saturates,
                            unsigned bits, Cell *result)
 {
+    double whole = trunc(real.value);
+    if (bits >= 32 && whole >= (is_signed ? INT32_MIN : 0) && whole <= INT32_MAX && bits <= 64 &&
+        !real.may_be_nan && trunc(real.low) == trunc(real.high)) {
+        *result = cell_if(!real.is_undefined, (uint64_t)(int64_t)whole, bits);
+        return;
+    }
     Wide value = wide_saturate(integer_of(real.value), bits, is_signed);
     bool is_certain = true;
     bool fits = saturates || !real.may_be_nan;
@@ -163,7 +169,18 @@ static void resize(Machine *machine, const Step *step)
     if (cell->undefined || !keeps_promises)
         convert(machine, step);
     else
-        *cells_of(machine, &step->result) = cell_of(bits);
+        cell_set(cells_of(machine, &step->result), bits);
+}
+
+/* The plain case of sitofp and uitofp: a double holds the integer exactly, so it is rounded only once. */
+static void convert_word_to_float(Machine *machine, const Step *step)
+{
+    const Cell *cell = cells_of(machine, step->operands);
+    int64_t as_signed = sign_extend(cell->bits, step->operands->bits);
+    double value = step->op == IR_SITOFP ? (double)as_signed : (double)cell->bits;
+    bool is_defined = !cell->undefined && !(step->flags & FLAG_EXACT && as_signed < 0);
+    *cells_of(machine, &step->result) =
+        cell_if(is_defined, float_encode(value, step->result.bits), step->result.bits);
 }
 
 /* In its own address space, a pointer into a constant buffer is a plain offset. */
@@ -254,6 +271,9 @@ Action *conversion_action(Machine *machine, Step *step)
     step->detail = arena_copy(&machine->arena, &conversion, sizeof conversion);
     if (step->op == IR_ADDRSPACECAST)
         return cast_address_space;
+    if ((step->op == IR_SITOFP || step->op == IR_UITOFP) && step->lanes == 1 &&
+        step->operands->bits <= DOUBLE_DIGITS)
+        return convert_word_to_float;
     bool is_resize = step->op == IR_TRUNC || step->op == IR_ZEXT || step->op == IR_SEXT;
     return is_resize && step->operands->cell_count == 1 && step->result.cell_count == 1 ? resize : convert;
 }

@@ -193,16 +193,21 @@ static Real median(const Lane *lane)
                        real_minnum(lane->arithmetic, maxnum(lane), lane->x[2]));
 }
 
-static Real fused_multiply_add(const Lane *lane)
-{
-    return real_fma(lane->arithmetic, lane->x[0], lane->x[1], lane->x[2]);
-}
-
 static Real multiply_add(const Lane *lane)
 {
     Real unfused =
         real_add(lane->arithmetic, real_multiply(lane->arithmetic, lane->x[0], lane->x[1]), lane->x[2]);
-    return real_hull(lane->arithmetic, unfused, fused_multiply_add(lane));
+    if (!lane->arithmetic->is_bounded)
+        return unfused;
+    return real_hull(lane->arithmetic, unfused,
+                     real_fma(lane->arithmetic, lane->x[0], lane->x[1], lane->x[2]));
+}
+
+static Real fused_multiply_add(const Lane *lane)
+{
+    Real fused = real_fma(lane->arithmetic, lane->x[0], lane->x[1], lane->x[2]);
+    return lane->arithmetic->flags & FLAG_REASSOCIATE ? real_hull(lane->arithmetic, fused, multiply_add(lane))
+                                                      : fused;
 }
 
 static Real scale(const Lane *lane)
@@ -451,7 +456,7 @@ static void apply_to_singles(Machine *machine, const Step *step)
             apply(machine, step);
             return;
         }
-        *result_lane(machine, step, i) = cell_of(result.word);
+        cell_set(result_lane(machine, step, i), result.word);
     }
 }
 

@@ -85,8 +85,10 @@ static void require_divisible(Machine *machine, IrOp op, const Cell *a, const Ce
         machine_stop(machine, REFERENCE_UNDEFINED, "this divides the least integer by -1");
 }
 
-static void combine_in_general(Machine *machine, IrOp op, unsigned flags, const Cell *a, const Cell *b,
-                               unsigned bits, Cell *result)
+/* Out of line, to keep its large temporaries from the plain case. */
+__attribute__((noinline)) static void combine_in_general(Machine *machine, IrOp op, unsigned flags,
+                                                         const Cell *a, const Cell *b, unsigned bits,
+                                                         Cell *result)
 {
     if (address_combine(machine, op, a, b, bits, result))
         return;
@@ -107,8 +109,8 @@ static void combine_in_general(Machine *machine, IrOp op, unsigned flags, const 
 }
 
 /* The plain case: defined operands of up to 64 bits, and no promise broken. Returns false for any other. */
-static inline bool combine_quickly(IrOp op, unsigned flags, uint64_t a, uint64_t b, unsigned bits,
-                                   uint64_t *result)
+__attribute__((always_inline)) static inline bool combine_quickly(IrOp op, unsigned flags, uint64_t a,
+                                                                  uint64_t b, unsigned bits, uint64_t *result)
 {
     int64_t x = sign_extend(a, bits);
     int64_t y = sign_extend(b, bits);
@@ -151,15 +153,22 @@ static inline bool combine_quickly(IrOp op, unsigned flags, uint64_t a, uint64_t
            !(flags & FLAG_NO_UNSIGNED_WRAP && wraps_unsigned);
 }
 
-void integer_combine(Machine *machine, IrOp op, unsigned flags, const Cell *a, const Cell *b, unsigned bits,
-                     Cell *result)
+__attribute__((always_inline)) static inline void combine_lane(Machine *machine, IrOp op, unsigned flags,
+                                                               const Cell *a, const Cell *b, unsigned bits,
+                                                               Cell *result)
 {
     uint64_t word = 0;
     if (bits <= 64 && !(a->undefined | b->undefined) &&
         combine_quickly(op, flags, a->bits, b->bits, bits, &word))
-        *result = cell_of(word & low_mask(bits));
+        cell_set(result, word & low_mask(bits));
     else
         combine_in_general(machine, op, flags, a, b, bits, result);
+}
+
+void integer_combine(Machine *machine, IrOp op, unsigned flags, const Cell *a, const Cell *b, unsigned bits,
+                     Cell *result)
+{
+    combine_lane(machine, op, flags, a, b, bits, result);
 }
 
 typedef struct Span {
@@ -174,8 +183,8 @@ static Span span_of(const Cell *cells, unsigned bits, bool is_signed)
     return (Span){value, unknown, wide_and(value, wide_not(unknown)), wide_or(value, unknown)};
 }
 
-static Cell compare_in_general(const Machine *machine, unsigned predicate, const Cell *a, const Cell *b,
-                               unsigned bits)
+__attribute__((noinline)) static Cell compare_in_general(const Machine *machine, unsigned predicate,
+                                                         const Cell *a, const Cell *b, unsigned bits)
 {
     Cell result;
     if (address_compare(machine, predicate, a, b, bits, &result))
@@ -191,12 +200,22 @@ static Cell compare_in_general(const Machine *machine, unsigned predicate, const
                    (relation_of(order < 0, order == 0) & predicate) != 0, 1);
 }
 
+static inline void compare_lane(const Machine *machine, unsigned predicate, const Cell *a, const Cell *b,
+                                unsigned bits, Cell *result)
+{
+    uint64_t flip = predicate & IR_SIGNED ? sign_bit(bits) : 0;
+    if (bits > 64 || a->undefined || b->undefined)
+        *result = compare_in_general(machine, predicate, a, b, bits);
+    else
+        cell_set(result,
+                 (relation_of((a->bits ^ flip) < (b->bits ^ flip), a->bits == b->bits) & predicate) != 0);
+}
+
 Cell integer_compare(const Machine *machine, unsigned predicate, const Cell *a, const Cell *b, unsigned bits)
 {
-    if (bits > 64 || a->undefined || b->undefined)
-        return compare_in_general(machine, predicate, a, b, bits);
-    uint64_t flip = predicate & IR_SIGNED ? sign_bit(bits) : 0;
-    return cell_of((relation_of((a->bits ^ flip) < (b->bits ^ flip), a->bits == b->bits) & predicate) != 0);
+    Cell result = {0};
+    compare_lane(machine, predicate, a, b, bits, &result);
+    return result;
 }
 
 static void combine(Machine *machine, const Step *step)
@@ -206,6 +225,24 @@ static void combine(Machine *machine, const Step *step)
                         operand_lane(machine, step, 1, i), step->result.bits, result_lane(machine, step, i));
 }
 
+/* Each operation gets its own copy of the plain case, so that its branches are predicted apart. */
+#define SCALAR_ACTION(OP)                                                                                    \
+    static void combine_##OP(Machine *machine, const Step *step)                                             \
+    {                                                                                                        \
+        combine_lane(machine, IR_##OP, step->flags, cells_of(machine, &step->operands[0]),                   \
+                     cells_of(machine, &step->operands[1]), step->result.bits,                               \
+                     cells_of(machine, &step->result));                                                      \
+    }
+SCALAR_ACTION(ADD)
+SCALAR_ACTION(SUB)
+SCALAR_ACTION(MUL)
+SCALAR_ACTION(SHL)
+SCALAR_ACTION(LSHR)
+SCALAR_ACTION(ASHR)
+SCALAR_ACTION(AND)
+SCALAR_ACTION(OR)
+SCALAR_ACTION(XOR)
+
 static void compare(Machine *machine, const Step *step)
 {
     unsigned bits = step->operands->bits;
@@ -213,7 +250,7 @@ static void compare(Machine *machine, const Step *step)
         const Cell *a = operand_lane(machine, step, 0, i);
         const Cell *b = operand_lane(machine, step, 1, i);
         Cell *result = result_lane(machine, step, i);
-        *result = integer_compare(machine, step->variant, a, b, bits);
+        compare_lane(machine, step->variant, a, b, bits, result);
         if (step->flags & FLAG_EXACT) { /* samesign */
             uint32_t top = cells_for(bits) - 1;
             uint64_t differing = (a[top].bits ^ b[top].bits) & ~(a[top].undefined | b[top].undefined);
@@ -224,7 +261,14 @@ static void compare(Machine *machine, const Step *step)
 
 Action *integer_action(Machine *machine, Step *step)
 {
+    static Action *const scalar_actions[IR_OP_COUNT] = {
+        [IR_ADD] = combine_ADD, [IR_SUB] = combine_SUB,   [IR_MUL] = combine_MUL,
+        [IR_SHL] = combine_SHL, [IR_LSHR] = combine_LSHR, [IR_ASHR] = combine_ASHR,
+        [IR_AND] = combine_AND, [IR_OR] = combine_OR,     [IR_XOR] = combine_XOR,
+    };
     (void)machine;
+    if (step->lanes == 1 && scalar_actions[step->op])
+        return scalar_actions[step->op];
     if (step->op == IR_ICMP)
         return compare;
     return ir_has(step->source, OP_INTEGER_BINARY) ? combine : NULL;

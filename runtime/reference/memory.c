@@ -232,11 +232,12 @@ static void check_against(Machine *machine, Place place, uint32_t size, Use use,
     }
 }
 
-static void record_use(Machine *machine, Place place, uint32_t size, Use use)
+/* Earlier uses of the `excused` kind do not count against this one. */
+static void record_use(Machine *machine, Place place, uint32_t size, Use use, Use excused)
 {
     Object *object = place.object;
     for (Use earlier = 0; earlier < USE_COUNT; earlier++) {
-        if (object->history[earlier] && (writes(use) || writes(earlier)))
+        if (object->history[earlier] && earlier != excused && (writes(use) || writes(earlier)))
             check_against(machine, place, size, use, earlier);
     }
     if (!object->history[use])
@@ -249,7 +250,8 @@ static void record_use(Machine *machine, Place place, uint32_t size, Use use)
     }
 }
 
-Place memory_locate(Machine *machine, const Pointer *pointer, uint64_t size, uint32_t alignment, Use use)
+static inline Place find_place(Machine *machine, const Pointer *pointer, uint64_t size, uint32_t alignment,
+                               Use use)
 {
     Object *object = object_of(machine, pointer);
     int64_t offset = sign_extend(pointer->cell.bits, pointer->type->bits);
@@ -263,21 +265,32 @@ Place memory_locate(Machine *machine, const Pointer *pointer, uint64_t size, uin
         machine_stop(machine, REFERENCE_UNDEFINED, "this writes to %s, which is constant",
                      name_of(machine, object));
 
-    Place place = {object, (uint32_t)offset};
-    if (object->is_shared)
-        record_use(machine, place, (uint32_t)size, use);
+    return (Place){object, (uint32_t)offset};
+}
+
+Place memory_locate(Machine *machine, const Pointer *pointer, uint64_t size, uint32_t alignment, Use use)
+{
+    Place place = find_place(machine, pointer, size, alignment, use);
+    if (place.object->is_shared)
+        record_use(machine, place, (uint32_t)size, use, USE_COUNT);
     return place;
+}
+
+/* Kernels often have every invocation store the same value. That is a race in LLVM's terms, but with one
+ * outcome. */
+void memory_store(Machine *machine, const Pointer *pointer, const Transfer *transfer, const Cell *cells)
+{
+    Place place = find_place(machine, pointer, transfer->size, transfer->alignment, USE_WRITE);
+    if (place.object->is_shared) {
+        bool is_harmless = !machine->job.is_bounded && object_holds(place, transfer->layout, cells);
+        record_use(machine, place, (uint32_t)transfer->size, USE_WRITE, is_harmless ? USE_WRITE : USE_COUNT);
+    }
+    object_store(machine, place, transfer->layout, cells);
 }
 
 void memory_store_scalar(Machine *machine, const Pointer *pointer, IrTypeKind kind, unsigned bits, Cell cell)
 {
     object_write(machine, memory_locate(machine, pointer, bits / 8, bits / 8, USE_WRITE), kind, bits, &cell);
-}
-
-Pointer memory_pointer(const Machine *machine, const Step *step, uint32_t operand, uint32_t lane)
-{
-    return (Pointer){*operand_lane(machine, step, operand, lane),
-                     ir_scalar_type(step->operands[operand].type)};
 }
 
 Pointer memory_advance(Pointer pointer, uint64_t bytes)

@@ -9,6 +9,13 @@ typedef struct Pointer {
     const IrType *type;
 } Pointer;
 
+/* What a load or store moves. */
+typedef struct Transfer {
+    const Layout *layout;
+    uint64_t size;
+    uint32_t alignment;
+} Transfer;
+
 /* Makes an object for each resource and symbol. */
 void memory_initialize(Machine *machine);
 
@@ -19,13 +26,20 @@ Object *memory_symbol(const Machine *machine, const IrSymbol *symbol);
 Object *memory_allocate(Machine *machine, uint64_t size, uint32_t alignment);
 void memory_free_allocas(Machine *machine, uint32_t first);
 
-Pointer memory_pointer(const Machine *machine, const Step *step, uint32_t operand, uint32_t lane);
+static inline Pointer memory_pointer(const Machine *machine, const Step *step, uint32_t operand,
+                                     uint32_t lane)
+{
+    return (Pointer){*operand_lane(machine, step, operand, lane),
+                     ir_scalar_type(step->operands[operand].type)};
+}
+
 Pointer memory_advance(Pointer pointer, uint64_t bytes);
 
 /* Checks the object's lifetime, its bounds, the alignment and races, and records the access. */
 Place memory_locate(Machine *machine, const Pointer *pointer, uint64_t size, uint32_t alignment, Use use);
 
-/* Stores one scalar, with those checks. */
+/* These store with those checks. */
+void memory_store(Machine *machine, const Pointer *pointer, const Transfer *transfer, const Cell *cells);
 void memory_store_scalar(Machine *machine, const Pointer *pointer, IrTypeKind kind, unsigned bits, Cell cell);
 
 /* The current invocation's record in a resource that has one for each. */

@@ -152,16 +152,22 @@ static void generate(Machine *machine, Place place, IrTypeKind kind, unsigned bi
     machine->outcome->has_generated = true;
 }
 
-static inline Cell read_cell(const Object *object, uint32_t offset, unsigned bits)
+static inline void read_into(const Object *object, uint32_t offset, unsigned bits, Cell *cell)
 {
     unsigned size = (bits + 7) / 8;
-    Cell cell = {.bits = get_bytes(object->bytes + offset, size) & low_mask(bits),
-                 .undefined = ~get_bytes(object->defined + offset, size) & low_mask(bits)};
-    if (cell.undefined && bits % 8 == 0) {
+    cell_set(cell, get_bytes(object->bytes + offset, size) & low_mask(bits));
+    cell->undefined = ~get_bytes(object->defined + offset, size) & low_mask(bits);
+    if (cell->undefined && bits % 8 == 0) {
         uint64_t shape = (MARK_PART | MARK_LAST | MARK_NOTED) * EACH_BYTE;
         if ((get_bytes(object->marks + offset, size) & shape) == scalar_marks(size, MARK_NOTED))
-            cell.note = object->notes[offset / 2];
+            cell->note = object->notes[offset / 2];
     }
+}
+
+static Cell read_cell(const Object *object, uint32_t offset, unsigned bits)
+{
+    Cell cell = {0};
+    read_into(object, offset, bits, &cell);
     return cell;
 }
 
@@ -229,10 +235,14 @@ void object_load(Machine *machine, Place place, const Layout *layout, Cell *cell
 {
     for (uint32_t i = 0; i < layout->count; i++) {
         Leaf leaf = layout->items[i];
-        if (leaf.is_packed)
+        if (leaf.is_packed) {
             cells[i] = read_packed(machine, place, leaf);
-        else
-            cells[i] = object_read(machine, place_of_bit(place, leaf.offset_bits), leaf.kind, leaf.bits);
+            continue;
+        }
+        Place at = place_of_bit(place, leaf.offset_bits);
+        if (at.object->is_generated)
+            generate(machine, at, leaf.kind, leaf.bits);
+        read_into(at.object, at.offset, leaf.bits, &cells[i]);
     }
 }
 
@@ -245,6 +255,17 @@ void object_store(Machine *machine, Place place, const Layout *layout, const Cel
         else
             object_write(machine, place_of_bit(place, leaf.offset_bits), leaf.kind, leaf.bits, &cells[i]);
     }
+}
+
+bool object_holds(Place place, const Layout *layout, const Cell *cells)
+{
+    for (uint32_t i = 0; i < layout->count; i++) {
+        Leaf leaf = layout->items[i];
+        Cell held = read_cell(place.object, place_of_bit(place, leaf.offset_bits).offset, leaf.bits);
+        if (leaf.is_packed || held.undefined || cells[i].undefined || held.bits != cells[i].bits)
+            return false;
+    }
+    return true;
 }
 
 static void copy_notes(Machine *machine, Place to, Place from, uint32_t size)

@@ -68,6 +68,9 @@ void object_load(Machine *machine, Place place, const Layout *layout, Cell *cell
 void object_store(Machine *machine, Place place, const Layout *layout, const Cell *cells);
 void object_copy(Machine *machine, Place to, Place from, uint32_t size);
 
+/* Whether storing these cells would change nothing. */
+bool object_holds(Place place, const Layout *layout, const Cell *cells);
+
 /* Gives the pattern to the bytes of a generated object that have no value yet. */
 void object_settle(Place place, uint32_t size);
 

@@ -42,7 +42,7 @@ static const char usage[] =
     "  --device N|TEXT        by number, or by part of its name\n"
     "  --list-devices\n"
     "  --timeout SECONDS      how long to wait for the device (default: 120; 0 is for ever)\n"
-    "  --steps N              instructions for each invocation on the CPU (default: 10^9)\n"
+    "  --steps N              instructions for each invocation on the CPU (default: 250000000)\n"
     "  -h, --help, --version\n"
     "\n"
     "NAME is a parameter's name or number, cb0 to cb15, input, output, stream0 to stream3,\n"
