@@ -1,3 +1,24 @@
 add_subdirectory(runtime)
 add_subdirectory(graphics)
 add_subdirectory(bench)
+add_subdirectory(library)
+add_subdirectory(fuzz)
+
+# These dispatch under the validation layer, and fail on any message from it.
+function(add_device_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation;LL2SPV_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};LL2SPV_SANITIZE=${LL2SPV_SANITIZE}"
+    FAIL_REGULAR_EXPRESSION "Validation (Error|Warning|Performance)")
+endfunction()
+
+add_device_test(golden ll2spv-test ${CMAKE_CURRENT_SOURCE_DIR}/golden)
+add_device_test(execution ll2spv-test ${CMAKE_CURRENT_SOURCE_DIR}/execution)
+add_device_test(shaders ll2spv-test ${PROJECT_SOURCE_DIR}/shaders)
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+add_device_test(commands ${Python3_EXECUTABLE} -B -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/commands)
+foreach(name arithmetic graphs maths memory)
+  add_device_test(property/${name} ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/property/${name}.py
+                  ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+endforeach()

@@ -1,5 +1,6 @@
 /* Mesa 22 folds x * 0 to 0, x + 0 to x and 0 - x to -x even when told to keep signed zeros, infinities and
- * NaN. It cannot do so to the same results worked out on the bits. */
+ * NaN, and it gives the zero in `c ? -1.0 : 0.0` the sign of the one. It cannot do so to the same results
+ * worked out on the bits. */
 #include "passes/passes.h"
 #include "support/number.h"
 
@@ -12,8 +13,23 @@ static bool has_zero_lane(const IrValue *value)
     return value->op == IR_CONSTANT && !(value->bits & ~sign_bit(value->type->bits));
 }
 
+/* The driver has no types by then, so integers with these bits are at risk too. */
+static bool are_one_and_opposite_zero(const IrValue *a, const IrValue *b)
+{
+    for (uint32_t i = 0; a->op == IR_COMPOSE && b->op == IR_COMPOSE && i < a->operand_count; i++) {
+        if (are_one_and_opposite_zero(a->operands[i], b->operands[i]))
+            return true;
+    }
+    uint32_t bits = a->type->bits;
+    if (a->op != IR_CONSTANT || b->op != IR_CONSTANT || bits == 1)
+        return false;
+    return (a->bits ^ b->bits) == float_encode(-1, bits) && (has_zero_lane(a) || has_zero_lane(b));
+}
+
 bool risks_zero_folding(const IrValue *value)
 {
+    if (value->op == IR_SELECT)
+        return are_one_and_opposite_zero(value->operands[1], value->operands[2]);
     bool is_arithmetic = value->op == IR_FADD || value->op == IR_FSUB || value->op == IR_FMUL ||
                          value->op == IR_FDIV || value->op == IR_FMULADD;
     if (!is_arithmetic || (value->flags & FLAGS_RELAXED) == FLAGS_RELAXED)
@@ -49,6 +65,15 @@ static IrValue *scale_zero(IrBuilder *builder, IrValue *x, const IrValue *zero, 
                         x->type);
 }
 
+/* Selects between the two with their lowest bit set, and then clears it. */
+static IrValue *select_in_disguise(IrBuilder *builder, const IrValue *select)
+{
+    IrValue *chosen = ir_select(builder, select->operands[0],
+                                ir_with(builder, IR_OR, ir_to_bits(builder, select->operands[1]), 1),
+                                ir_with(builder, IR_OR, ir_to_bits(builder, select->operands[2]), 1));
+    return ir_from_bits(builder, ir_with(builder, IR_XOR, chosen, 1), select->type);
+}
+
 static IrValue *lower_lanes(IrBuilder *builder, const IrValue *instruction)
 {
     IrValue *lanes[4];
@@ -70,6 +95,7 @@ static IrValue *lower(IrBuilder *builder, const IrValue *instruction)
     IrValue *x = instruction->operands[0];
     IrValue *y = instruction->operands[1];
     switch (instruction->op) {
+    case IR_SELECT: return select_in_disguise(builder, instruction);
     case IR_FMULADD: return ir_fadd(builder, ir_fmul(builder, x, y), instruction->operands[2]);
     case IR_FSUB: return ir_fadd(builder, x, ir_unary(builder, IR_FNEG, y));
     case IR_FADD: return has_zero_lane(y) ? add_zero(builder, x, y) : add_zero(builder, y, x);

@@ -1,0 +1,12 @@
+find_package(Threads REQUIRED)
+
+foreach(name api allocation threads)
+  add_executable(test-library-${name} ${name}.c)
+  target_link_libraries(test-library-${name} PRIVATE ll2spv_translator ll2spv_interface)
+  set_target_properties(test-library-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_test(NAME library/${name} COMMAND test-library-${name})
+endforeach()
+
+target_link_options(test-library-allocation PRIVATE LINKER:--wrap=malloc,--wrap=free)
+target_link_libraries(test-library-threads PRIVATE Threads::Threads)
+set_tests_properties(library/threads PROPERTIES LABELS threads)

@@ -1,0 +1,44 @@
+/* Fails each allocation of one translation in turn. The linker sends malloc and free here. A sanitizer build
+ * gives every arena allocation its own block, so there this reaches every site. */
+#include "expect.h"
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker's --wrap fixes these names. */
+void *__real_malloc(size_t size);
+void __real_free(void *memory);
+void *__wrap_malloc(size_t size);
+void __wrap_free(void *memory);
+
+static long allocations_left = -1;
+static long blocks_held;
+
+void *__wrap_malloc(size_t size)
+{
+    if (allocations_left-- == 0)
+        return NULL;
+    blocks_held++;
+    return __real_malloc(size);
+}
+
+void __wrap_free(void *memory)
+{
+    blocks_held -= memory != NULL;
+    __real_free(memory);
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+int main(void)
+{
+    long failures = 0;
+    for (bool is_done = false; !is_done; failures += !is_done) {
+        allocations_left = failures;
+        ll2spv_result *result = translate_text(sample, NULL);
+        const char *error = ll2spv_result_error(result);
+        is_done = allocations_left >= 0;
+        EXPECT(is_done ? !error : error && strstr(error, "out of memory"));
+        ll2spv_result_destroy(result);
+        EXPECT(blocks_held == 0);
+    }
+    EXPECT(failures >= 3);
+    printf("survived the failure of each of %ld allocations\n", failures);
+    return 0;
+}

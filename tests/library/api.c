@@ -1,0 +1,54 @@
+/* The promises of ll2spv.h. */
+#include "expect.h"
+
+static bool fails_with(ll2spv_result *result, const char *text)
+{
+    size_t count = 1;
+    const char *error = ll2spv_result_error(result);
+    bool matches = error && strstr(error, text) && !ll2spv_result_words(result, &count) && count == 0 &&
+                   !ll2spv_result_reflection(result);
+    ll2spv_result_destroy(result);
+    return matches;
+}
+
+static void test_options_can_grow(const ll2spv_result *plain)
+{
+    struct {
+        ll2spv_options known;
+        uint64_t later;
+    } future = {.known.size = sizeof future};
+    ll2spv_result *result = translate_text(sample, &future.known);
+    EXPECT(same_module(result, plain));
+    ll2spv_result_destroy(result);
+
+    future.later = 1;
+    EXPECT(fails_with(translate_text(sample, &future.known), "this release does not have"));
+    EXPECT(fails_with(translate_text(sample, &(ll2spv_options){.entry = "kernel"}), "size is not set"));
+}
+
+static void test_text_needs_no_terminator(const ll2spv_result *plain)
+{
+    size_t size = strlen(sample);
+    char *exact = malloc(size);
+    EXPECT(exact);
+    memcpy(exact, sample, size); /* NOLINT(bugprone-not-null-terminated-result) */
+    ll2spv_result *result = ll2spv_translate(&(ll2spv_source){NULL, exact, size}, 1, NULL);
+    free(exact);
+    EXPECT(same_module(result, plain));
+    ll2spv_result_destroy(result);
+}
+
+int main(void)
+{
+    ll2spv_result *plain = translate_text(sample, NULL);
+    EXPECT(!ll2spv_result_error(plain));
+    EXPECT(strstr(ll2spv_result_reflection(plain), "\"name\": \"kernel\""));
+    test_options_can_grow(plain);
+    test_text_needs_no_terminator(plain);
+    ll2spv_result_destroy(plain);
+
+    EXPECT(fails_with(NULL, "out of memory"));
+    EXPECT(fails_with(ll2spv_translate(NULL, 0, NULL), "defines no function"));
+    EXPECT(fails_with(translate_text("define void @f() {\n  ret i32 0\n}\n", NULL), "test.ll:2:3: error:"));
+    return 0;
+}

@@ -1,0 +1,248 @@
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "case.h"
+#include "files.h"
+
+enum { MOST_ZEROS = 1 << 30 };
+
+typedef struct Reader {
+    Context *context;
+    Arena *arena;
+    const char *path;
+    ll2spv_source source;
+    unsigned line;
+    CaseList cases;
+    Case *current;
+} Reader;
+
+static _Noreturn void fail(const Reader *reader, const char *expected, const char *found)
+{
+    fail_at(reader->context, 0, "%s:%u: expected %s, found '%.40s'\n", reader->path, reader->line, expected,
+            found);
+}
+
+const char *read_text(Arena *arena, const char *path, size_t *size)
+{
+    char *bytes = NULL;
+    if (!read_file(path, &bytes, size))
+        return NULL;
+    const char *text = arena_string(arena, bytes, *size);
+    free(bytes);
+    return text;
+}
+
+static const char *file_name(const char *path)
+{
+    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+}
+
+/* It is named without its folder, so that a golden diagnostic does not depend on where the runner is started.
+ */
+static ll2spv_source read_source(const Reader *reader, const char *path)
+{
+    ll2spv_source source = {.name = file_name(path)};
+    source.text = read_text(reader->arena, path, &source.size);
+    if (!source.text)
+        fail_at(reader->context, 0, "cannot read %s: %s\n", path, strerror(errno));
+    return source;
+}
+
+static void start_case(Reader *reader)
+{
+    size_t length = strlen(reader->path);
+    length -= length > 3 && strcmp(reader->path + length - 3, ".ll") == 0 ? 3 : 0;
+    const char *number =
+        reader->cases.count ? text_format(reader->arena, ".%u", reader->cases.count + 1) : "";
+    Case test = {.stem = text_format(reader->arena, "%.*s%s", (int)length, reader->path, number),
+                 .job.options.size = sizeof(ll2spv_options)};
+    test.name = test.stem;
+    LIST_PUSH(reader->arena, test.sources, reader->source);
+    LIST_PUSH(reader->arena, reader->cases, test);
+    reader->current = &LIST_LAST(reader->cases);
+}
+
+static int choose(const Reader *reader, const char *text, const char *const *words, const char *expected)
+{
+    for (int i = 0; words[i]; i++) {
+        if (strcmp(text, words[i]) == 0)
+            return i;
+    }
+    fail(reader, expected, text);
+}
+
+static void read_sizes(const Reader *reader, const char *text, uint32_t sizes[3])
+{
+    const char *at = text;
+    for (int axis = 0; at && axis < 3 && (axis == 0 || *at == ','); axis++) {
+        uint64_t size = 0;
+        at = value_parse(at + (axis != 0), (ValueType){'u', 4}, &size);
+        at = size ? at : NULL;
+        sizes[axis] = (uint32_t)size;
+    }
+    if (!at || *at)
+        fail(reader, "sizes such as 64,8", text);
+}
+
+/* NAME = TYPE:v,v,... [ulp N], or NAME = zeros:BYTES */
+static Values read_values(const Reader *reader, const char *text)
+{
+    size_t length = strcspn(text, " \t=");
+    Values values = {.name = arena_string(reader->arena, text, length), .type = {'u', 1}};
+    const char *at = text + length + strspn(text + length, " \t=");
+    uint64_t bits = 0;
+    if (text_after(at, "zeros:")) {
+        at = value_parse(text_after(at, "zeros:"), (ValueType){'u', 4}, &bits);
+        if (!at || *at || bits > MOST_ZEROS)
+            fail(reader, "a number of bytes", text);
+        LIST_RESERVE(reader->arena, values.bytes, bits + 1);
+        values.bytes.count = (uint32_t)bits;
+        return values;
+    }
+    at = value_parse_type(at, &values.type);
+    if (!at || *at != ':')
+        fail(reader, "NAME = TYPE:v,v,... with a type from i8 to f64", text);
+    do {
+        const char *item = at + 1 + strspn(at + 1, " \t");
+        bits = 0;
+        at = *item == '_' ? item + 1 : value_parse(item, values.type, &bits);
+        if (!at)
+            fail(reader, "a number of this type", item);
+        LIST_PUSH(reader->arena, values.is_any, *item == '_');
+        for (uint32_t i = 0; i < values.type.size; i++)
+            LIST_PUSH(reader->arena, values.bytes, (uint8_t)(bits >> 8 * i));
+        at += strspn(at, " \t");
+    } while (*at == ',');
+    char *end = (char *)at;
+    if (text_after(at, "ulp "))
+        values.ulps = strtod(text_after(at, "ulp "), &end);
+    if (*end)
+        fail(reader, "a comma or 'ulp N'", end);
+    return values;
+}
+
+static void read_entry(Reader *reader, const char *text)
+{
+    reader->current->job.options.entry = text;
+}
+
+static void read_global(Reader *reader, const char *text)
+{
+    read_sizes(reader, text, reader->current->job.global);
+}
+
+static void read_local(Reader *reader, const char *text)
+{
+    read_sizes(reader, text, reader->current->job.local);
+}
+
+static void read_link(Reader *reader, const char *text)
+{
+    const char *path = text_format(reader->arena, "%.*s%s", (int)(file_name(reader->path) - reader->path),
+                                   reader->path, text);
+    LIST_PUSH(reader->arena, reader->current->sources, read_source(reader, path));
+}
+
+static void read_set(Reader *reader, const char *text)
+{
+    Values values = read_values(reader, text);
+    LIST_PUSH(reader->arena, reader->current->settings,
+              ((CheckSetting){.name = values.name, .bytes = values.bytes.items, .size = values.bytes.count}));
+}
+
+static void read_expect(Reader *reader, const char *text)
+{
+    LIST_PUSH(reader->arena, reader->current->expectations, read_values(reader, text));
+}
+
+static void read_behaviour(Reader *reader, const char *text)
+{
+    reader->current->may_be_undefined =
+        choose(reader, text, (const char *[]){"defined", "undefined", NULL}, "defined or undefined");
+}
+
+static void read_golden(Reader *reader, const char *text)
+{
+    const char *words[] = {"asm", "reflection", "error", "undefined", NULL};
+    reader->current->golden =
+        GOLDEN_ASSEMBLY + choose(reader, text, words, "asm, reflection, error or undefined");
+}
+
+static void read_stage(Reader *reader, const char *text)
+{
+    reader->current->job.options.stage =
+        choose(reader, text, interface_stage_words, "compute, vertex or fragment");
+}
+
+static void read_option(Reader *reader, const char *text)
+{
+    static const uint32_t flags[] = {LL2SPV_FAST_MATH, LL2SPV_DEBUG_LINES};
+    reader->current->job.options.flags |=
+        flags[choose(reader, text, (const char *[]){"--fast-math", "-g", NULL}, "--fast-math or -g")];
+}
+
+static void read_texture_shapes(Reader *reader, const char *text)
+{
+    reader->current->job.options.texture_shapes = text;
+}
+
+static const struct Directive {
+    const char *keyword;
+    void (*read)(Reader *reader, const char *text);
+} directives[] = {
+    {"entry:", read_entry},
+    {"global:", read_global},
+    {"local:", read_local},
+    {"link:", read_link},
+    {"set ", read_set},
+    {"expect ", read_expect},
+    {"behaviour:", read_behaviour},
+    {"golden:", read_golden},
+    {"stage:", read_stage},
+    {"option:", read_option},
+    {"texture-shapes:", read_texture_shapes},
+};
+
+static void read_line(Reader *reader, const char *line, size_t length)
+{
+    while (length && strchr(" \t\r", line[length - 1]))
+        length--;
+    for (size_t i = 0; *line == ';' && i < COUNT_OF(directives); i++) {
+        const char *text = text_after(line + 1 + strspn(line + 1, " \t"), directives[i].keyword);
+        bool takes_values = directives[i].read == read_set || directives[i].read == read_expect;
+        if (!text ||
+            (takes_values && !memchr(line, '=', length))) /* Prose may start with "set" or "expect". */
+            continue;
+        text += strspn(text, " \t");
+        if (!reader->current || directives[i].read == read_entry)
+            start_case(reader);
+        directives[i].read(reader, arena_string(reader->arena, text,
+                                                text < line + length ? (size_t)(line + length - text) : 0));
+    }
+}
+
+static void read_lines(void *state)
+{
+    Reader *reader = state;
+    reader->source = read_source(reader, reader->path);
+    for (const char *line = reader->source.text; *line; line += *line == '\n') {
+        line += strspn(line, "\xEF\xBB\xBF \t");
+        size_t length = strcspn(line, "\n");
+        reader->line++;
+        read_line(reader, line, length);
+        line += length;
+    }
+}
+
+void read_cases(Runner *runner, const char *path, CaseList *cases)
+{
+    Reader reader = {.context = &runner->context, .arena = runner->arena, .path = path};
+    if (!context_try(&runner->context, read_lines, &reader)) {
+        Case failed = {.name = path, .failure = text_format(runner->arena, "%s", runner->context.failure)};
+        LIST_PUSH(runner->arena, *cases, failed);
+        return;
+    }
+    for (uint32_t i = 0; i < reader.cases.count; i++)
+        LIST_PUSH(runner->arena, *cases, reader.cases.items[i]);
+}

@@ -1,0 +1,137 @@
+#include <math.h>
+#include <stdlib.h>
+
+#include "case.h"
+#include "spirv_tools.h"
+#include "support/number.h"
+
+enum { TIMEOUT_MS = 60000 };
+
+static bool is_close(const Values *expected, uint64_t wanted_bits, uint64_t actual_bits)
+{
+    if (wanted_bits == actual_bits || expected->type.kind != 'f')
+        return wanted_bits == actual_bits;
+    FloatFormat format = float_format(8 * expected->type.size);
+    double wanted = float_decode(wanted_bits, format.bits);
+    double actual = float_decode(actual_bits, format.bits);
+    if (!isfinite(wanted) || expected->ulps == 0)
+        return isnan(wanted) && isnan(actual);
+    int exponent = MAXIMUM(ilogb(wanted), 1 - format.bias);
+    return fabs(actual - wanted) <= ldexp(expected->ulps, exponent - (int)format.fraction_bits);
+}
+
+static const char *compare_values(Arena *arena, const CheckReport *report, const Values *expected,
+                                  const char *side)
+{
+    const Resource *resource = interface_find(report->interface, expected->name);
+    if (!resource)
+        return text_format(arena, "the entry has no resource '%s'\n", expected->name);
+    const CheckBuffer *buffer = &report->buffers[resource - report->interface->resources];
+    if (!buffer->bytes || buffer->size < expected->bytes.count)
+        return text_format(arena, "'%s' has %u bytes, but %u are expected\n", expected->name, buffer->size,
+                           expected->bytes.count);
+    uint32_t size = expected->type.size;
+    for (uint32_t i = 0; i < expected->bytes.count / size; i++) {
+        uint64_t wanted = value_load(expected->bytes.items + (size_t)i * size, size);
+        uint64_t actual = value_load(buffer->bytes + (size_t)i * size, size);
+        if ((i < expected->is_any.count && expected->is_any.items[i]) || is_close(expected, wanted, actual))
+            continue;
+        char texts[2][VALUE_TEXT_CAPACITY];
+        value_format(expected->type, actual, texts[0]);
+        value_format(expected->type, wanted, texts[1]);
+        return text_format(arena, "on %s, '%s'[%u] is %s, but %s is expected\n", side, expected->name, i,
+                           texts[0], texts[1]);
+    }
+    return NULL;
+}
+
+static const char *judge_report(Runner *runner, Case *test, const CheckReport *report)
+{
+    if (test->golden == GOLDEN_UNDEFINED && report->verdict == CHECK_NO_VERDICT)
+        return compare_with_golden(runner, test, report->message);
+    if (report->verdict == CHECK_NO_VERDICT && test->may_be_undefined)
+        return NULL;
+    if (report->verdict != CHECK_PASSED)
+        return text_format(runner->arena, "%s", report->message);
+    if (test->golden == GOLDEN_UNDEFINED)
+        return "the run was expected to be undefined, but it is not\n";
+    const char *problem = NULL;
+    for (uint32_t i = 0; !problem && i < test->expectations.count; i++)
+        problem = compare_values(runner->arena, report, &test->expectations.items[i],
+                                 test->job.sides == CHECK_CPU ? "the CPU" : "Vulkan");
+    return problem;
+}
+
+static const char *run_on(Runner *runner, Case *test, CheckSides sides)
+{
+    ll2spv_error error;
+    ll2spv_device_options selection = {.size = sizeof selection, .select = runner->device_name};
+    if (sides != CHECK_CPU && runner->is_device_busy)
+        return "the device is still busy with a case that timed out\n";
+    if (sides != CHECK_CPU && !runner->device &&
+        ll2spv_device_open(&selection, &runner->device, &error) != LL2SPV_OK)
+        return text_format(runner->arena, "%s\n", error.message);
+    test->job.sides = sides;
+    Check *check = check_run(&test->job, sides == CHECK_CPU ? NULL : runner->device);
+    if (!check)
+        return "out of memory\n";
+    const char *problem = judge_report(runner, test, check_report(check));
+    if (check_report(check)->is_device_busy) /* Releasing it would wait for the device. */
+        runner->is_device_busy = true;
+    else
+        check_destroy(check);
+    return problem;
+}
+
+static const char *judge_translation(Runner *runner, Case *test, const ll2spv_result *result)
+{
+    const char *error = ll2spv_result_error(result);
+    if (test->golden == GOLDEN_ERROR)
+        return error ? compare_with_golden(runner, test, error)
+                     : "the input was expected to be refused, but it translates\n";
+    if (error)
+        return text_format(runner->arena, "%s", error);
+    size_t count = 0;
+    const uint32_t *words = ll2spv_result_words(result, &count);
+    const char *problem = NULL;
+    char *text = spirv_validate(words, count);
+    if (text) {
+        problem = text_format(runner->arena, "the module is invalid: %s\n", text);
+    } else if (test->golden == GOLDEN_REFLECTION) {
+        problem = compare_with_golden(runner, test, ll2spv_result_reflection(result));
+    } else if (test->golden == GOLDEN_ASSEMBLY) {
+        text = spirv_disassemble(words, count);
+        problem = text ? compare_with_golden(runner, test, text) : "out of memory\n";
+    }
+    free(text);
+    return problem;
+}
+
+/* The CPU goes first, so that a program that never ends cannot hang the device. */
+static const char *judge_run(Runner *runner, Case *test)
+{
+    if (test->golden == GOLDEN_UNDEFINED)
+        return run_on(runner, test, CHECK_CPU);
+    if (!test->expectations.count)
+        return test->golden || test->job.options.stage != LL2SPV_STAGE_COMPUTE
+                   ? NULL
+                   : run_on(runner, test, CHECK_BOTH);
+    test->job.global[0] = MAXIMUM(test->job.global[0], 1);
+    const char *problem = run_on(runner, test, CHECK_CPU);
+    return problem ? problem : run_on(runner, test, CHECK_VULKAN);
+}
+
+void judge_case(Runner *runner, Case *test)
+{
+    CheckJob *job = &test->job;
+    job->sources = test->sources.items;
+    job->source_count = test->sources.count;
+    job->settings = test->settings.items;
+    job->setting_count = test->settings.count;
+    job->timeout_ms = TIMEOUT_MS;
+    ll2spv_result *result = ll2spv_translate(job->sources, job->source_count, &job->options);
+    test->failure = judge_translation(runner, test, result);
+    ll2spv_result_destroy(result);
+    if (!test->failure)
+        test->failure = judge_run(runner, test);
+}

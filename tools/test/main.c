@@ -1,0 +1,141 @@
+/* ll2spv-test: runs the cases that .ll files describe in their comments. */
+#include <dirent.h>
+#include <errno.h>
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+
+#include "case.h"
+#include "files.h"
+
+enum { EXIT_USAGE = 2 };
+
+static const char usage[] =
+    "usage: ll2spv-test [options] FOLDER|FILE.ll...\n"
+    "\n"
+    "Runs the cases that the files describe in their comments. Folders are searched for .ll files.\n"
+    "\n"
+    "  -u, --update       rewrite the golden files that differ\n"
+    "      --junit FILE   also write the results as JUnit XML\n"
+    "      --device NAME  a device's number, or part of its name\n"
+    "  -h, --help\n"
+    "      --version\n"
+    "\n"
+    "Directives, one to a comment line; each `entry:` starts a case:\n"
+    "  ; entry: NAME    ; link: FILE.ll    ; global: X,Y,Z    ; local: X,Y,Z    ; behaviour: undefined\n"
+    "  ; set NAME = f32:1,2.5 | zeros:BYTES    ; expect NAME = f32:1,_,nan [ulp N]\n"
+    "  ; golden: asm | reflection | error | undefined\n"
+    "  ; stage: STAGE    ; option: --fast-math | -g    ; texture-shapes: tex0=cube\n"
+    "With neither `expect` nor `golden`, Vulkan is checked against the CPU.\n"
+    "\n"
+    "Exit status: 0 all passed, 1 a case failed or none was found, 2 wrong usage.\n";
+
+static const struct option long_options[] = {
+    {"update", no_argument, NULL, 'u'},       {"junit", required_argument, NULL, 'j'},
+    {"device", required_argument, NULL, 'd'}, {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, 'v'},      {0}};
+
+typedef struct Command {
+    Runner runner;
+    char **paths; /* Ends in NULL. */
+    const char *junit_path;
+    int status;
+} Command;
+
+static int is_visible(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.';
+}
+
+/* Links to folders are followed only where the user names them, so that no walk can loop. */
+static void find_cases(Runner *runner, const char *path, bool is_named, CaseList *cases)
+{
+    struct stat status;
+    struct dirent **entries = NULL;
+    bool is_folder = (is_named ? stat : lstat)(path, &status) == 0 && S_ISDIR(status.st_mode);
+    int count = is_folder ? scandir(path, &entries, is_visible, alphasort) : -1;
+    const char *suffix = strrchr(path, '.');
+    if (count < 0 && (is_named || is_folder || (suffix && strcmp(suffix, ".ll") == 0)))
+        read_cases(runner, path, cases);
+    for (int i = 0; i < count; i++) {
+        const char *separator = path[strlen(path) - 1] == '/' ? "" : "/";
+        find_cases(runner, text_format(runner->arena, "%s%s%s", path, separator, entries[i]->d_name), false,
+                   cases);
+        free(entries[i]);
+    }
+    free(entries);
+}
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static void run(void *state)
+{
+    Command *command = state;
+    Runner *runner = &command->runner;
+    CaseList cases = {0};
+    for (char **path = command->paths; *path; path++)
+        find_cases(runner, *path, true, &cases);
+    if (!cases.count)
+        fail_at(&runner->context, 0, "no file has a directive such as '; entry: NAME'; see --help");
+
+    uint32_t failures = 0;
+    for (uint32_t i = 0; i < cases.count; i++) {
+        Case *test = &cases.items[i];
+        printf("[%u/%u] %s ... ", i + 1, cases.count, test->name);
+        fflush(stdout);
+        double start = now();
+        if (!test->failure)
+            judge_case(runner, test);
+        test->seconds = now() - start;
+        printf("%s\n%s",
+               test->failure       ? "FAILED"
+               : test->was_updated ? "updated"
+                                   : "ok",
+               test->failure ? test->failure : "");
+        failures += test->failure != NULL;
+    }
+    printf("%u passed, %u failed\n", cases.count - failures, failures);
+    const char *xml = format_junit(runner->arena, &cases);
+    if (command->junit_path && !write_file(command->junit_path, xml, strlen(xml)))
+        fail_at(&runner->context, 0, "cannot write %s: %s", command->junit_path, strerror(errno));
+    command->status = failures ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+int main(int count, char **arguments)
+{
+    Command command = {.status = EXIT_FAILURE};
+    Runner *runner = &command.runner;
+    for (int code = 0; (code = getopt_long(count, arguments, "uh", long_options, NULL)) != -1;) {
+        switch (code) {
+        case 'u': runner->updates = true; break;
+        case 'j': command.junit_path = optarg; break;
+        case 'd': runner->device_name = optarg; break;
+        case 'h': fputs(usage, stdout); return EXIT_SUCCESS;
+        case 'v': printf("ll2spv-test %s\n", ll2spv_version()); return EXIT_SUCCESS;
+        default: fputs("Try 'll2spv-test --help'.\n", stderr); return EXIT_USAGE;
+        }
+    }
+    if (optind == count) {
+        fputs("ll2spv-test: no folder or file is given\nTry 'll2spv-test --help'.\n", stderr);
+        return EXIT_USAGE;
+    }
+    command.paths = arguments + optind;
+    context_initialize(&runner->context, SIZE_MAX / 2);
+    runner->arena = &runner->context.arena;
+    if (!context_try(&runner->context, run, &command))
+        fprintf(stderr, "error: %s\n", runner->context.failure);
+    fflush(stdout);
+    if (runner->is_device_busy)
+        _Exit(command.status);
+    ll2spv_device_destroy(runner->device);
+    context_release(&runner->context);
+    return command.status;
+}
