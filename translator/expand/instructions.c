@@ -210,6 +210,9 @@ static IrValue *expand_bitcast(Expander *expander, const IrValue *original, IrVa
 static IrValue *expand_space_cast(Expander *expander, const IrValue *original, IrValue **operands)
 {
     IrType *to = ir_scalar_type(original->type);
+    if (ir_is_constant(operands[0], 0) &&
+        ir_constant_buffer_of(to) >= 0) /* How clang writes that buffer's start. */
+        return ir_zero(expander->module, original->type);
     bool is_vector_from_buffer =
         original->type != to && ir_constant_buffer_of(operands[0]->type->element) >= 0;
     if (ir_constant_buffer_of(to) >= 0 || is_vector_from_buffer)

@@ -64,6 +64,49 @@ static const IrSymbol *load_routine(Expander *expander, const char *name, const 
     return library_load(expander->maths, text_string(&mangled));
 }
 
+static IrValue *signed_zero(IrBuilder *builder, IrValue *sign)
+{
+    return expand_copysign(builder, ir_real_like(builder, sign, 0), sign);
+}
+
+/* libclc 14 gives some zeros the wrong sign, and some poles and underflows the wrong value. */
+static IrValue *mend_special_cases(IrBuilder *builder, MathFunction function, IrValue *x, IrValue *result)
+{
+    IrValue *x_is_zero = expand_classify(builder, x, CLASS_ZERO);
+    IrValue *result_is_zero = expand_classify(builder, result, CLASS_ZERO);
+    IrValue *half = ir_with_real(builder, IR_FMUL, ir_unary(builder, IR_FLOOR, x), 0.5);
+    IrValue *floor_is_even = ir_fcmp(builder, IR_EQ, half, ir_unary(builder, IR_FLOOR, half));
+    switch (function) {
+    case MATH_ATAN:
+    case MATH_ATANPI:
+    case MATH_ERF:
+    case MATH_EXPM1:
+    case MATH_SIN:
+    case MATH_TAN: return ir_select(builder, x_is_zero, x, result);
+    case MATH_COSPI: return ir_select(builder, result_is_zero, ir_real_like(builder, x, 0), result);
+    case MATH_SINPI: return ir_select(builder, result_is_zero, signed_zero(builder, x), result);
+    case MATH_TANPI:
+        return ir_select(
+            builder, result_is_zero,
+            signed_zero(builder, ir_select(builder, floor_is_even, x, ir_unary(builder, IR_FNEG, x))),
+            result);
+    case MATH_TGAMMA: {
+        IrValue *vanishes = ir_and(builder, ir_fcmp_with(builder, IR_LT, x, -1),
+                                   expand_classify(builder, result, CLASS_INFINITE));
+        result = ir_select(
+            builder, vanishes,
+            ir_select(builder, floor_is_even, ir_real_like(builder, x, 0), ir_real_like(builder, x, -0.0)),
+            result);
+        return ir_select(builder, x_is_zero, expand_copysign(builder, ir_real_like(builder, x, INFINITY), x),
+                         result);
+    }
+    case MATH_LGAMMA:
+        return ir_select(builder, expand_classify(builder, x, CLASS_INFINITE),
+                         ir_real_like(builder, x, INFINITY), result);
+    default: return result;
+    }
+}
+
 /* Runs the scalar routine on each lane, with a half widened to float. `written` receives its int results. */
 static IrValue *call_library(const Expansion *expansion, const char *name, const char *operands,
                              IrValue **written)
@@ -71,7 +114,8 @@ static IrValue *call_library(const Expansion *expansion, const char *name, const
     IrBuilder *builder = expansion->builder;
     IrModule *module = builder->module;
     IrType *type = expansion->builtin.type;
-    uint32_t bits = MAXIMUM(ir_scalar_bits(type), 32);
+    /* libclc's gamma functions in float are far from accurate. */
+    uint32_t bits = MAXIMUM(ir_scalar_bits(type), strstr(name, "gamma") ? 64 : 32);
     const IrSymbol *routine = load_routine(expansion->expander, name, operands, bits);
     IrValue **lanes = ir_values(builder, ir_lane_count(type));
     IrValue **written_lanes = ir_values(builder, ir_lane_count(type));
@@ -104,11 +148,13 @@ static IrValue *evaluate(const Expansion *expansion, MathFunction function)
 {
     IrBuilder *builder = expansion->builder;
     const Entry *entry = expansion->expander->entry;
-    bool is_relaxed = entry->is_shader || entry->options.flags & LL2SPV_FAST_MATH;
-    if (!builtin_uses_hardware(&expansion->builtin, expansion->call, is_relaxed))
-        return call_library(expansion, math_functions[function].name, math_functions[function].operands,
-                            NULL);
     IrValue *x = expansion_operand(expansion, 0);
+    bool is_relaxed = entry->is_shader || entry->options.flags & LL2SPV_FAST_MATH;
+    if (!builtin_uses_hardware(&expansion->builtin, expansion->call, is_relaxed)) {
+        IrValue *result =
+            call_library(expansion, math_functions[function].name, math_functions[function].operands, NULL);
+        return mend_special_cases(builder, function, x, result);
+    }
     return ir_resize_float(builder, hardware_function(expansion, function, ir_resize_float(builder, x, 32)),
                            ir_scalar_bits(x->type));
 }
@@ -134,6 +180,8 @@ static IrValue *expand_with_integer(const Expansion *expansion)
     IrValue *second = NULL;
     IrValue *first =
         call_library(expansion, is_remquo ? "remquo" : "lgamma_r", is_remquo ? "ffp" : "fp", &second);
+    if (!is_remquo)
+        first = mend_special_cases(expansion->builder, MATH_LGAMMA, expansion_operand(expansion, 0), first);
     return expansion_pair(expansion, first, second);
 }
 

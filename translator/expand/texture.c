@@ -76,22 +76,27 @@ static IrValue *emit_texture(const Sampling *sampling, unsigned operation, IrTyp
                                                 .operand_count = TEXTURE_OPERAND_COUNT});
 }
 
-static IrValue *query_size(const Sampling *sampling, IrValue *level)
+static IrValue *query_size(const Sampling *sampling)
 {
     IrModule *module = sampling->builder->module;
     uint32_t count = sampling->access.dimensions + is_array(sampling);
     return emit_texture(sampling, TEXTURE_SIZE,
-                        count == 1 ? module->i32 : ir_vector_type(module, module->i32, count), level);
+                        count == 1 ? module->i32 : ir_vector_type(module, module->i32, count),
+                        ir_word(sampling->builder, 0));
 }
 
 static IrValue *expand_size(const Sampling *sampling, IrValue *level)
 {
     IrBuilder *builder = sampling->builder;
-    IrValue *size = query_size(sampling, level);
+    IrValue *size = query_size(sampling);
     IrValue *zero = ir_word(builder, 0);
     IrValue *lanes[] = {zero, zero, zero, emit_texture(sampling, TEXTURE_LEVEL_COUNT, zero->type, zero)};
     for (uint32_t i = 0; i < ir_lane_count(size->type); i++)
         lanes[i < sampling->access.dimensions ? i : 2] = ir_lane(builder, size, i);
+    /* Lavapipe 22 answers for one invocation's level, so the size of a level is worked out from that of the
+     * first. */
+    for (uint32_t i = 0; i < sampling->access.dimensions; i++)
+        lanes[i] = ir_with(builder, IR_UMAX, ir_binary(builder, IR_LSHR, lanes[i], level), 1);
     return ir_from_bits(builder, vector_of(builder, lanes, 4), builder->module->f32);
 }
 
@@ -103,7 +108,7 @@ static void normalize_lanes(const Sampling *sampling, IrValue *vector, IrValue *
         lanes[i] = ir_lane(builder, vector, i);
         if (sampling->access.is_in_texels[i] && sampling->access.operation != TEXTURE_FETCH &&
             !is_cube(sampling)) {
-            IrValue *extent = ir_lane(builder, query_size(sampling, ir_word(builder, 0)), i);
+            IrValue *extent = ir_lane(builder, query_size(sampling), i);
             lanes[i] = ir_fdiv(builder, lanes[i], ir_cast(builder, IR_UITOFP, extent, lanes[i]->type));
         }
     }

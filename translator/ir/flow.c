@@ -168,3 +168,14 @@ void ir_number_parameters(IrBlock *block)
     for (uint32_t i = 0; i < block->parameters.count; i++)
         block->parameters.items[i]->bits = i;
 }
+
+bool *ir_find_retreat_targets(IrModule *module, const IrFunction *function)
+{
+    bool *is_target = NEW_ARRAY(module->scratch, bool, function->blocks.count);
+    for (uint32_t i = 0; i < function->blocks.count; i++) {
+        const IrBlock *block = function->blocks.items[i];
+        for (uint32_t j = 0; j < block->predecessor_count; j++)
+            is_target[i] |= ir_is_retreating(block->predecessors[j]);
+    }
+    return is_target;
+}

@@ -31,4 +31,7 @@ static inline bool ir_is_retreating(const IrEdge *edge)
     return edge->target->index <= edge->source->index;
 }
 
+/* Whether each block is the target of a retreating edge, in the scratch arena. */
+bool *ir_find_retreat_targets(IrModule *module, const IrFunction *function);
+
 #endif

@@ -51,9 +51,14 @@ bool legalize_integers(Program *program);
 bool is_64_bit_integer(const IrValue *value);
 bool narrow_integers(Program *program);
 
-/* Spells out strict arithmetic with a constant zero, which some drivers fold wrongly. */
-bool risks_zero_folding(const IrValue *value);
-bool guard_signed_zeros(Program *program);
+/* Disguises the few operations that a driver is known to fold wrongly. */
+bool risks_driver_fault(const IrValue *value);
+bool avoid_driver_faults(Program *program);
+
+/* Builds vectors from other vectors in one step, where they were put together from lanes. Folding does not
+ * see through the result, so this comes last. */
+bool is_composed(const IrValue *value);
+bool form_swizzles(Program *program);
 
 /* Gives every branch and loop its SPIR-V structure. The blocks must not be reordered afterwards. */
 bool structurize(Program *program);

@@ -86,6 +86,7 @@ void run_pipeline(Program *program)
     simplify(program);
     if (run_if_any(program, is_64_bit_integer, narrow_integers))
         simplify(program);
-    run_if_any(program, risks_zero_folding, guard_signed_zeros);
+    run_if_any(program, risks_driver_fault, avoid_driver_faults);
+    run_if_any(program, is_composed, form_swizzles);
     run(program, structurize);
 }

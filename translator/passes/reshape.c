@@ -146,11 +146,7 @@ bool reshape_blocks(Program *program)
     const IrBlockList *blocks = &program->function->blocks;
     Reshaper reshaper = {.builder = {.module = program->module, .function = program->function},
                          .keeps_branches = program->keeps_branches};
-    reshaper.is_header = NEW_ARRAY(program->module->scratch, bool, blocks->count);
-    for (uint32_t i = 0; i < blocks->count; i++) {
-        for (uint32_t j = 0; j < blocks->items[i]->predecessor_count; j++)
-            reshaper.is_header[i] |= ir_is_retreating(blocks->items[i]->predecessors[j]);
-    }
+    reshaper.is_header = ir_find_retreat_targets(program->module, program->function);
     bool changed = false;
     for (uint32_t i = blocks->count; i-- > 0;) {
         reshaper.builder.block = blocks->items[i];

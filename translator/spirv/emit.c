@@ -113,6 +113,7 @@ static void emit_block(Writer *writer, const IrBlock *block)
         emit_phi(writer, block, i);
     IR_EACH_INSTRUCTION (instruction, block) {
         mark_line(writer, instruction->position);
+        writer->block = instruction->block;
         spirv_instruction(writer, instruction);
     }
     emit_exit(writer, block);

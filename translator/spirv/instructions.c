@@ -101,6 +101,22 @@ static void emit_extract(Writer *writer, const IrValue *extract)
                  WORDS(spirv_value(writer, extract->operands[0]), (uint32_t)extract->bits));
 }
 
+static void emit_insert(Writer *writer, const IrValue *insert)
+{
+    spirv_define(writer, insert, SpvOpCompositeInsert,
+                 WORDS(spirv_value(writer, insert->operands[0]), spirv_value(writer, insert->operands[1]),
+                       (uint32_t)insert->bits));
+}
+
+static void emit_swizzle(Writer *writer, const IrValue *swizzle)
+{
+    uint32_t words[6] = {spirv_value(writer, swizzle->operands[0]),
+                         spirv_value(writer, swizzle->operands[1])};
+    for (uint32_t i = 0; i < swizzle->type->count; i++)
+        words[2 + i] = (uint8_t)(swizzle->bits >> 8 * i);
+    spirv_define(writer, swizzle, SpvOpVectorShuffle, words, 2 + swizzle->type->count);
+}
+
 static void emit_high_product(Writer *writer, const IrValue *product)
 {
     uint32_t word = spirv_type(writer, product->type);
@@ -125,7 +141,8 @@ static void emit_variable_access(Writer *writer, const IrValue *access)
 }
 
 static void (*const emitters[IR_OP_COUNT])(Writer *, const IrValue *) = {
-    [IR_EXTRACT] = emit_extract,           [IR_UMULHI] = emit_high_product,
+    [IR_EXTRACT] = emit_extract,           [IR_INSERT] = emit_insert,
+    [IR_SWIZZLE] = emit_swizzle,           [IR_UMULHI] = emit_high_product,
     [IR_GET] = emit_variable_access,       [IR_SET] = emit_variable_access,
     [IR_VIEW_LOAD] = spirv_view_access,    [IR_VIEW_CONSTANT] = spirv_view_access,
     [IR_VIEW_STORE] = spirv_view_access,   [IR_VIEW_ATOMIC] = spirv_view_access,

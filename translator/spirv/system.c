@@ -66,7 +66,7 @@ void spirv_system_value(Writer *writer, const IrValue *instruction)
                                              spirv_type(writer, module->i32))));
     } else {
         uint32_t type = spirv_type(writer, ir_vector_type(module, module->i32, 3));
-        uint32_t vector = spirv_compute(
+        uint32_t vector = spirv_compute_once(
             writer, SpvOpLoad, type,
             WORDS(built_in_variable(writer, &system_values[which], SpvStorageClassInput, type)));
         spirv_define(writer, instruction, SpvOpCompositeExtract, WORDS(vector, axis));

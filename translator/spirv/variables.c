@@ -162,8 +162,8 @@ uint32_t spirv_header_pointer(Writer *writer, uint32_t word)
 {
     uint32_t type =
         spirv_pointer_type(writer, argument_storage(writer), spirv_type(writer, writer->module->i32));
-    return spirv_compute(writer, SpvOpAccessChain, type,
-                         WORDS(argument_block(writer), spirv_word(writer, word)));
+    return spirv_compute_once(writer, SpvOpAccessChain, type,
+                              WORDS(argument_block(writer), spirv_word(writer, word)));
 }
 
 uint32_t spirv_element_pointer(Writer *writer, const IrView *view, const IrValue *index)
@@ -180,14 +180,14 @@ uint32_t spirv_element_pointer(Writer *writer, const IrView *view, const IrValue
         uint32_t path[] = {argument_block(writer),
                            spirv_word(writer, *spirv_remembered(writer, (uintptr_t)region->resource)),
                            region->size > 4 ? spirv_value(writer, index) : 0};
-        return spirv_compute(writer, SpvOpAccessChain, type, path, region->size > 4 ? 3 : 2);
+        return spirv_compute_once(writer, SpvOpAccessChain, type, path, region->size > 4 ? 3 : 2);
     }
     bool is_block = region->space == SPACE_BUFFER || region->space == SPACE_UNIFORM;
     uint32_t *variable = spirv_remembered(writer, (uintptr_t)view);
     if (!*variable)
         *variable = is_block ? declare_buffer(writer, view) : declare_array(writer, region);
     if (is_block)
-        return spirv_compute(writer, SpvOpAccessChain, type,
-                             WORDS(*variable, spirv_word(writer, 0), spirv_value(writer, index)));
-    return spirv_compute(writer, SpvOpAccessChain, type, WORDS(*variable, spirv_value(writer, index)));
+        return spirv_compute_once(writer, SpvOpAccessChain, type,
+                                  WORDS(*variable, spirv_word(writer, 0), spirv_value(writer, index)));
+    return spirv_compute_once(writer, SpvOpAccessChain, type, WORDS(*variable, spirv_value(writer, index)));
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "ir/flow.h"
 #include "support/text.h"
 
 enum { LONGEST_INSTRUCTION = 65535, LONGEST_NAME = 1024 };
@@ -10,6 +11,7 @@ typedef struct Declaration {
     uint32_t op, type, tag, id;
     size_t count;
     const uint32_t *operands;
+    const IrBlock *block; /* If it is in the function. */
 } Declaration;
 
 uint32_t spirv_new_id(Writer *writer)
@@ -100,26 +102,45 @@ static bool same_declaration(const void *item, const void *key)
            (!a->count || memcmp(a->operands, b->operands, a->count * sizeof *a->operands) == 0);
 }
 
+/* A new one has no id. */
+static Declaration *find_declaration(Writer *writer, Declaration key)
+{
+    uint64_t hash = hash_mix((uint64_t)key.op << 32 | key.type, (uint64_t)key.tag << 16);
+    for (size_t i = 0; i < key.count; i++)
+        hash = hash_mix(hash, key.operands[i]);
+    void **place = table_place(writer->scratch, &writer->declarations, hash, same_declaration, &key);
+    if (!*place) {
+        key.operands = arena_copy(writer->scratch, key.operands, key.count * sizeof *key.operands);
+        *place = arena_copy(writer->scratch, &key, sizeof key);
+    }
+    return *place;
+}
+
+uint32_t spirv_compute_once(Writer *writer, SpvOp op, uint32_t type, const uint32_t *operands, size_t count)
+{
+    Declaration *known =
+        find_declaration(writer, (Declaration){.op = op, .type = type, .count = count, .operands = operands});
+    if (!known->id || !ir_dominates(known->block, writer->block)) {
+        known->id = spirv_compute(writer, op, type, operands, count);
+        known->block = writer->block;
+    }
+    return known->id;
+}
+
 uint32_t spirv_declare(Writer *writer, SpvOp op, uint32_t type, uint32_t tag, bool *is_new,
                        const uint32_t *operands, size_t count)
 {
-    Declaration key = {op, type, tag, 0, count, operands};
-    uint64_t hash = hash_mix((uint64_t)op << 32 | type, (uint64_t)tag << 16);
-    for (size_t i = 0; i < count; i++)
-        hash = hash_mix(hash, operands[i]);
-    void **place = table_place(writer->scratch, &writer->declarations, hash, same_declaration, &key);
+    Declaration *known = find_declaration(
+        writer, (Declaration){.op = op, .type = type, .tag = tag, .count = count, .operands = operands});
     if (is_new)
-        *is_new = !*place;
-    if (*place)
-        return ((const Declaration *)*place)->id;
-
-    key.id = spirv_new_id(writer);
-    key.operands = arena_copy(writer->scratch, operands, count * sizeof *operands);
-    *place = arena_copy(writer->scratch, &key, sizeof key);
+        *is_new = !known->id;
+    if (known->id)
+        return known->id;
+    known->id = spirv_new_id(writer);
     uint32_t start = writer->sections[SECTION_GLOBALS].count;
-    spirv_write(writer, SECTION_GLOBALS, op, (const uint32_t[]){type, key.id} + !type, type ? 2 : 1);
+    spirv_write(writer, SECTION_GLOBALS, op, (const uint32_t[]){type, known->id} + !type, type ? 2 : 1);
     spirv_extend(writer, SECTION_GLOBALS, start, operands, count);
-    return key.id;
+    return known->id;
 }
 
 uint32_t *spirv_remembered(Writer *writer, uint64_t key)

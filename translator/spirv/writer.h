@@ -45,6 +45,7 @@ typedef struct Writer {
     bool synchronizes;
     bool shares_buffers;
     bool writes_depth;
+    const IrBlock *block; /* Of the instruction being written. */
     Position last_position;
     bool has_original_lines;
 } Writer;
@@ -65,6 +66,8 @@ void spirv_extend(Writer *writer, Section section, uint32_t start, const uint32_
 
 /* An instruction of the function, with a new result. */
 uint32_t spirv_compute(Writer *writer, SpvOp op, uint32_t type, const uint32_t *operands, size_t count);
+/* The same for one that has no effect and never changes. An equal one that dominates it is used instead. */
+uint32_t spirv_compute_once(Writer *writer, SpvOp op, uint32_t type, const uint32_t *operands, size_t count);
 void spirv_decorate(Writer *writer, const uint32_t *operands, size_t count);
 void spirv_name(Writer *writer, uint32_t id, const char *name);
 void spirv_require(Writer *writer, SpvCapability capability, const char *extension);

@@ -180,6 +180,7 @@ bool structurize(Program *program)
     ir_analyze_flow(module, function);
     repair_dominance(&builder);
     build_ssa(program, variable_count, true);
+    remove_dead_code(program);
     fuse_blocks(program, order);
     return true;
 }

@@ -1,6 +1,9 @@
-/* Mesa 22 folds x * 0 to 0, x + 0 to x and 0 - x to -x even when told to keep signed zeros, infinities and
- * NaN, and it gives the zero in `c ? -1.0 : 0.0` the sign of the one. It cannot do so to the same results
- * worked out on the bits. */
+/* Shapes that a driver gets wrong, written so that it does not recognise them. docs/drivers.md has the
+ * evidence.
+ *
+ * Mesa 22 folds x * 0 to 0, x + 0 to x and 0 - x to -x even when told to keep signed zeros, infinities and
+ * NaN. It gives the zero in `c ? -1.0 : 0.0` the sign of the one. And it miscompiles a signed comparison of
+ * an i32 extended to i64 with a constant, which may be one that only its own unrolling finds. */
 #include "passes/passes.h"
 #include "support/number.h"
 
@@ -26,8 +29,10 @@ static bool are_one_and_opposite_zero(const IrValue *a, const IrValue *b)
     return (a->bits ^ b->bits) == float_encode(-1, bits) && (has_zero_lane(a) || has_zero_lane(b));
 }
 
-bool risks_zero_folding(const IrValue *value)
+bool risks_driver_fault(const IrValue *value)
 {
+    if (value->op == IR_SEXT)
+        return true;
     if (value->op == IR_SELECT)
         return are_one_and_opposite_zero(value->operands[1], value->operands[2]);
     bool is_arithmetic = value->op == IR_FADD || value->op == IR_FSUB || value->op == IR_FMUL ||
@@ -74,6 +79,12 @@ static IrValue *select_in_disguise(IrBuilder *builder, const IrValue *select)
     return ir_from_bits(builder, ir_with(builder, IR_XOR, chosen, 1), select->type);
 }
 
+static IrValue *extend_by_bias(IrBuilder *builder, IrValue *x)
+{
+    return ir_with(builder, IR_ADD, ir_resize(builder, ir_with(builder, IR_XOR, x, INT32_MIN), 64, false),
+                   INT32_MIN);
+}
+
 static IrValue *lower_lanes(IrBuilder *builder, const IrValue *instruction)
 {
     IrValue *lanes[4];
@@ -88,8 +99,10 @@ static IrValue *lower_lanes(IrBuilder *builder, const IrValue *instruction)
 
 static IrValue *lower(IrBuilder *builder, const IrValue *instruction)
 {
-    if (!risks_zero_folding(instruction))
+    if (!risks_driver_fault(instruction))
         return NULL;
+    if (instruction->op == IR_SEXT)
+        return extend_by_bias(builder, instruction->operands[0]);
     if (instruction->type->kind == TYPE_VECTOR)
         return lower_lanes(builder, instruction);
     IrValue *x = instruction->operands[0];
@@ -105,7 +118,7 @@ static IrValue *lower(IrBuilder *builder, const IrValue *instruction)
     }
 }
 
-bool guard_signed_zeros(Program *program)
+bool avoid_driver_faults(Program *program)
 {
     ir_rewrite(program->module, program->function, &(IrRewrite){.lower = lower});
     return true;
