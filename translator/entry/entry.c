@@ -48,6 +48,16 @@ static Resource *add_local(Describer *describer, const char *name)
     return resource;
 }
 
+static bool holds_pointer(const IrType *type)
+{
+    for (uint64_t i = 0; type->kind == TYPE_STRUCT && i < type->count; i++) {
+        if (type->members[i]->size && holds_pointer(type->members[i]))
+            return true;
+    }
+    return type->element ? holds_pointer(type->element)
+                         : type->kind == TYPE_POINTER && ir_constant_buffer_of(type) < 0;
+}
+
 static Resource *add_value(Describer *describer, const char *name, const IrType *type)
 {
     uint32_t *bytes = &describer->entry->interface.argument_bytes;
@@ -57,6 +67,8 @@ static Resource *add_value(Describer *describer, const char *name, const IrType 
                 "the entry's value parameters pass the limit of %d KiB", LARGEST_ARGUMENT_BLOCK / 1024);
     resource->offset = (uint32_t)round_up(*bytes, MINIMUM(type->alignment, VEC4_BYTES));
     resource->size = (uint32_t)type->store_size;
+    if (holds_pointer(type))
+        describer->entry->value_with_pointer = resource;
     resource->element = element_of(type);
     *bytes = resource->offset + (uint32_t)round_up(MAXIMUM(type->store_size, 1), 4);
     return resource;

@@ -30,6 +30,8 @@ typedef struct Entry {
     bool is_shader;
     bool has_kill;
     bool has_barrier;
+    const Resource
+        *value_with_pointer; /* A value parameter that holds a pointer, which no host can supply. */
 
     /* Complete but for what only translation can tell: each resource's `access` and `maximum_size`, the
      * work-group memory, and the `globals` and `scratch` resources. Those two are last, with no size until

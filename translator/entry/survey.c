@@ -1,10 +1,13 @@
 #include "entry/survey.h"
 
+#include <string.h>
+
 #include "support/number.h"
 
 typedef struct Surveyor {
     Entry *entry;
     Survey *survey;
+    bool has_constructors;
     bool *is_reached; /* By symbol. */
     LIST(IrSymbol *) unvisited;
 } Surveyor;
@@ -122,8 +125,23 @@ static void survey_function(Surveyor *surveyor, IrSymbol *symbol)
     }
 }
 
+static bool has_constructors(const IrModule *module)
+{
+    for (uint32_t i = 0; i < module->symbols.count; i++) {
+        const IrSymbol *symbol = module->symbols.items[i];
+        if (symbol->initializer && symbol->initializer->operand_count &&
+            strcmp(symbol->name, "llvm.global_ctors") == 0)
+            return true;
+    }
+    return false;
+}
+
 static void survey_variable(Surveyor *surveyor, IrSymbol *symbol)
 {
+    if (surveyor->has_constructors && symbol->initializer && !symbol->is_constant &&
+        symbol->address_space != ADDRESS_SPACE_WORKGROUP)
+        fail_at(surveyor->entry->module->context, symbol->position,
+                "@%s may be set by a global constructor, and those are not supported", symbol->name);
     if (symbol->initializer || symbol->aliasee)
         survey_constant(surveyor, symbol->initializer ? symbol->initializer : symbol->aliasee);
     if (symbol->address_space != ADDRESS_SPACE_WORKGROUP)
@@ -137,8 +155,10 @@ static void survey_variable(Surveyor *surveyor, IrSymbol *symbol)
 Survey *survey_entry(Entry *entry)
 {
     Arena *scratch = entry->module->scratch;
-    Surveyor surveyor = {
-        entry, NEW(scratch, Survey), NEW_ARRAY(scratch, bool, entry->module->symbols.count), {0}};
+    Surveyor surveyor = {.entry = entry,
+                         .survey = NEW(scratch, Survey),
+                         .has_constructors = has_constructors(entry->module),
+                         .is_reached = NEW_ARRAY(scratch, bool, entry->module->symbols.count)};
     reach(&surveyor, entry->symbol);
     while (surveyor.unvisited.count) {
         IrSymbol *symbol = LIST_POP(surveyor.unvisited);

@@ -195,6 +195,7 @@ struct IrBlock {
 
     /* SPIR-V's structure: a header has a `merge`, and a loop's header also a `continue_target`. */
     IrBlock *merge, *continue_target;
+    bool has_uniform_exit; /* See structure/barriers.h. */
 
     /* Set by ir_analyze_flow(). */
     uint32_t index; /* In the function's list. */

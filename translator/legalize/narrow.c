@@ -164,7 +164,7 @@ bool narrow_integers(Program *program)
                          .is_needed_whole = NEW_ARRAY(module->scratch, bool, module->value_count),
                          .decisions = NEW_ARRAY(module->scratch, uint8_t, module->value_count)};
     for (uint32_t i = 0; i < blocks->count; i++) {
-        ir_number_parameters(blocks->items[i]);
+
         IR_EACH_INSTRUCTION (instruction, blocks->items[i])
             need_operands(&narrower, instruction);
         if (blocks->items[i]->exit.operand)

@@ -90,25 +90,80 @@ static Range instruction_range(const Range *ranges, const IrValue *instruction)
     return possible <= LARGEST_BOUND ? between(0, (int64_t)possible) : (Range){0};
 }
 
+/* The relations between its operands that the test on `edge` has shown, or all of them if it has no test. */
+static unsigned relations_on(const IrEdge *edge)
+{
+    const IrExit *exit = &edge->source->exit;
+    if (exit->kind != EXIT_BRANCH || exit->operand->op != IR_ICMP)
+        return IR_ORDERED;
+    return (edge == exit->edges ? exit->operand->variant : exit->operand->variant ^ IR_ORDERED) & IR_ORDERED;
+}
+
+/* Whether `tested` is the i64 `value`, or what that is a plain extension of. */
+static bool stands_for(const IrValue *tested, const IrValue *value)
+{
+    if (tested->op == IR_CONSTANT && value->op == IR_CONSTANT)
+        return tested->bits == value->bits && value->bits <= INT32_MAX;
+    return tested == value || (value->op == IR_ZEXT && value->operands[0] == tested);
+}
+
+/* Whether the edge is taken only if `start` is below `limit`, neither of which is negative. */
+static bool shows_below(const IrEdge *edge, const IrValue *start, const IrValue *limit)
+{
+    unsigned relations = relations_on(edge);
+    if (relations == IR_ORDERED)
+        return false;
+    const IrValue *test = edge->source->exit.operand;
+    int side = stands_for(test->operands[0], limit);
+    if (!stands_for(test->operands[!side], limit))
+        return false;
+    const IrValue *other = test->operands[side];
+    if (ir_is_constant(start, 0)) /* Then it is enough that the limit is not zero. */
+        return side && ((ir_is_constant(other, 0) && !(relations & IR_EQ)) ||
+                        (ir_is_constant(other, 1) && !(relations & IR_LT)));
+    bool keeps_order = !(test->variant & IR_SIGNED) || ir_possible_bits(other) <= INT32_MAX;
+    return keeps_order && stands_for(other, start) && relations == (side ? IR_GT : IR_LT);
+}
+
+/* Optimisers turn < into != when they know that the counter starts below the limit. That has to be shown
+ * again. */
+static bool starts_below(const Range *ranges, const IrValue *parameter, const IrValue *limit)
+{
+    const IrBlock *block = parameter->block;
+    const IrValue *start = block->predecessors[0]->arguments.items[parameter->bits];
+    Range first = range_of(ranges, start);
+    Range last = range_of(ranges, limit);
+    if (block->predecessor_count != 2 || !first.is_known)
+        return false;
+    if (first.high < last.low || first.low < 0 || last.low < 0)
+        return first.high < last.low;
+    const IrEdge *edge = block->predecessors[0];
+    for (int steps = 0; steps < LONGEST_TEST_SEARCH && block->dominator; steps++) {
+        if (edge && shows_below(edge, start, limit))
+            return true;
+        block = block->dominator;
+        edge = block->predecessor_count == 1 ? block->predecessors[0] : NULL;
+    }
+    return false;
+}
+
 /* The most that `next` can be, given that `edge` was taken with the counter at `parameter`. */
 static Range bound_by_test(const Range *ranges, const IrEdge *edge, const IrValue *parameter,
                            const IrValue *next)
 {
-    const IrExit *exit = &edge->source->exit;
-    if (exit->kind != EXIT_BRANCH || exit->operand->op != IR_ICMP)
+    unsigned relations = relations_on(edge);
+    if (relations == IR_ORDERED)
         return (Range){0};
-    const IrValue *test = exit->operand;
-    unsigned relations = (edge == exit->edges ? test->variant : test->variant ^ IR_ORDERED) & IR_ORDERED;
+    const IrValue *test = edge->source->exit.operand;
     int side = test->operands[1] == parameter || test->operands[1] == next;
     const IrValue *counter = test->operands[side];
     Range limit =
         counter == parameter || counter == next ? range_of(ranges, test->operands[!side]) : (Range){0};
     if (!limit.is_known || (!(test->variant & IR_SIGNED) && limit.low < 0))
         return (Range){0};
-    /* Optimisers turn < into != when they know that the counter starts below, and say that it never wraps. */
     int64_t step = (int64_t)next->operands[1]->bits;
     bool counts_to_limit =
-        relations == IR_NE && step == 1 && next->flags & (FLAG_NO_SIGNED_WRAP | FLAG_NO_UNSIGNED_WRAP);
+        relations == IR_NE && step == 1 && starts_below(ranges, parameter, test->operands[!side]);
     if (relations & (side ? IR_LT : IR_GT) && !counts_to_limit)
         return (Range){0};
     int64_t high = limit.high - !(relations & IR_EQ) + (counter == parameter ? step : 0);
@@ -152,7 +207,8 @@ Range *analyze_ranges(Program *program)
 {
     Range *ranges = NEW_ARRAY(program->module->scratch, Range, program->module->value_count);
     for (uint32_t i = 0; i < program->function->blocks.count; i++) {
-        const IrBlock *block = program->function->blocks.items[i];
+        IrBlock *block = program->function->blocks.items[i];
+        ir_number_parameters(block);
         for (uint32_t j = 0; j < block->parameters.count; j++) {
             if (block->parameters.items[j]->type == program->module->i64)
                 ranges[block->parameters.items[j]->id] = parameter_range(ranges, block, j);

@@ -9,7 +9,7 @@ typedef struct Range {
     int64_t low, high;
 } Range;
 
-/* By id, in the scratch arena. */
+/* By id, in the scratch arena. Also numbers each block's parameters. */
 Range *analyze_ranges(Program *program);
 Range range_of(const Range *ranges, const IrValue *value);
 

@@ -143,6 +143,12 @@ static IrValue *lower_access(IrBuilder *builder, const IrValue *original)
 
     Based based = based_of(builder, operands[0]);
     Member *member = lowerer->pointers->accessed[original->id];
+    const Resource *foreign = lowerer->program->entry->value_with_pointer;
+    if (foreign && member && set_of(member) == set_of(&lowerer->pointers->escaped))
+        fail_at(builder->module->context, original->position,
+                "this may use a pointer inside the parameter '%s', which is not supported; pass the pointer "
+                "by itself",
+                foreign->name);
     IrValue *result = NULL;
     if (based.facts && based.facts->region->space != SPACE_NONE)
         result = access_at(builder, &access, based.facts->region, offset_in_region(based));
@@ -173,11 +179,14 @@ static IrValue *lower_space_cast(IrBuilder *builder, const IrValue *cast)
         return hold_based(builder, cast->type, based);
     IrValue *address = address_of(builder, cast->operands[0]);
     uint32_t bits = cast->type->bits;
-    if (address->type->bits != bits) {
+    if (address->type->bits !=
+        bits) { /* The slack keeps a pointer just before its region with that region. */
+        address = ir_with(builder, IR_ADD, address, ADDRESS_SLACK);
         IrValue *number =
             ir_with(builder, IR_SHL, ir_resize(builder, number_part(builder, address), bits, false),
                     offset_bits(builder->state, bits));
         address = ir_or(builder, number, ir_resize(builder, offset_part(builder, address), bits, false));
+        address = ir_with(builder, IR_SUB, address, ADDRESS_SLACK);
     }
     return hold_general(builder, cast->type, address);
 }

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "support/number.h"
+#include "support/text.h"
 
 enum {
     LARGEST_INLINE_TABLE = 256,
@@ -144,7 +145,8 @@ static void place(Placer *placer, ObjectFacts *facts, Pool *pool)
             facts->region->cell = cell_for(placer->module, usage, SPACE_WORKGROUP);
     } else {
         bool is_undefined = object->storage == STORAGE_NONE && !object->symbol->function;
-        if (is_undefined && usage.count)
+        /* C++ type information points into the run-time library, but virtual calls never follow that. */
+        if (is_undefined && (text_after(object->name, "_ZT") ? facts->direct.count : usage.count))
             fail_at(placer->module->context, object->position, "the variable @%s is not defined",
                     object->name);
         facts->region = pool                                             ? pool_region(placer, pool, object)
@@ -185,7 +187,7 @@ uint64_t region_address(Program *program, const Regions *regions, IrRegion *regi
 {
     if (bits == 64)
         return (uint64_t)region->number << 32;
-    uint32_t room = (uint32_t)low_mask(regions->narrow_offset_bits);
+    uint32_t room = (uint32_t)MAXIMUM(low_mask(regions->narrow_offset_bits), ADDRESS_SLACK) - ADDRESS_SLACK;
     if (region->size > room)
         fail_at(program->module->context, program->entry->symbol->position,
                 "this program's objects do not fit 32-bit pointers");

@@ -4,6 +4,9 @@
 
 #include "memory/pointers.h"
 
+/* The bytes of address space left free before each region. */
+enum { ADDRESS_SLACK = 1024 };
+
 /* Memory that must be given its first contents by code, from a copy in `globals`. */
 typedef struct Preload {
     IrRegion *region;

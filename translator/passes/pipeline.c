@@ -75,7 +75,8 @@ static bool is_unsupported(const IrValue *value)
 
 void run_pipeline(Program *program)
 {
-    run_if_any(program, is_composite, split_composites);
+    if (run_if_any(program, is_composite, split_composites))
+        run(program, remove_dead_code);
     if (program->module->private_object_count || ir_any_value(program->function, is_unsupported))
         promote(program);
     run_if_any(program, is_unsupported, refuse_unsupported);

@@ -27,6 +27,7 @@ static const struct Meaning {
     {"available_externally", 0, {.linkage = LINKAGE_WEAK}},
     {"external", 0, {.is_declaration = true}},
     {"extern_weak", 0, {.is_declaration = true}},
+    {"externally_initialized", 0, {.is_set_by_host = true}},
     {"ptx_kernel", 71, {.role = ROLE_KERNEL}},
     {"spir_kernel", 76, {.role = ROLE_KERNEL}},
     {"amdgpu_kernel", 91, {.role = ROLE_KERNEL}},
@@ -52,6 +53,7 @@ static void apply_meaning(Attributes *attributes, const char *word, uint64_t con
         attributes->linkage = sets->linkage ? sets->linkage : attributes->linkage;
         attributes->role = sets->role ? sets->role : attributes->role;
         attributes->is_declaration |= sets->is_declaration;
+        attributes->is_set_by_host |= sets->is_set_by_host;
         attributes->never_returns |= sets->never_returns;
         attributes->argument.in_register |= sets->argument.in_register;
         attributes->argument.no_alias |= sets->argument.no_alias;

@@ -25,6 +25,7 @@ typedef struct Attributes {
     IrLinkage linkage;
     IrRole role;
     bool is_declaration;
+    bool is_set_by_host;
     bool never_returns;
     bool is_by_value;
     IrArgument argument;

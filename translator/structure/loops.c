@@ -4,10 +4,15 @@
  *
  * A component with several entries gets a new header, a dispatcher, which switches on a variable that every
  * edge to an entry now sets. At the depth limit every target of a retreating edge counts as an entry. That
- * leaves no cycle inside, and so bounds both the nesting and the time. */
+ * leaves no cycle inside, and so bounds both the nesting and the time.
+ *
+ * A loop in which a barrier may be skipped gets a dispatcher too, which every edge out of a barrier's block
+ * goes through. Each trip then runs from one barrier to the next, and the cycles between barriers become
+ * inner loops. */
 #include "structure/loops.h"
 
 #include "ir/flow.h"
+#include "structure/barriers.h"
 
 enum { DEEPEST_LOOP = 16, LARGEST_ABSORBED_BLOCK = 32 };
 
@@ -20,6 +25,7 @@ typedef struct Node {
 
 typedef struct Component {
     Loop *loop;
+    bool is_phased; /* Each trip ends at a barrier. */
     IrBlockList blocks, entries;
     LIST(IrEdge *) edges_to_entries;
 } Component;
@@ -28,6 +34,8 @@ typedef struct Finder {
     IrBuilder builder;
     Arena *scratch;
     Forest *forest;
+    bool has_barriers;
+    LIST(uint8_t) marks;
     LIST(Node) nodes;             /* By block. */
     LIST(Component *) components; /* By loop. */
 } Finder;
@@ -109,35 +117,63 @@ static void find_components(Finder *finder, Loop *loop, IrBlock *start)
     }
 }
 
-/* The component that an edge within `loop` leads into, or NULL. */
-static Component *component_entered(const Finder *finder, const Loop *loop, const IrEdge *edge)
+static void note_entry(Finder *finder, Component *component, IrBlock *block)
 {
-    const Loop *inner = node_of(finder, edge->target)->loop;
-    return inner->parent == loop ? finder->components.items[inner->id] : NULL;
+    if (node_of(finder, block)->entry_number)
+        return;
+    LIST_PUSH(finder->scratch, component->entries, block);
+    node_of(finder, block)->entry_number = component->entries.count;
 }
 
-static void find_entries(Finder *finder, const Loop *loop, IrBlockList blocks)
+static bool is_inside(const Finder *finder, const Component *component, const IrEdge *edge)
 {
-    for (int has_all_entries = 0; has_all_entries < 2; has_all_entries++) {
-        for (uint32_t i = 0; i < blocks.count; i++) {
-            IrBlock *block = blocks.items[i];
-            for (uint32_t j = 0; j < block->exit.edge_count; j++) {
-                IrEdge *edge = &block->exit.edges[j];
-                Component *component = component_entered(finder, loop, edge);
-                Node *target = node_of(finder, edge->target);
-                edge->source = block;
-                bool enters =
-                    component && (node_of(finder, block)->loop != component->loop ||
-                                  (component->loop->depth == DEEPEST_LOOP && ir_is_retreating(edge)));
-                if (enters && !target->entry_number) {
-                    LIST_PUSH(finder->scratch, component->entries, edge->target);
-                    target->entry_number = component->entries.count;
-                }
-                if (has_all_entries && component && target->entry_number)
-                    LIST_PUSH(finder->scratch, component->edges_to_entries, edge);
-            }
+    return node_of(finder, edge->source)->loop == component->loop;
+}
+
+static void find_entry(Finder *finder, Component *component, IrEdge *edge)
+{
+    if (!is_inside(finder, component, edge) ||
+        (component->loop->depth == DEEPEST_LOOP && ir_is_retreating(edge)))
+        note_entry(finder, component, edge->target);
+}
+
+static void find_edge_to_dispatch(Finder *finder, Component *component, IrEdge *edge)
+{
+    bool is_dispatched = component->is_phased
+                             ? !is_inside(finder, component, edge) || has_barrier(edge->source)
+                             : node_of(finder, edge->target)->entry_number != 0;
+    if (!is_dispatched)
+        return;
+    note_entry(finder, component, edge->target);
+    LIST_PUSH(finder->scratch, component->edges_to_entries, edge);
+}
+
+/* Visits the edges of `loop` that lead to a block of one of its components. */
+static void visit_edges(Finder *finder, const Loop *loop, IrBlockList blocks,
+                        void (*visit)(Finder *, Component *, IrEdge *))
+{
+    for (uint32_t i = 0; loop->children.count && i < blocks.count; i++) {
+        for (uint32_t j = 0; j < blocks.items[i]->exit.edge_count; j++) {
+            IrEdge *edge = &blocks.items[i]->exit.edges[j];
+            const Loop *inner = node_of(finder, edge->target)->loop;
+            edge->source = blocks.items[i];
+            if (inner->parent == loop)
+                visit(finder, finder->components.items[inner->id], edge);
         }
     }
+}
+
+/* With several entries, any of them could be where some invocations start a trip late. */
+static bool needs_phases(Finder *finder, const Component *component)
+{
+    bool has_any = false;
+    for (uint32_t i = 0; finder->has_barriers && i < component->blocks.count; i++)
+        has_any |= has_barrier(component->blocks.items[i]);
+    if (!has_any || component->loop->depth == DEEPEST_LOOP)
+        return false;
+    LIST_RESERVE(finder->scratch, finder->marks, finder->nodes.count);
+    return component->entries.count > 1 ||
+           may_skip_barrier(component->blocks, component->entries.items[0], finder->marks.items);
 }
 
 static void add_dispatcher(Finder *finder, Component *component)
@@ -147,11 +183,11 @@ static void add_dispatcher(Finder *finder, Component *component)
     IrVariable *entry = NEW(builder->module->arena, IrVariable);
     *entry = (IrVariable){.type = builder->module->i32, .name = "entry"};
     loop->header = add_block(finder, loop);
-    loop->is_irreducible = true;
+    loop->has_dispatcher = true;
     LIST_PUSH(finder->scratch, component->blocks, loop->header);
     uint32_t count = component->entries.count;
-    IrExit *exit =
-        ir_block_set_exit(builder->module, loop->header, EXIT_SWITCH, ir_get(builder, entry), count);
+    IrExit *exit = ir_block_set_exit(builder->module, loop->header, count > 1 ? EXIT_SWITCH : EXIT_JUMP,
+                                     count > 1 ? ir_get(builder, entry) : NULL, count);
     exit->cases = NEW_ARRAY(builder->module->arena, IrCase, count);
     for (uint32_t i = 0; i < count; i++) {
         exit->edges[i].target = component->entries.items[i];
@@ -161,11 +197,12 @@ static void add_dispatcher(Finder *finder, Component *component)
     for (uint32_t i = 0; i < component->edges_to_entries.count; i++) {
         IrEdge *edge = component->edges_to_entries.items[i];
         uint32_t number = node_of(finder, edge->target)->entry_number;
-        bool is_inside = node_of(finder, edge->source)->loop == loop;
-        edge->target = add_block(finder, is_inside ? loop : loop->parent);
-        ir_set(builder, entry, ir_word(builder, number));
+        bool stays_inside = is_inside(finder, component, edge);
+        edge->target = add_block(finder, stays_inside ? loop : loop->parent);
+        if (count > 1)
+            ir_set(builder, entry, ir_word(builder, number));
         ir_jump(builder, loop->header, 0, NULL);
-        if (is_inside)
+        if (stays_inside)
             LIST_PUSH(finder->scratch, component->blocks, edge->target);
     }
 }
@@ -175,12 +212,16 @@ static void explore(Finder *finder, Loop *loop, IrBlock *start, IrBlockList bloc
     for (uint32_t i = 0; i < blocks.count; i++)
         *node_of(finder, blocks.items[i]) = (Node){.loop = loop};
     find_components(finder, loop, start);
-    if (loop->children.count)
-        find_entries(finder, loop, blocks);
+    visit_edges(finder, loop, blocks, find_entry);
+    for (uint32_t i = 0; i < loop->children.count; i++) {
+        Component *component = finder->components.items[loop->children.items[i]->id];
+        component->is_phased = needs_phases(finder, component);
+    }
+    visit_edges(finder, loop, blocks, find_edge_to_dispatch);
     for (uint32_t i = 0; i < loop->children.count; i++) {
         Component *component = finder->components.items[loop->children.items[i]->id];
         component->loop->header = component->entries.items[0];
-        if (component->entries.count > 1)
+        if (component->entries.count > 1 || component->is_phased)
             add_dispatcher(finder, component);
     }
     for (uint32_t i = 0; i < loop->children.count; i++) {
@@ -286,6 +327,7 @@ Forest *find_loops(Program *program)
     Forest *forest = NEW(scratch, Forest);
     Finder finder = {
         .builder = {.module = program->module, .function = function}, .scratch = scratch, .forest = forest};
+    finder.has_barriers = program->entry->has_barrier;
     forest->loop_count = 1;
     LIST_PUSH(scratch, finder.components, NULL);
     LIST_RESERVE(scratch, finder.nodes, function->blocks.count);

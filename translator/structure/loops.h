@@ -13,7 +13,7 @@ typedef struct Loop {
         *latch; /* The only way back. It is not the header, and any other edge that it has leaves the loop. */
     uint32_t depth;
     uint32_t id;
-    bool is_irreducible; /* Its header is a dispatcher. */
+    bool has_dispatcher;
 } Loop;
 
 typedef struct Forest {

@@ -8,6 +8,7 @@
  * blocks that have nothing to do with them. The output stays linear in the input that way. */
 #include "ir/flow.h"
 #include "passes/ssa.h"
+#include "structure/barriers.h"
 #include "structure/nest.h"
 
 typedef struct Demoted {
@@ -157,6 +158,8 @@ bool structurize(Program *program)
     IrFunction *function = program->function;
     IrBuilder builder = {.module = module, .function = function};
     DemotedList demoted = {0};
+    if (program->entry->has_barrier)
+        find_uniform_exits(function);
     IrBlock *end = isolate_return(&builder);
     for (uint32_t i = 0; i < function->blocks.count; i++) {
         if (function->blocks.items[i]->parameters.count)
@@ -172,7 +175,7 @@ bool structurize(Program *program)
     for (uint32_t i = 0; i < demoted.count; i++) {
         const Demoted *each = &demoted.items[i];
         const Loop *loop = forest->innermost[each->block->index];
-        bool is_plain = !is_guarded[each->block->index] && !loop->is_irreducible;
+        bool is_plain = !is_guarded[each->block->index] && !loop->has_dispatcher;
         for (uint32_t j = 0; is_plain && j < each->count; j++)
             each->variables[j].number = ++variable_count;
     }
