@@ -97,6 +97,10 @@ static void load_program(Check *check)
         load_module(check);
 
     const Interface *interface = check->entry ? &check->entry->interface : module_interface(check->module);
+    if (!check->entry && job->options.entry &&
+        strcmp(job->options.entry + (*job->options.entry == '@'), interface->name) != 0)
+        check_stop(check, CHECK_MISUSED, "error: the module's entry is @%s, not '%s'\n", interface->name,
+                   job->options.entry);
     uint32_t count = interface->resource_count;
     check->in_module = NEW_ARRAY(check->arena, const Resource *, count);
     check->inputs = NEW_ARRAY(check->arena, ReferenceInput, count);

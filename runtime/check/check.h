@@ -25,6 +25,7 @@ typedef struct CheckSetting {
     size_t size;
     uint32_t extent[3]; /* A texture's width, height, and depth or layers. Those that are 0 follow from the
                            rest. */
+    Element element;    /* What the bytes are, if their file says. The check does not read it. */
 } CheckSetting;
 
 /* Zero selects the default for each field. */

@@ -146,30 +146,59 @@ static _Noreturn void stop_at_difference(Check *check, const Tally *tally)
     check_stop(check, CHECK_MISMATCH, "%s", text_string(&text));
 }
 
-void compare_results(Check *check)
+static Tally compare_resources(const Check *check, const Machine *run, uint8_t *pixels)
 {
-    CheckReport *report = &check->report;
-    uint8_t *pixels = check->job.is_image ? NEW_ARRAY(check->arena, uint8_t, report->grid.invocations) : NULL;
     Tally tally = {0};
     for (uint32_t i = 0; i < check->interface->resource_count; i++) {
         const Resource *resource = &check->interface->resources[i];
         if (resource_is_writable(resource) || check->device_buffers[i])
-            compare_resource(check, check->reference, i, check->buffers[i].bytes,
+            compare_resource(check, run, i, check->buffers[i].bytes,
                              resource->kind == RESOURCE_OUTPUT ? pixels : NULL, &tally);
     }
+    return tally;
+}
+
+/* The device may have its objects in any order, and another order may lead a run to further pairs. */
+static bool differs_in_every_order(const Check *check)
+{
+    uint32_t pair_count = check->ordered_pairs;
+    for (uint32_t order = 1; pair_count <= REFERENCE_MOST_PAIRS && order < 1U << pair_count; order++) {
+        ReferenceOutcome outcome;
+        Machine *run = search_other_order(check, order, &outcome);
+        bool differs = run && compare_resources(check, run, NULL).differences;
+        reference_destroy(run);
+        if (!differs)
+            return false;
+        pair_count = MAXIMUM(pair_count, outcome.pair_count);
+    }
+    return pair_count <= REFERENCE_MOST_PAIRS;
+}
+
+static _Noreturn void stop_without_verdict(Check *check, Position position, const char *reason)
+{
+    char text[DIAGNOSTIC_CAPACITY];
+    diagnostic_format(&check->context, position, "no verdict", reason, text);
+    check_stop(check, CHECK_NO_VERDICT, "%s", text);
+}
+
+void compare_results(Check *check)
+{
+    CheckReport *report = &check->report;
+    uint8_t *pixels = check->job.is_image ? NEW_ARRAY(check->arena, uint8_t, report->grid.invocations) : NULL;
+    Tally tally = compare_resources(check, check->reference, pixels);
     report->compared = tally.compared;
     report->bounded = tally.bounded;
     report->left_out = tally.left_out;
     report->pixels = pixels;
+    if (tally.differences && !differs_in_every_order(check))
+        stop_without_verdict(
+            check, check->order_position,
+            "the results differ, but may depend on how this orders pointers into different objects");
     if (tally.differences)
         stop_at_difference(check, &tally);
-    if (tally.compared)
-        return;
-    char text[DIAGNOSTIC_CAPACITY];
-    diagnostic_format(&check->context, check->entry->symbol->position, "no verdict",
-                      tally.left_out
-                          ? "all that this writes is undefined or a pointer, so nothing can be compared"
-                          : "this writes nothing to compare",
-                      text);
-    check_stop(check, CHECK_NO_VERDICT, "%s", text);
+    if (!tally.compared)
+        stop_without_verdict(
+            check, check->entry->symbol->position,
+            tally.left_out ? "all that this writes is undefined or a pointer, so nothing can be compared"
+                           : "this writes nothing to compare");
 }

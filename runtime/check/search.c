@@ -83,6 +83,30 @@ static ReferenceJob describe_job(const Check *check, const Generator *generator,
     return job;
 }
 
+/* Without an order, a result that depends on one is merely left out. So it is chosen only at need. */
+static Machine *run_ordered_at_need(ReferenceJob *job, ReferenceOutcome *outcome)
+{
+    Machine *run = reference_run(job, outcome);
+    job->orders_objects = outcome->status == REFERENCE_UNDEFINED && outcome->pair_count;
+    return job->orders_objects ? reference_run(job, outcome) : run;
+}
+
+Machine *search_other_order(const Check *check, uint32_t reversed_pairs, ReferenceOutcome *outcome)
+{
+    ReferenceInput *inputs = NEW_ARRAY(check->arena, ReferenceInput, check->interface->resource_count);
+    for (uint32_t i = 0; i < check->interface->resource_count; i++) {
+        inputs[i] = check->inputs[i];
+        inputs[i].is_set = true;
+        if (check->interface->resources[i].kind == RESOURCE_LOCAL)
+            inputs[i].bytes = NULL;
+    }
+    ReferenceJob job = describe_job(check, NULL, SIZE_ANY);
+    job.inputs = inputs;
+    job.orders_objects = true;
+    job.reversed_pairs = reversed_pairs;
+    return reference_run(&job, outcome);
+}
+
 static ReferenceStatus try_inputs(Search *search, unsigned attempt, Size size)
 {
     Check *check = search->check;
@@ -91,7 +115,7 @@ static ReferenceStatus try_inputs(Search *search, unsigned attempt, Size size)
     ReferenceJob job = describe_job(check, &generator, size);
     ReferenceOutcome outcome;
     clock_t start = clock();
-    Machine *run = reference_run(&job, &outcome);
+    Machine *run = run_ordered_at_need(&job, &outcome);
     double seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
 
     double merit = run ? score(check, run) : 0;
@@ -103,6 +127,8 @@ static ReferenceStatus try_inputs(Search *search, unsigned attempt, Size size)
         reference_destroy(check->reference);
         check->reference = run;
         check->most_trips = outcome.most_trips;
+        check->ordered_pairs = job.orders_objects ? outcome.pair_count : 0;
+        check->order_position = outcome.order_position;
         check->report.reference_seconds = seconds;
         check->report.reference_steps = outcome.steps;
         search->best_score = merit;

@@ -40,6 +40,8 @@ struct Check {
 
     Machine *reference;
     uint64_t most_trips;
+    uint32_t ordered_pairs; /* Of objects, whose order `reference` had to choose. */
+    Position order_position;
     ll2spv_dispatch *dispatch;
     char message[DIAGNOSTIC_CAPACITY];
 };
@@ -57,6 +59,9 @@ const Texture *textures_prepare(Check *check, const Resource *resource, const Ch
 
 /* search.c: leaves in `reference` the best run that generated inputs give. */
 void search_inputs(Check *check);
+
+/* Repeats that run on the inputs that the device had, with some pairs of objects the other way round. */
+Machine *search_other_order(const Check *check, uint32_t reversed_pairs, ReferenceOutcome *outcome);
 
 /* dispatch.c: runs the module on `inputs`, and fills `buffers`. */
 void dispatch_on_device(Check *check);

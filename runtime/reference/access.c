@@ -155,6 +155,22 @@ static void compare_bytes(Machine *machine, const Step *step)
     *cells_of(machine, &step->result) = cell_if(is_defined, difference, step->result.bits);
 }
 
+static void measure_string(Machine *machine, const Step *step)
+{
+    Pointer start = memory_pointer(machine, step, 0, 0);
+    for (uint64_t length = 0;; length++) {
+        Pointer pointer = memory_advance(start, length);
+        Cell byte = object_read(machine, memory_locate(machine, &pointer, 1, 1, USE_READ), TYPE_INTEGER, 8);
+        machine_charge(machine, 1, 1);
+        if (byte.undefined && !(byte.bits & ~byte.undefined))
+            machine_act_on_undefined(machine, "the end of this string");
+        if (!byte.bits) {
+            *cells_of(machine, &step->result) = cell_if(true, length, step->result.bits);
+            return;
+        }
+    }
+}
+
 static void move_element(Machine *machine, const Pointer *pointer, const IrType *type, uint32_t alignment,
                          Use use, Cell *cells)
 {
@@ -254,6 +270,7 @@ Action *access_action(Machine *machine, Step *step)
         [BUILTIN_MEMMOVE] = copy,
         [BUILTIN_MEMSET] = fill,
         [BUILTIN_MEMCMP] = compare_bytes,
+        [BUILTIN_STRLEN] = measure_string,
         [BUILTIN_VECTOR_LOAD] = move_vector,
         [BUILTIN_VECTOR_STORE] = move_vector,
         [BUILTIN_MASKED_LOAD] = move_masked,

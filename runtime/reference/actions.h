@@ -23,7 +23,7 @@ static inline unsigned relation_of(bool is_less, bool is_equal)
 /* One lane of an integer instruction, or of icmp. */
 void integer_combine(Machine *machine, IrOp op, unsigned flags, const Cell *a, const Cell *b, unsigned bits,
                      Cell *result);
-Cell integer_compare(const Machine *machine, unsigned predicate, const Cell *a, const Cell *b, unsigned bits);
+Cell integer_compare(Machine *machine, unsigned predicate, const Cell *a, const Cell *b, unsigned bits);
 
 /* A select with one condition. */
 void composite_select(Machine *machine, Cell condition, const IrType *type, const Cell *if_true,

@@ -38,6 +38,36 @@ static Cell negated(Cell cell, unsigned bits)
     return cell;
 }
 
+static uint64_t size_of(const Object *object)
+{
+    return object->symbol && object->symbol->type ? object->symbol->type->size : object->size;
+}
+
+/* The bytes that no other object can share. A buffer has room to grow, but the rest may be packed. */
+static uint64_t extent_of(const Object *object)
+{
+    bool is_buffer = object->resource && object->resource->kind == RESOURCE_BUFFER;
+    return MAXIMUM(size_of(object), is_buffer ? object->limit : 0);
+}
+
+static bool is_inside_or_at_end(const Cell *cell, unsigned bits)
+{
+    uint64_t extent = extent_of(cell->note.object);
+    return extent && cell->bits <= extent && bits == cell->note.address_bits;
+}
+
+/* Upward from `from`, wrapping if need be, the rest of its object comes before any of the other. */
+static bool note_distance(const Cell *from, const Cell *to, unsigned bits, Cell *result)
+{
+    if (!is_inside_or_at_end(from, bits) || !is_inside_or_at_end(to, bits))
+        return false;
+    bool may_wrap_to_zero = !from->bits && to->bits == extent_of(to->note.object);
+    uint64_t least = may_wrap_to_zero ? 0 : extent_of(from->note.object) - from->bits + to->bits;
+    result->undefined = low_mask(bits);
+    result->note = (Note){.kind = NOTE_DISTANCE, .least_distance = least, .address_bits = (uint8_t)bits};
+    return true;
+}
+
 static bool add(const Machine *machine, const Cell *a, const Cell *b, unsigned bits, Cell *result)
 {
     uint64_t sum = a->bits + b->bits;
@@ -47,8 +77,12 @@ static bool add(const Machine *machine, const Cell *a, const Cell *b, unsigned b
     }
     if (!address_is_in(a) || !address_is_in(b) || a->note.kind == b->note.kind)
         return false;
+    Cell from = negated(a->note.kind == NOTE_ADDRESS ? *b : *a, bits);
+    Cell to = a->note.kind == NOTE_ADDRESS ? *a : *b;
     *result = cell_if(true, share_object(a, b) ? sum : sum + base_of(a) + base_of(b), bits);
-    return share_object(a, b) || !machine->job.is_bounded;
+    if (share_object(a, b) || !machine->job.is_bounded)
+        return true;
+    return note_distance(&from, &to, bits, result);
 }
 
 /* Rounding an address and tagging it touch only the bits that are known. */
@@ -83,9 +117,8 @@ bool address_combine(const Machine *machine, IrOp op, const Cell *a, const Cell 
 static bool is_inside(const Cell *cell, unsigned bits)
 {
     const Object *object = cell->note.object;
-    uint64_t size = object->symbol && object->symbol->type ? object->symbol->type->size : object->size;
     int64_t offset = sign_extend(cell->bits, bits);
-    return offset == 0 || (offset > 0 && (uint64_t)offset < MAXIMUM(size, object->limit));
+    return offset == 0 || (offset > 0 && (uint64_t)offset < MAXIMUM(size_of(object), object->limit));
 }
 
 static bool is_whole_address(const Cell *cell, unsigned bits)
@@ -93,9 +126,68 @@ static bool is_whole_address(const Cell *cell, unsigned bits)
     return cell->note.kind == NOTE_ADDRESS && bits >= cell->note.address_bits && bits <= 64;
 }
 
-bool address_compare(const Machine *machine, unsigned predicate, const Cell *a, const Cell *b, unsigned bits,
+/* `possible` holds the relations that the operands may have. */
+static bool decide(unsigned predicate, unsigned possible, Cell *result)
+{
+    *result = cell_of((predicate & possible) != 0);
+    return !(predicate & IR_SIGNED) && (!(possible & predicate) || !(possible & ~predicate));
+}
+
+/* The relations that a distance may have to a number, given the one that it has to a small number. */
+static unsigned relations_of_distance(const Cell *distance, const Cell *number, unsigned bits,
+                                      unsigned beyond)
+{
+    uint64_t least = distance->note.least_distance;
+    if (number->undefined || bits != distance->note.address_bits || number->bits > least)
+        return IR_LT | IR_EQ | IR_GT;
+    return number->bits == least ? beyond | IR_EQ : beyond;
+}
+
+static bool is_same_pair(const ObjectPair *a, const ObjectPair *b)
+{
+    return a->objects[0] == b->objects[0] && a->objects[1] == b->objects[1] &&
+           a->lifetimes[0] == b->lifetimes[0] && a->lifetimes[1] == b->lifetimes[1];
+}
+
+static bool is_reversed(Machine *machine, const Note *first, const Note *second)
+{
+    ReferenceOutcome *outcome = machine->outcome;
+    ObjectPair pair = {{first->object, second->object}, {first->lifetime, second->lifetime}};
+    uint32_t known = MINIMUM(outcome->pair_count, REFERENCE_MOST_PAIRS);
+    uint32_t index = 0;
+    while (index < known && !is_same_pair(&machine->pairs[index], &pair))
+        index++;
+    if (!known)
+        outcome->order_position = machine->step->position;
+    if (index < REFERENCE_MOST_PAIRS)
+        machine->pairs[index] = pair;
+    outcome->pair_count = MAXIMUM(outcome->pair_count, index + 1);
+    return machine->job.reversed_pairs >> index & 1;
+}
+
+/* Gives the objects the order that the job chooses. Returns false where that does not settle the result. */
+static bool order_objects(Machine *machine, unsigned predicate, const Cell *a, const Cell *b, unsigned bits,
+                          Cell *result)
+{
+    if (a->note.object == b->note.object || !is_inside_or_at_end(a, bits) || !is_inside_or_at_end(b, bits))
+        return false;
+    bool is_below = a->note.object->number < b->note.object->number
+                        ? !is_reversed(machine, &a->note, &b->note)
+                        : is_reversed(machine, &b->note, &a->note);
+    const Cell *lower = is_below ? a : b;
+    const Cell *upper = is_below ? b : a;
+    bool may_touch = lower->bits == extent_of(lower->note.object) && !upper->bits;
+    return machine->job.orders_objects &&
+           decide(predicate, relation_of(is_below, false) | (may_touch ? IR_EQ : 0), result);
+}
+
+bool address_compare(Machine *machine, unsigned predicate, const Cell *a, const Cell *b, unsigned bits,
                      Cell *result)
 {
+    if (a->note.kind == NOTE_DISTANCE)
+        return decide(predicate, relations_of_distance(a, b, bits, IR_GT), result);
+    if (b->note.kind == NOTE_DISTANCE)
+        return decide(predicate, relations_of_distance(b, a, bits, IR_LT), result);
     bool is_first = is_whole_address(a, bits);
     bool is_second = is_whole_address(b, bits);
     const Cell *other = is_first ? b : a;
@@ -106,8 +198,11 @@ bool address_compare(const Machine *machine, unsigned predicate, const Cell *a, 
         relation = relation_of(difference < 0, difference == 0);
         is_defined = true;
     } else if (is_first && is_second) {
+        bool is_equality = predicate == IR_EQ || predicate == IR_NE;
+        if (machine->job.is_bounded && !is_equality && order_objects(machine, predicate, a, b, bits, result))
+            return true;
         relation = relation_of(a->note.object->number < b->note.object->number, false);
-        is_defined = (predicate == IR_EQ || predicate == IR_NE) && is_inside(a, bits) && is_inside(b, bits);
+        is_defined = is_equality && is_inside(a, bits) && is_inside(b, bits);
     } else if (is_first == is_second || other->undefined || other->bits) {
         return false; /* Of all numbers, only null is known to differ from an address. */
     }

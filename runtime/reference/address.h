@@ -1,5 +1,6 @@
 /* Arithmetic on cells that hold addresses. An object may be anywhere, so only what does not depend on its
- * place is defined: offsets from it, differences within it, and the low bits that its alignment fixes. */
+ * place is defined: offsets from it, differences within it, and the low bits that its alignment fixes.
+ * Objects never overlap, which also bounds the distance from one to another. */
 #ifndef LL2SPV_REFERENCE_ADDRESS_H
 #define LL2SPV_REFERENCE_ADDRESS_H
 
@@ -15,7 +16,7 @@ static inline bool address_is_in(const Cell *cell)
 /* These return false where the addresses add nothing to what the defined bits tell. */
 bool address_combine(const Machine *machine, IrOp op, const Cell *a, const Cell *b, unsigned bits,
                      Cell *result);
-bool address_compare(const Machine *machine, unsigned predicate, const Cell *a, const Cell *b, unsigned bits,
+bool address_compare(Machine *machine, unsigned predicate, const Cell *a, const Cell *b, unsigned bits,
                      Cell *result);
 bool address_resize(const Cell *cell, unsigned from_bits, unsigned to_bits, Cell *result);
 

@@ -183,8 +183,8 @@ static Span span_of(const Cell *cells, unsigned bits, bool is_signed)
     return (Span){value, unknown, wide_and(value, wide_not(unknown)), wide_or(value, unknown)};
 }
 
-__attribute__((noinline)) static Cell compare_in_general(const Machine *machine, unsigned predicate,
-                                                         const Cell *a, const Cell *b, unsigned bits)
+__attribute__((noinline)) static Cell compare_in_general(Machine *machine, unsigned predicate, const Cell *a,
+                                                         const Cell *b, unsigned bits)
 {
     Cell result;
     if (address_compare(machine, predicate, a, b, bits, &result))
@@ -200,7 +200,7 @@ __attribute__((noinline)) static Cell compare_in_general(const Machine *machine,
                    (relation_of(order < 0, order == 0) & predicate) != 0, 1);
 }
 
-static inline void compare_lane(const Machine *machine, unsigned predicate, const Cell *a, const Cell *b,
+static inline void compare_lane(Machine *machine, unsigned predicate, const Cell *a, const Cell *b,
                                 unsigned bits, Cell *result)
 {
     uint64_t flip = predicate & IR_SIGNED ? sign_bit(bits) : 0;
@@ -211,7 +211,7 @@ static inline void compare_lane(const Machine *machine, unsigned predicate, cons
                  (relation_of((a->bits ^ flip) < (b->bits ^ flip), a->bits == b->bits) & predicate) != 0);
 }
 
-Cell integer_compare(const Machine *machine, unsigned predicate, const Cell *a, const Cell *b, unsigned bits)
+Cell integer_compare(Machine *machine, unsigned predicate, const Cell *a, const Cell *b, unsigned bits)
 {
     Cell result = {0};
     compare_lane(machine, predicate, a, b, bits, &result);

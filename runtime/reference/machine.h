@@ -86,6 +86,12 @@ typedef struct Contention {
     uint64_t bound;
 } Contention;
 
+/* Two objects whose order a run has asked. An alloca may be elsewhere in each lifetime. */
+typedef struct ObjectPair {
+    const Object *objects[2];
+    uint64_t lifetimes[2];
+} ObjectPair;
+
 struct Machine {
     Cell *frame;
     const Step *step, *next; /* The invocation's turn ends when `next` is NULL. */
@@ -111,6 +117,7 @@ struct Machine {
     LIST(Object *) spare_allocas;
     uint64_t private_bytes;
     Object *bound[BINDING_TEXTURES]; /* The resources again, by binding. */
+    ObjectPair pairs[REFERENCE_MOST_PAIRS];
 
     Contention *contention;               /* By object, for the resources and symbols. */
     const Contention *earlier_contention; /* From a first run, or NULL. */

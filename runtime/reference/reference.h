@@ -12,6 +12,9 @@
 /* What a generated resource holds where the run did not read it first. */
 enum { REFERENCE_PATTERN = 0xCD };
 
+/* How many pairs of objects a job can reverse. */
+enum { REFERENCE_MOST_PAIRS = 6 };
+
 typedef struct ReferenceInput {
     bool is_set;          /* Otherwise it is generated as the run reads it... */
     uint32_t limit;       /* ...and a buffer or `local` grows to at most this many bytes. */
@@ -35,6 +38,11 @@ typedef struct ReferenceJob {
     bool is_bounded;
     TexturePrecision texture_precision;
 
+    /* Whether a bounded run may choose which of two objects comes first. Bit n of `reversed_pairs` then
+     * reverses its choice for the nth pair that it meets. */
+    bool orders_objects;
+    uint32_t reversed_pairs;
+
     uint64_t step_limit; /* For each invocation, or each work-group if there are barriers. */
     uint64_t trip_limit; /* Loop passes in one invocation, once any input has been generated. */
 } ReferenceJob;
@@ -54,6 +62,10 @@ typedef struct ReferenceOutcome {
     bool has_generated;
     uint64_t steps;
     uint64_t most_trips; /* The loop passes of the invocation that made the most. */
+
+    /* The pairs of objects whose order was asked, counted up to one past the most, and where it first was. */
+    uint32_t pair_count;
+    Position order_position;
 } ReferenceOutcome;
 
 typedef struct Machine Machine;

@@ -7,7 +7,7 @@
 
 /* Divisors are first sought up to this many invocations, which fills every GPU's lanes without running short
  * of registers. */
-enum { PREFERRED_INVOCATIONS = 256 };
+enum { PREFERRED_INVOCATIONS = 256, WIDEST_SOFTWARE_VECTOR = 16 };
 
 static const char axis_names[] = "xyz";
 
@@ -90,6 +90,18 @@ static uint32_t choose_divisor(uint32_t size, uint32_t preferred, uint32_t least
     return divisor;
 }
 
+/* Lavapipe 22 runs the spare lanes of a group's last vector with their loads and stores disabled. A loop whose
+ * counter is in a buffer never ends for them, and uses up the passes that it allows the real invocations. Surplus
+ * invocations in their place leave at once. */
+static void fill_vectors(Grid *grid, const VkPhysicalDeviceLimits *limits)
+{
+    uint32_t padded[3] = {grid->local[0], grid->local[1], grid->local[2]};
+    while (padded[0] * padded[1] * padded[2] % WIDEST_SOFTWARE_VECTOR != 0)
+        padded[0]++;
+    if (fits_one_group(padded, limits))
+        grid->local[0] = padded[0];
+}
+
 /* Each axis in turn takes what it can of the invocations that the earlier ones have left. */
 static void choose_local_size(Grid *grid, bool partial_groups, const VkPhysicalDeviceLimits *limits)
 {
@@ -112,6 +124,8 @@ static void choose_local_size(Grid *grid, bool partial_groups, const VkPhysicalD
         allowed /= grid->local[axis];
         wanted /= grid->local[axis];
     }
+    if (partial_groups)
+        fill_vectors(grid, limits);
 }
 
 static ll2spv_status count_groups(Grid *grid, const VkPhysicalDeviceLimits *limits, ll2spv_error *error)

@@ -34,7 +34,8 @@ ll2spv_status status_of_vulkan(ll2spv_error *error, const char *function, VkResu
 ll2spv_status status_of_creation(ll2spv_status status, void *handle, size_t handle_size);
 
 /* Copies a struct that starts with its size, from any release, into this release's. Fields that the caller
- * does not have become zero; fields that only the caller has must be zero. `given` may be NULL. */
+ * does not have become zero; fields that only the caller has must be zero. `given` may be NULL.
+ * A new field must start at or past the struct's old size: a caller need not have zeroed the padding. */
 ll2spv_status status_copy_options(void *options, size_t size, const void *given, ll2spv_error *error);
 
 #endif

@@ -1,6 +1,7 @@
 #include "data.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -98,6 +99,21 @@ CheckSetting *data_read_settings(Arena *arena, const Options *options)
         options_parse_sizes("--extent", extent.value, 'x', settings[after - 1].extent);
     }
     return settings;
+}
+
+void data_warn_of_float_widths(const CheckJob *job, const CheckReport *report)
+{
+    for (size_t i = 0; i < job->setting_count; i++) {
+        const CheckSetting *setting = &job->settings[i];
+        const Resource *resource = interface_find(report->interface, setting->name);
+        if (!resource)
+            continue;
+        ValueType given = value_type_of(setting->element);
+        ValueType used = value_type_of(report->buffers[resource - report->interface->resources].element);
+        if (given.kind == 'f' && used.kind == 'f' && given.size != used.size)
+            fprintf(stderr, "warning: '%s' is given an array of f%u, but its bytes are used as f%u\n",
+                    setting->name, 8 * given.size, 8 * used.size);
+    }
 }
 
 uint32_t data_find(const CheckReport *report, const char *name)

@@ -53,6 +53,9 @@ static void read_inputs(Arena *arena, Options *options)
         if (options->path_count > 1 || options->module_path)
             quit(CHECK_MISUSED,
                  "a SPIR-V input stands alone; to check '%s' against IR, give it with --module", path);
+        if (job->options.flags & LL2SPV_FAST_MATH || job->options.texture_shapes)
+            quit(CHECK_MISUSED,
+                 "--fast-math and --texture-shapes apply to IR, and '%s' is already translated", path);
         take_module(job, path, text, size);
         job->sides = options->has_sides ? job->sides : CHECK_VULKAN;
     }
@@ -76,6 +79,7 @@ static void write_results(Command *command, const CheckReport *report)
 {
     const Options *options = &command->options;
     Arena *arena = &command->context.arena;
+    data_warn_of_float_widths(&options->job, report);
     bool is_quiet = options->is_quiet || report->verdict != CHECK_PASSED;
     for (uint32_t i = 0; i < options->saves.count; i++) {
         data_save(arena, options, report, options->saves.items[i]);

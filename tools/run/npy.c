@@ -38,6 +38,13 @@ static double read_shape(const char *text, unsigned long inner[3])
     return count;
 }
 
+/* A parameter may be called `text`. */
+static bool names_texture(const char *name)
+{
+    const char *number = text_after(name, "tex");
+    return number && *number && !number[strspn(number, "0123456789")];
+}
+
 void npy_decode(const char *path, CheckSetting *setting)
 {
     const uint8_t *file = setting->bytes;
@@ -61,8 +68,10 @@ void npy_decode(const char *path, CheckSetting *setting)
     setting->size -= (size_t)start;
     if (read_shape(shape, inner) * (double)strtoul(type + 3, NULL, 10) != (double)setting->size)
         quit(CHECK_REFUSED, "the data of '%s' does not have the size that its header gives", path);
-    if (text_after(setting->name, "tex") && !text_after(type, "'<f4"))
+    if (names_texture(setting->name) && !text_after(type, "'<f4"))
         quit(CHECK_REFUSED, "'%s' must hold float32 to be a texture", path);
+    if (type[2] == 'f' && type[3] && strchr("248", type[3]))
+        setting->element = value_element((uint32_t)(type[3] - '0'), true);
     if (inner[0] == RGBA && inner[1] <= UINT32_MAX && inner[2] <= UINT32_MAX) {
         setting->extent[0] = (uint32_t)inner[1];
         setting->extent[1] = (uint32_t)inner[2];

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "check/values.h"
+#include "support/text.h"
 
 enum { DEFAULT_TIMEOUT_SECONDS = 120, LONGEST_TIMEOUT_SECONDS = 1000000 };
 
@@ -15,7 +16,7 @@ static const char usage[] =
     "Runs LLVM IR on Vulkan and on a CPU reference, and compares the results.\n"
     "\n"
     "What to run:\n"
-    "  --entry NAME           the function to run\n"
+    "  -e, --entry NAME       the function to run\n"
     "  --on both|vulkan|cpu   where to run it (default: both for IR, vulkan for SPIR-V)\n"
     "  --module FILE.spv      dispatch this module in place of a fresh translation\n"
     "  --fast-math            translate, and check, with relaxed floats\n"
@@ -54,7 +55,6 @@ static const char usage[] =
 enum {
     OPTION_ADDRESS = 256,
     OPTION_DEVICE,
-    OPTION_ENTRY,
     OPTION_EXTENT,
     OPTION_FAST_MATH,
     OPTION_FILTER,
@@ -79,7 +79,7 @@ enum {
 static const struct option long_options[] = {
     {"address", required_argument, NULL, OPTION_ADDRESS},
     {"device", required_argument, NULL, OPTION_DEVICE},
-    {"entry", required_argument, NULL, OPTION_ENTRY},
+    {"entry", required_argument, NULL, 'e'},
     {"extent", required_argument, NULL, OPTION_EXTENT},
     {"fast-math", no_argument, NULL, OPTION_FAST_MATH},
     {"filter", required_argument, NULL, OPTION_FILTER},
@@ -174,11 +174,11 @@ static void take_option(Arena *arena, Options *options, int option, const char *
 {
     CheckJob *job = &options->job;
     switch (option) {
+    case 'e': job->options.entry = text; break;
     case 'h': fputs(usage, stdout); exit(EXIT_SUCCESS);
     case 'q': options->is_quiet = true; break;
     case OPTION_ADDRESS: job->clamps_to_edge = parse_choice("--address", text, "repeat|clamp"); break;
     case OPTION_DEVICE: options->device = text; break;
-    case OPTION_ENTRY: job->options.entry = text; break;
     case OPTION_EXTENT: add_assignment(arena, &options->extents, "--extent", text); break;
     case OPTION_FAST_MATH: job->options.flags |= LL2SPV_FAST_MATH; break;
     case OPTION_FILTER: job->filters_nearest = parse_choice("--filter", text, "linear|nearest"); break;
@@ -215,7 +215,9 @@ static void take_option(Arena *arena, Options *options, int option, const char *
 Options options_parse(Arena *arena, int count, char **arguments)
 {
     Options options = {.job.timeout_ms = 1000 * DEFAULT_TIMEOUT_SECONDS};
-    for (int option = 0; (option = getopt_long(count, arguments, ":hq", long_options, NULL)) != -1;) {
+    for (int option = 0; (option = getopt_long(count, arguments, ":e:hq", long_options, NULL)) != -1;) {
+        if (option == '?' && optopt && !text_after(arguments[optind - 1], "--"))
+            quit(CHECK_MISUSED, "the option '-%c' is not known", optopt);
         if (option == '?' || option == ':')
             quit(CHECK_MISUSED, "the option '%s' %s", arguments[optind - 1],
                  option == ':' ? "needs a value" : "is not known");

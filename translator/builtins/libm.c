@@ -26,6 +26,7 @@ static const BuiltinRow other_rows[] = {
     ROW("memset", MEMSET),
     ROW("memcmp", MEMCMP),
     ROW("bcmp", MEMCMP),
+    ROW("strlen", STRLEN),
     ROW("abs", ABS, .is_signed = true),
     ROW("labs", ABS, .is_signed = true),
     ROW("llabs", ABS, .is_signed = true),

@@ -119,9 +119,9 @@ static bool details_fit(const Builtin *builtin, const IrValue *call)
 {
     IrValue *const *arguments = call->operands;
     uint32_t count = call->operand_count - 1;
-    IrType *type = builtin->type;
     IrType *result = call->type;
-    bool is_float = type && ir_scalar_kind(type) == TYPE_FLOAT;
+    IrType *type = builtin->type ? builtin->type : result; /* Only signatures with a T consult it. */
+    bool is_float = ir_scalar_kind(type) == TYPE_FLOAT;
     switch (builtin->id) {
     case BUILTIN_BYTE_SWAP: return ir_scalar_bits(type) % 16 == 0;
     case BUILTIN_MUL_24: return ir_scalar_bits(type) == 32;
@@ -131,6 +131,7 @@ static bool details_fit(const Builtin *builtin, const IrValue *call)
     case BUILTIN_FROM_HALF_BITS: return arguments[0]->type->bits == 16 && type->kind == TYPE_FLOAT;
     case BUILTIN_CROSS: return ir_lane_count(type) == 3 || ir_lane_count(type) == 4;
     case BUILTIN_PACK_HALVES: return total_bits(result) == 32;
+    case BUILTIN_STRLEN: return result->bits == 32 || result->bits == 64;
     case BUILTIN_IDENTITY: return result == arguments[0]->type;
     case BUILTIN_LOAD: return result->kind != TYPE_VOID;
     case BUILTIN_CONSTANT_LOAD: return total_bits(result) % 32 == 0;

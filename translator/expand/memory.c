@@ -46,6 +46,17 @@ static IrValue *expand_memcmp(const Expansion *expansion)
     return loop.variables[1];
 }
 
+static IrValue *expand_strlen(const Expansion *expansion)
+{
+    IrBuilder *builder = expansion->builder;
+    IrLoop loop = ir_begin_loop(builder, 1, (IrValue *[]){ir_word(builder, 0)});
+    IrValue *length = loop.variables[0];
+    ir_loop_while(builder, &loop,
+                  ir_icmp_with(builder, IR_NE, byte_at(builder, expansion->arguments[0], length), 0));
+    ir_end_loop(builder, &loop, (IrValue *[]){ir_with(builder, IR_ADD, length, 1)});
+    return ir_resize(builder, length, expansion->result->bits, false);
+}
+
 static IrValue *expand_load(const Expansion *expansion)
 {
     IrType *type = expansion->result;
@@ -167,6 +178,7 @@ BuiltinExpander *const memory_expanders[BUILTIN_COUNT] = {
     [BUILTIN_MEMMOVE] = expand_block_operation,
     [BUILTIN_MEMSET] = expand_block_operation,
     [BUILTIN_MEMCMP] = expand_memcmp,
+    [BUILTIN_STRLEN] = expand_strlen,
     [BUILTIN_LOAD] = expand_load,
     [BUILTIN_VECTOR_LOAD] = expand_vector_access,
     [BUILTIN_VECTOR_STORE] = expand_vector_access,
