@@ -90,9 +90,9 @@ static uint32_t choose_divisor(uint32_t size, uint32_t preferred, uint32_t least
     return divisor;
 }
 
-/* Lavapipe 22 runs the spare lanes of a group's last vector with their loads and stores disabled. A loop whose
- * counter is in a buffer never ends for them, and uses up the passes that it allows the real invocations. Surplus
- * invocations in their place leave at once. */
+/* Lavapipe 22 runs the spare lanes of a group's last vector with their loads and stores disabled. A loop
+ * whose counter is in a buffer never ends for them, and uses up the passes that it allows the real
+ * invocations. Surplus invocations in their place leave at once. */
 static void fill_vectors(Grid *grid, const VkPhysicalDeviceLimits *limits)
 {
     uint32_t padded[3] = {grid->local[0], grid->local[1], grid->local[2]};

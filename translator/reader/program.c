@@ -16,7 +16,7 @@ static const struct Mistake {
     {"BC\xC0\xDE", "this is LLVM bitcode; convert it with llvm-dis, or compile with -S -emit-llvm"},
     {"\xDE\xC0\x17\x0B", "this is LLVM bitcode; convert it with llvm-dis, or compile with -S -emit-llvm"},
     {"\x03\x02\x23\x07", "this is already SPIR-V, not LLVM IR"},
-    {"; SPIR-V", "this is SPIR-V assembly, not LLVM IR"},
+    {"; SPIR-V\n; Version", "this is SPIR-V assembly, not LLVM IR"},
     {"\xFF\xFE", "this file is UTF-16; save it as UTF-8"},
     {"\xFE\xFF", "this file is UTF-16; save it as UTF-8"},
     {"\177ELF", "this is an object file; compile with -S -emit-llvm to get LLVM IR"},
