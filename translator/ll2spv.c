@@ -31,6 +31,7 @@ static void translate(void *state)
     Program program = {
         .module = read_program(&translation->context, translation->sources, translation->source_count)};
     program.entry = entry_describe(program.module, translation->options);
+    program.first_value = program.module->value_count;
     program.function = expand_entry(program.entry);
     run_pipeline(&program);
     Words words = spirv_emit(program.entry, program.function);

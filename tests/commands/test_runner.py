@@ -32,3 +32,12 @@ class Runner(CommandTest):
         self.command("ll2spv-test", ".", status=1)
         self.write("case.ll", "; global: many\n" + STORE)
         self.assertIn(b"case.ll:1: expected sizes", self.command("ll2spv-test", ".", status=1).stdout)
+
+    def test_a_misspelt_directive_is_not_prose(self):
+        for line in ("; expects out = i32:1", "; expect: out = i32:1", "; Expect out = i32:1", ";; expect out = i32:1",
+                     "; expect out i32:1", "; behavior: undefined", "; global : 4"):
+            with self.subTest(line):
+                self.write("case.ll", f"; entry: main\n{line}\n" + STORE)
+                self.assertIn(b"case.ll:2: expected a directive", self.command("ll2spv-test", ".", status=1).stdout)
+        self.write("case.ll", "; entry: main\n; set up the buffer; expect no surprise: really\n" + STORE)
+        self.command("ll2spv-test", ".")

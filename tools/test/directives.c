@@ -1,6 +1,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "case.h"
 #include "files.h"
@@ -204,22 +205,43 @@ static const struct Directive {
     {"texture-shapes:", read_texture_shapes},
 };
 
-static void read_line(Reader *reader, const char *line, size_t length)
+/* A directive that is read as prose would let a wrong result pass, so what nearly is one is refused. */
+static void refuse_near_miss(const Reader *reader, const char *comment)
 {
-    while (length && strchr(" \t\r", line[length - 1]))
+    static const char *const stems[] = {"entry",  "global", "local",  "link",   "behavio",
+                                        "golden", "stage",  "option", "texture"};
+    comment += strspn(comment, "; \t");
+    size_t word = strcspn(comment, " \t:");
+    const char *colon = strchr(comment + word + (comment[word] == ':'), ':');
+    bool has_values = colon && (text_after(colon - MINIMUM(colon - comment, 5), "zeros") ||
+                                (colon[-1] >= '0' && colon[-1] <= '9'));
+    bool is_near = has_values && word <= strlen("expected") &&
+                   (strncasecmp(comment, "expect", 6) == 0 || strncasecmp(comment, "set", 3) == 0);
+    for (size_t i = 0; i < COUNT_OF(stems); i++)
+        is_near |= comment[word + strspn(comment + word, " \t")] == ':' &&
+                   strncasecmp(comment, stems[i], strlen(stems[i])) == 0;
+    if (is_near)
+        fail(reader, "a directive as 'll2spv-test --help' spells it", comment);
+}
+
+static void read_line(Reader *reader, const char *start, size_t length)
+{
+    while (length && strchr(" \t\r", start[length - 1]))
         length--;
-    for (size_t i = 0; *line == ';' && i < COUNT_OF(directives); i++) {
+    if (*start != ';')
+        return;
+    const char *line = arena_string(reader->arena, start, length);
+    for (size_t i = 0; i < COUNT_OF(directives); i++) {
         const char *text = text_after(line + 1 + strspn(line + 1, " \t"), directives[i].keyword);
         bool takes_values = directives[i].read == read_set || directives[i].read == read_expect;
-        if (!text ||
-            (takes_values && !memchr(line, '=', length))) /* Prose may start with "set" or "expect". */
+        if (!text || (takes_values && !strchr(text, '='))) /* Prose may start with "set" or "expect". */
             continue;
-        text += strspn(text, " \t");
         if (!reader->current || directives[i].read == read_entry)
             start_case(reader);
-        directives[i].read(reader, arena_string(reader->arena, text,
-                                                text < line + length ? (size_t)(line + length - text) : 0));
+        directives[i].read(reader, text + strspn(text, " \t"));
+        return;
     }
+    refuse_near_miss(reader, line);
 }
 
 static void read_lines(void *state)

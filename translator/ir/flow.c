@@ -153,16 +153,6 @@ void ir_remove_parameters(IrBlock *block, bool (*test)(const void *state, const 
     block->parameters.count = kept;
 }
 
-uint32_t ir_instruction_count(const IrFunction *function)
-{
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < function->blocks.count; i++) {
-        IR_EACH_INSTRUCTION (instruction, function->blocks.items[i])
-            count++;
-    }
-    return count;
-}
-
 void ir_number_parameters(IrBlock *block)
 {
     for (uint32_t i = 0; i < block->parameters.count; i++)

@@ -18,8 +18,6 @@ void ir_remove_parameters(IrBlock *block, bool (*test)(const void *state, const 
 /* Sets the `bits` of each parameter to its position. */
 void ir_number_parameters(IrBlock *block);
 
-uint32_t ir_instruction_count(const IrFunction *function);
-
 static inline bool ir_dominates(const IrBlock *a, const IrBlock *b)
 {
     return a->tree_start <= b->tree_start && b->tree_start < a->tree_end;

@@ -79,7 +79,7 @@ bool number_values(Program *program)
         changed |= prune_parameters(blocks->items[i]);
 
     Table known = {0};
-    table_reserve(program->module->scratch, &known, ir_instruction_count(program->function));
+    table_reserve(program->module->scratch, &known, program->module->value_count - program->first_value);
     ir_rewrite(program->module, program->function,
                &(IrRewrite){.state = &changed, .lower_exit = fold_exit, .known_values = &known});
     return changed;

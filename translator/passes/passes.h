@@ -11,8 +11,9 @@ typedef struct Program {
     IrModule *module;
     IrFunction *function;
     Entry *entry;
-    bool keeps_branches; /* Set while objects are being promoted, which selects between pointers would
-                            prevent. */
+    uint32_t first_value; /* Lower ids belong to the source. */
+    bool keeps_branches;  /* Set while objects are being promoted, which selects between pointers would
+                             prevent. */
 } Program;
 
 /* From the function that expand_entry() made to one that the emitter takes. */

@@ -73,7 +73,23 @@ static bool is_unsupported(const IrValue *value)
     return value->op == IR_UNSUPPORTED;
 }
 
-void run_pipeline(Program *program)
+/* Most programs need none of a group of passes, and one look at the function tells. */
+static bool needs_preparing(const IrValue *value)
+{
+    return is_composite(value) || is_copy(value) || is_unsupported(value);
+}
+
+static bool needs_legalizing(const IrValue *value)
+{
+    return has_illegal_integer(value) || needs_arithmetic_lowering(value);
+}
+
+static bool needs_finishing(const IrValue *value)
+{
+    return is_64_bit_integer(value) || risks_driver_fault(value) || is_composed(value);
+}
+
+static void prepare(Program *program)
 {
     if (run_if_any(program, is_composite, split_composites))
         run(program, remove_dead_code);
@@ -81,13 +97,31 @@ void run_pipeline(Program *program)
         promote(program);
     run_if_any(program, is_unsupported, refuse_unsupported);
     run_if_any(program, is_copy, expand_all_copies);
-    run(program, lower_memory);
+}
+
+static void legalize(Program *program)
+{
     run_if_any(program, needs_arithmetic_lowering, lower_arithmetic);
     run_if_any(program, has_illegal_integer, legalize_integers);
-    simplify(program);
+}
+
+static void finish(Program *program)
+{
     if (run_if_any(program, is_64_bit_integer, narrow_integers))
         simplify(program);
     run_if_any(program, risks_driver_fault, avoid_driver_faults);
     run_if_any(program, is_composed, form_swizzles);
+}
+
+void run_pipeline(Program *program)
+{
+    if (program->module->private_object_count || ir_any_value(program->function, needs_preparing))
+        prepare(program);
+    run(program, lower_memory);
+    if (ir_any_value(program->function, needs_legalizing))
+        legalize(program);
+    simplify(program);
+    if (ir_any_value(program->function, needs_finishing))
+        finish(program);
     run(program, structurize);
 }
