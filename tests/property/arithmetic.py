@@ -76,7 +76,8 @@ def float_operations(t):
         operations += [(to, f"call {to} @llvm.{name}.sat({t} %a)") for name in ("fptosi", "fptoui")]
     for to in FLOATS.keys() - {t}:
         operations.append((to, f"{'fpext' if FLOATS[to] > FLOATS[t] else 'fptrunc'} {t} %a to {to}"))
-    return [f"%product = fmul {t} %a, %b", f"%opposite = fneg {t} %product", "%n = sub i32 %id, 128"], sorted(operations)
+    setup = [f"%product = fmul {t} %a, %b", f"%opposite = fneg {t} %product", "%n = sub i32 %id, 128"]
+    return setup, sorted(operations)
 
 
 def generate(rng, seed):

@@ -136,25 +136,29 @@ static IrValue *fold_not(IrBuilder *builder, IrValue *x)
                       (IrValue *[]){x->operands[0], x->operands[1]});
 }
 
+/* x + 0, x * 1 and their kin, and (x + a) + b. */
+static IrValue *fold_associative(IrBuilder *builder, IrOp op, IrValue *x, uint64_t constant)
+{
+    uint64_t inner = 0;
+    if (constant == (op == IR_MUL))
+        return x;
+    if (!constant_second(x, op, &inner))
+        return NULL;
+    uint64_t both = op == IR_ADD ? constant + inner : op == IR_MUL ? constant * inner : constant ^ inner;
+    return with_bits(builder, op, x->operands[0], both);
+}
+
 static IrValue *fold_with_constant(IrBuilder *builder, IrOp op, IrValue *x, uint64_t constant)
 {
     uint64_t all = low_mask(ir_scalar_bits(x->type));
-    uint64_t inner = 0;
-    bool repeats = x->op == op && ir_get_constant(x->operands[1], &inner);
     switch (op) {
     case IR_SUB: return with_bits(builder, IR_ADD, x, 0 - constant);
-    case IR_ADD:
-        return !constant ? x : repeats ? with_bits(builder, op, x->operands[0], constant + inner) : NULL;
+    case IR_ADD: return fold_associative(builder, op, x, constant);
     case IR_OR: return !constant ? x : constant == all ? ir_like(builder, x, -1) : NULL;
     case IR_AND: return fold_mask(builder, x, constant);
     case IR_XOR:
-        if (!constant || repeats)
-            return constant ? with_bits(builder, op, x->operands[0], constant ^ inner) : x;
-        return fold_not(builder, x);
-    case IR_MUL:
-        if (constant <= 1)
-            return constant ? x : ir_like(builder, x, 0);
-        return repeats ? with_bits(builder, op, x->operands[0], constant * inner) : NULL;
+        return constant && x->op != op ? fold_not(builder, x) : fold_associative(builder, op, x, constant);
+    case IR_MUL: return constant ? fold_associative(builder, op, x, constant) : ir_like(builder, x, 0);
     case IR_UMULHI: return constant <= 1 ? ir_like(builder, x, 0) : NULL;
     case IR_UDIV:
         return is_power_of_two(constant) ? with_bits(builder, IR_LSHR, x, trailing_zeros(constant)) : NULL;

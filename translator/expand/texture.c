@@ -139,7 +139,7 @@ static void prepare_coordinate(Sampling *sampling, IrValue *coordinate)
 {
     IrBuilder *builder = sampling->builder;
     const TextureAccess *access = &sampling->access;
-    IrValue *lanes[4];
+    IrValue **lanes = ir_values(builder, 4);
     normalize_lanes(sampling, coordinate, lanes);
     if (access->layer_lane >= 0)
         lanes[access->dimensions] = ir_lane(builder, coordinate, (uint32_t)access->layer_lane);
@@ -157,7 +157,7 @@ static void prepare_coordinate(Sampling *sampling, IrValue *coordinate)
 
 static IrValue *gradient(const Sampling *sampling, IrValue *vector)
 {
-    IrValue *lanes[3];
+    IrValue **lanes = ir_values(sampling->builder, 3);
     normalize_lanes(sampling, vector, lanes);
     return vector_of(sampling->builder, lanes, sampling->access.dimensions);
 }

@@ -33,6 +33,24 @@ bool ir_gep_constant_offset(const IrValue *gep, int64_t *offset)
     return true;
 }
 
+/* Adds or subtracts `second`. Returns false if the result is not an Address. */
+static bool combine(IrOp op, Address *first, Address second)
+{
+    if (op == IR_ADD ? first->target && second.target : second.target && second.target != first->target)
+        return false;
+    if (second.target)
+        first->target = op == IR_ADD ? second.target : NULL;
+    first->offset = op == IR_ADD ? first->offset + second.offset : first->offset - second.offset;
+    return true;
+}
+
+static bool keeps_bits(const IrValue *cast, Address operand)
+{
+    if (cast->op == IR_PTRTOINT)
+        return !operand.target || cast->type->bits >= cast->operands[0]->type->bits;
+    return cast->op == IR_BITCAST || cast->op == IR_ADDRSPACECAST || cast->op == IR_INTTOPTR;
+}
+
 static Address evaluate(const Writer *writer, const IrValue *value)
 {
     int64_t offset = 0;
@@ -43,23 +61,15 @@ static Address evaluate(const Writer *writer, const IrValue *value)
         IrSymbol *symbol = value->symbol->definition;
         return symbol->aliasee ? evaluate(writer, symbol->aliasee) : (Address){symbol, 0};
     }
-    if (value->operand_count && !ir_is_composite(value->type) && value->type->bits <= 64) {
+    if (value->operand_count && !ir_is_composite(value->type) && value->type->bits <= 64 &&
+        !ir_is_composite(value->operands[0]->type)) {
         Address first = evaluate(writer, value->operands[0]);
-        bool keeps_bits = value->op == IR_BITCAST || value->op == IR_ADDRSPACECAST ||
-                          value->op == IR_INTTOPTR ||
-                          (value->op == IR_PTRTOINT &&
-                           (!first.target || value->type->bits >= value->operands[0]->type->bits));
-        if (keeps_bits)
+        bool is_sum = value->op == IR_ADD || value->op == IR_SUB;
+        if (keeps_bits(value, first) ||
+            (is_sum && combine(value->op, &first, evaluate(writer, value->operands[1]))))
             return first;
         if (value->op == IR_GEP && ir_gep_constant_offset(value, &offset))
             return (Address){first.target, first.offset + (uint64_t)offset};
-        if (value->op == IR_ADD || value->op == IR_SUB) {
-            Address second = evaluate(writer, value->operands[1]);
-            if (value->op == IR_ADD && !(first.target && second.target))
-                return (Address){first.target ? first.target : second.target, first.offset + second.offset};
-            if (value->op == IR_SUB && (!second.target || second.target == first.target))
-                return (Address){second.target ? NULL : first.target, first.offset - second.offset};
-        }
     }
     fail_at(writer->module->context, value->position ? value->position : writer->variable->position,
             "this '%s' is not supported in the initializer of @%s", ir_ops[value->op].text,

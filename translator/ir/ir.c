@@ -114,7 +114,7 @@ uint64_t ir_value_hash(const IrValue *value)
 {
     uint64_t hash =
         hash_mix((uint64_t)value->type->id << 48 | (uint64_t)value->op << 40, value->bits + value->variant);
-    if (ir_has(value, OP_COMMUTES))
+    if (value->operand_count == 2 && ir_has(value, OP_COMMUTES))
         return hash_mix(hash, hash_mix(0, value->operands[0]->id) + hash_mix(0, value->operands[1]->id));
     for (uint32_t i = 0; i < value->operand_count; i++)
         hash = hash_mix(hash, value->operands[i]->id);

@@ -22,7 +22,7 @@ static IrValue *scale_by(IrBuilder *builder, IrValue *index, uint64_t factor)
 Offset offset_add(IrBuilder *builder, Offset offset, IrValue *index, uint64_t stride)
 {
     uint64_t constant = 0;
-    if (ir_get_constant(index, &constant)) {
+    if (!stride || ir_get_constant(index, &constant)) {
         offset.constant = (int32_t)((uint64_t)offset.constant + constant * stride);
         return offset;
     }
@@ -35,7 +35,8 @@ Offset offset_add(IrBuilder *builder, Offset offset, IrValue *index, uint64_t st
 /* Division that rounds down, which >> does not promise for a negative number. */
 static int64_t floor_shift(int32_t value, unsigned distance)
 {
-    return (value - (int64_t)((uint32_t)value & low_mask(distance))) / ((int64_t)1 << distance);
+    return (value - (int64_t)((uint32_t)value & low_mask(distance))) /
+           ((int64_t)low_mask(MINIMUM(distance, 32)) + 1);
 }
 
 IrValue *offset_in_units(IrBuilder *builder, Offset offset, unsigned granule)

@@ -131,11 +131,11 @@ static IrValue *access_general(IrBuilder *builder, const IrValue *access, const 
 static IrValue *lower_access(IrBuilder *builder, const IrValue *original)
 {
     const Lowerer *lowerer = builder->state;
-    IrValue *operands[3];
+    IrValue *operands[3] = {original->operands[0]};
     IrValue access = *original;
     access.operands = operands;
-    for (uint32_t i = 0; i < original->operand_count; i++)
-        operands[i] = i && original->operands[i]->type->kind == TYPE_POINTER
+    for (uint32_t i = 1; i < original->operand_count; i++)
+        operands[i] = original->operands[i]->type->kind == TYPE_POINTER
                           ? address_of(builder, original->operands[i])
                           : original->operands[i];
     if (original->type->kind == TYPE_POINTER)
@@ -240,7 +240,9 @@ static IrValue *lower(IrBuilder *builder, const IrValue *instruction)
 {
     if (ir_has(instruction, OP_ACCESSES))
         return lower_access(builder, instruction);
-    IrValue *first = instruction->operand_count ? instruction->operands[0] : NULL;
+    if (!instruction->operand_count)
+        return NULL;
+    IrValue *first = instruction->operands[0];
     switch (instruction->op) {
     case IR_PTRADD: return lower_step(builder, instruction);
     case IR_ADDRSPACECAST: return lower_space_cast(builder, instruction);

@@ -84,7 +84,7 @@ static bool find_bases(Pointers *pointers, const IrBlock *block)
 static Member *member_of(Pointers *pointers, const IrValue *value)
 {
     Pointer pointer = pointer_of(pointers, value);
-    if (pointer.kind == POINTER_BASED) {
+    if (pointer.object) {
         ObjectFacts *facts = object_facts(pointers, pointer.object);
         facts->is_addressed = true;
         return &facts->member;

@@ -45,7 +45,7 @@ static Address address_of(const Promoter *promoter, const IrValue *value)
 /* The result is good until the next call, since an initializer can bring in new objects. */
 static Candidate *reach(Promoter *promoter, IrObject *object)
 {
-    LIST_RESERVE(promoter->module->scratch, promoter->candidates, object->id + 1);
+    LIST_RESERVE(promoter->module->scratch, promoter->candidates, (size_t)object->id + 1);
     Candidate *candidate = &promoter->candidates.items[object->id];
     if (!candidate->object) {
         *candidate = (Candidate){.object = object, .escapes = object->storage != STORAGE_PRIVATE};
@@ -229,6 +229,7 @@ bool promote_objects(Program *program)
     IrModule *module = program->module;
     Promoter promoter = {.module = module,
                          .addresses = NEW_ARRAY(module->scratch, Address, module->value_count)};
+    LIST_RESERVE(module->scratch, promoter.candidates, (size_t)module->object_count + 1);
     for (uint32_t i = 0; i < program->function->blocks.count; i++)
         find_uses(&promoter, program->function->blocks.items[i]);
     follow_initializers(&promoter);

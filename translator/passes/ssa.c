@@ -36,10 +36,14 @@ typedef struct SsaBuilder {
     LIST(Undo) undo;
 } SsaBuilder;
 
-static Slot *slot_of(const SsaBuilder *builder, const IrValue *instruction)
+static bool is_use(const IrValue *instruction)
 {
-    bool is_use = (instruction->op == IR_GET || instruction->op == IR_SET) && instruction->variable->number;
-    return is_use ? &builder->slots[instruction->variable->number - 1] : NULL;
+    return (instruction->op == IR_GET || instruction->op == IR_SET) && instruction->variable->number;
+}
+
+static Slot *slot_of(const SsaBuilder *builder, const IrValue *use)
+{
+    return &builder->slots[use->variable->number - 1];
 }
 
 static void note_use(SsaBuilder *builder, Slot *slot, const IrValue *use, IrBlock *block)
@@ -124,14 +128,13 @@ static void rename_block(SsaBuilder *builder, IrBlock *block)
     block->first = block->last = NULL;
     while (next) {
         IrValue *instruction = next;
-        Slot *slot = slot_of(builder, instruction);
         next = next->next;
-        if (!slot)
+        if (!is_use(instruction))
             ir_block_append(block, instruction);
         else if (instruction->op == IR_GET)
-            instruction->replacement = value_of(builder, slot);
+            instruction->replacement = value_of(builder, slot_of(builder, instruction));
         else
-            assign(builder, slot, ir_resolve(instruction->operands[0]), block);
+            assign(builder, slot_of(builder, instruction), ir_resolve(instruction->operands[0]), block);
     }
     ir_resolve_uses(block);
     for (uint32_t i = 0; i < block->exit.edge_count; i++) {
@@ -154,9 +157,8 @@ void build_ssa(Program *program, uint32_t count, bool is_set_first)
     IrBlock **order = ir_dominator_order(program->module, program->function);
     for (uint32_t i = 0; i < block_count; i++) {
         IR_EACH_INSTRUCTION (instruction, order[i]) {
-            Slot *slot = slot_of(&builder, instruction);
-            if (slot)
-                note_use(&builder, slot, instruction, order[i]);
+            if (is_use(instruction))
+                note_use(&builder, slot_of(&builder, instruction), instruction, order[i]);
         }
     }
     find_frontiers(&builder, program->function);

@@ -436,8 +436,9 @@ static void emit_item(Nester *nester, const Scope *scope, IrBlock *item)
             mark(nester, jump);
     }
     /* The test gets a block of its own, so that the sets just made come before it. */
-    run_into(nester, ir_new_block(builder));
-    IrBlock *test = builder->block;
+    IrBlock *test = ir_new_block(builder);
+    leave_for(nester, test);
+    start_block(nester, test);
     IrBlock *arm = ir_new_block(builder);
     test->merge = ir_new_block(builder);
     test->merge->predecessor_count++;

@@ -36,9 +36,10 @@ static inline unsigned bit_length(uint64_t value)
     return value ? 64 - (unsigned)__builtin_clzll(value) : 0;
 }
 
+/* `multiple` is a power of two. */
 static inline uint64_t round_up(uint64_t value, uint64_t multiple)
 {
-    return (value + multiple - 1) / multiple * multiple;
+    return (value + multiple - 1) & ~(multiple - 1);
 }
 
 static inline uint64_t round_up_to_power_of_two(uint64_t value)
