@@ -31,15 +31,20 @@ IrValue *expand_copysign(IrBuilder *builder, IrValue *magnitude, IrValue *sign)
     return float_like(builder, magnitude, ir_or(builder, magnitude_bits(builder, magnitude), sign_only));
 }
 
+/* A signed integer in the order of the floats, with -0 just below +0. */
+static IrValue *rank(IrBuilder *builder, IrValue *x)
+{
+    IrValue *magnitude = magnitude_bits(builder, x);
+    return ir_select(builder, ir_icmp_with(builder, IR_SLT, ir_to_bits(builder, x), 0),
+                     ir_not(builder, magnitude), magnitude);
+}
+
 IrValue *expand_extreme(IrBuilder *builder, IrValue *x, IrValue *y, bool is_maximum, bool ignores_nan)
 {
-    /* Equal numbers have equal bits, except for the zeros, whose signs this combines as needed. */
-    IrValue *merged = float_like(
-        builder, x,
-        ir_binary(builder, is_maximum ? IR_AND : IR_OR, ir_to_bits(builder, x), ir_to_bits(builder, y)));
-    IrValue *result = ir_select(builder, ir_fcmp(builder, is_maximum ? IR_GT : IR_LT, x, y), x, y);
-    result = ir_select(builder, ir_fcmp(builder, IR_EQ, x, y), merged, result);
-    return ir_select(builder, is_nan(builder, ignores_nan ? y : x), x, result);
+    IrValue *result = ir_select(
+        builder, ir_icmp(builder, is_maximum ? IR_SGT : IR_SLT, rank(builder, x), rank(builder, y)), x, y);
+    result = ir_select(builder, is_nan(builder, x), ignores_nan ? y : x, result);
+    return ir_select(builder, is_nan(builder, y), ignores_nan ? x : y, result);
 }
 
 /* Read as an integer, the magnitude runs through the classes in order, so each class is a range. */
