@@ -117,6 +117,11 @@ static bool reaches_zero(Real real)
 
 static Real allow_either_zero(const Arithmetic *arithmetic, Real result, Real a, Real b)
 {
+    /* A device that flushes may see two denormals as equal, and still give one of them back unflushed. */
+    double least_normal = arithmetic->bits == 64 ? DBL_MIN : FLT_MIN;
+    if (arithmetic->is_bounded && real_largest_magnitude(a) < least_normal &&
+        real_largest_magnitude(b) < least_normal)
+        result = real_hull(arithmetic, result, real_hull(arithmetic, a, b));
     bool zeros_meet = (real_contains(a, 0.0) && real_contains(b, -0.0)) ||
                       (real_contains(a, -0.0) && real_contains(b, 0.0));
     if (arithmetic->is_bounded && zeros_meet) {
