@@ -6,7 +6,7 @@ from harness import Program, main
 
 INVOCATIONS = 256
 SLOT = 64  # bytes for each operand and result
-INTEGERS = ["i1", "i7", "i8", "i16", "i24", "i32", "i33", "i64", "i65", "i128", "i200", "<3 x i32>", "<4 x i1>"]
+INTEGERS = ["i1", "i7", "i8", "i16", "i24", "i32", "i33", "i64", "i65", "i96", "i130", "<3 x i32>", "<4 x i1>"]
 FLOATS = {"half": (16, 10), "float": (32, 23), "double": (64, 52)}
 TYPES = INTEGERS + list(FLOATS)
 

@@ -27,7 +27,7 @@ def check(program, runner, folder):
     """Returns what went wrong, or None. A run with no verdict fails too, since these programs are all defined."""
     path = folder / f"{program.name}.ll"
     path.write_text(PRELUDE + program.text)
-    command = [runner / "ll2spv-run", path, "--entry", "main", *program.options]
+    command = [runner / "ll2spv-run", path, "--entry", "main", "--timeout", "900", *program.options]
     for name, data in program.buffers.items():
         (folder / f"{program.name}-{name}.bin").write_bytes(data)
         command += ["--set", f"{name}=@{folder}/{program.name}-{name}.bin"]
