@@ -1,6 +1,7 @@
 /* Float builtins that are a few exact steps. Signs and classes are read from the bits, because a driver may
  * treat -0, NaN and subnormal numbers loosely in float operations. */
 #include <math.h>
+#include <string.h>
 
 #include "expand/expander.h"
 #include "support/number.h"
@@ -99,6 +100,39 @@ static IrValue *to_result(const Expansion *expansion, IrValue *value)
     return ir_cast(expansion->builder, IR_FPTOSI, value, ir_scalar_type(expansion->result));
 }
 
+static IrValue *high_part(IrBuilder *builder, IrValue *x)
+{
+    return float_like(builder, x, ir_with(builder, IR_AND, ir_to_bits(builder, x), -((int64_t)1 << 27)));
+}
+
+/* x * y + z with the rounding errors of both steps added back: Dekker's product and Knuth's sum. That is not
+ * quite a correctly rounded fma, but it is what libclc's routines need, at a tenth of the size in double. */
+static IrValue *compensated_fma(IrBuilder *builder, IrValue *x, IrValue *y, IrValue *z)
+{
+    IrValue *high[] = {high_part(builder, x), high_part(builder, y)};
+    IrValue *low[] = {ir_fsub(builder, x, high[0]), ir_fsub(builder, y, high[1])};
+    IrValue *product = ir_fmul(builder, x, y);
+    IrValue *error = ir_fsub(builder, ir_fmul(builder, high[0], high[1]), product);
+    error = ir_fadd(builder, error, ir_fmul(builder, high[0], low[1]));
+    error = ir_fadd(builder, error, ir_fmul(builder, low[0], high[1]));
+    error = ir_fadd(builder, error, ir_fmul(builder, low[0], low[1]));
+
+    IrValue *sum = ir_fadd(builder, product, z);
+    IrValue *added = ir_fsub(builder, sum, product);
+    IrValue *lost =
+        ir_fadd(builder, ir_fsub(builder, product, ir_fsub(builder, sum, added)), ir_fsub(builder, z, added));
+    error = ir_fadd(builder, lost, error);
+    /* An infinite sum makes the error NaN, and a zero one must keep its sign. */
+    return ir_select(builder, ir_fcmp_with(builder, IR_NE, error, 0), ir_fadd(builder, sum, error), sum);
+}
+
+/* Remainders, those that reduce an angle included, do need every bit. */
+static bool may_compensate(const Expansion *expansion)
+{
+    const IrSymbol *caller = expansion->expander->frame->symbol;
+    return caller->is_in_library && ir_scalar_bits(expansion->result) == 64 && !strstr(caller->name, "rem");
+}
+
 static IrValue *expand_direct(const Expansion *expansion)
 {
     IrOp op = expansion->builtin.id == BUILTIN_ARITHMETIC ? expansion->builtin.variant
@@ -108,6 +142,8 @@ static IrValue *expand_direct(const Expansion *expansion)
     IrValue *operands[3];
     for (uint32_t i = 0; i < expansion->count; i++)
         operands[i] = expansion_operand(expansion, i);
+    if (op == IR_FMA && expansion->count == 3 && may_compensate(expansion))
+        return compensated_fma(expansion->builder, operands[0], operands[1], operands[2]);
     return to_result(expansion, ir_operate(expansion->builder, op, 0, expansion->count, operands));
 }
 
