@@ -11,6 +11,6 @@ if(LL2SPV_STATIC_COMMAND AND LL2SPV_CAN_LINK_STATICALLY AND NOT LL2SPV_SANITIZE)
 endif()
 
 # A release has no use for symbols, and the smaller file starts faster.
-if(CMAKE_BUILD_TYPE STREQUAL "Release" AND CMAKE_STRIP AND NOT CMAKE_C_FLAGS MATCHES "(^| )-g")
-  add_custom_command(TARGET ll2spv POST_BUILD COMMAND ${CMAKE_STRIP} $<TARGET_FILE:ll2spv> VERBATIM)
+if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT CMAKE_C_FLAGS MATCHES "(^| )-g")
+  target_link_options(ll2spv PRIVATE -s)
 endif()
