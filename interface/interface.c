@@ -25,6 +25,7 @@ const Field interface_module_fields[] = {
     {"default_global", offsetof(Interface, default_global), 0, NULL},
     {"partial_groups", offsetof(Interface, partial_groups), 0, NULL},
     {"workgroup_bytes", offsetof(Interface, workgroup_bytes), 0, NULL},
+    {"fence_specialization", offsetof(Interface, fence_specialization), NO_NUMBER, NULL},
     {NULL, 0, 0, NULL},
 };
 

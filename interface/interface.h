@@ -46,10 +46,10 @@ enum Binding {
  * The `value` resources follow. It is the push constants if it fits, and otherwise the `arguments` buffer. */
 enum { ARGUMENT_HEADER_BYTES = 16, PUSH_CONSTANT_BYTES = 128 };
 
-/* Specialisation constants: the local size in x, y and z, then the bytes of each `local` resource. */
+/* Specialisation constants: the local size in x, y and z, then those whose ids the records give. */
 enum {
     SPECIALIZATION_LOCAL_SIZE = 0,
-    SPECIALIZATION_LOCAL_BYTES = 3,
+    SPECIALIZATION_FIRST_LISTED = 3,
     DEFAULT_LOCAL_X = 64,
     DEFAULT_LOCAL_BYTES = 1024
 };
@@ -123,7 +123,8 @@ typedef struct Interface {
     /* 1 if the module cannot tell how it is divided into groups. Then invocations past the global size in x
      * do nothing, so the last group in x may be partial. */
     uint32_t partial_groups;
-    uint32_t workgroup_bytes; /* Without the `local` resources. */
+    uint32_t workgroup_bytes;      /* Without the `local` resources. */
+    uint32_t fence_specialization; /* Optional: the constant that turns the module's fences off when 0. */
 
     Resource *resources;
     uint32_t resource_count;

@@ -7,9 +7,10 @@
 #include "check/state.h"
 #include "check/values.h"
 #include "support/text.h"
+#include "vulkan/physical.h"
 
 /* In lavapipe 22, all the loops of eight invocations share 65,535 passes. */
-enum { LAVAPIPE_TRIPS = 65535, LAVAPIPE_LANES = 8, FIRST_UNCAPPED_MESA = 24 };
+enum { LAVAPIPE_TRIPS = 65535, LAVAPIPE_LANES = 8 };
 
 typedef struct Comparer {
     Tally *tally;
@@ -113,10 +114,7 @@ static void describe_allowance(Text *text, const WrittenValue *value)
 
 static bool may_have_hit_loop_cap(const Check *check)
 {
-    const ll2spv_device_info *info = ll2spv_device_get_info(check->device);
-    const char *version = strstr(info->driver, "Mesa ");
-    return strstr(info->name, "llvmpipe") && version &&
-           strtol(version + strlen("Mesa "), NULL, 10) < FIRST_UNCAPPED_MESA &&
+    return physical_is_old_lavapipe(ll2spv_device_get_info(check->device)) &&
            check->most_trips * MINIMUM(check->report.grid.invocations, LAVAPIPE_LANES) >= LAVAPIPE_TRIPS;
 }
 

@@ -79,24 +79,12 @@ static ll2spv_status create_layout(Pipeline *pipeline, ll2spv_error *error)
     return status;
 }
 
-static uint32_t count_constants(const Interface *interface)
-{
-    uint32_t count = SPECIALIZATION_LOCAL_BYTES;
-    for (uint32_t i = 0; i < interface->resource_count; i++) {
-        const Resource *resource = &interface->resources[i];
-        if (resource->kind == RESOURCE_LOCAL && resource->access != ACCESS_NONE &&
-            resource->specialization >= count)
-            count = resource->specialization + 1;
-    }
-    return count;
-}
-
 ll2spv_status pipeline_create(Pipeline *pipeline, ll2spv_device *device, const ll2spv_module *module,
                               ll2spv_error *error)
 {
     pipeline->device = device;
     pipeline->module = module;
-    pipeline->constant_count = count_constants(&module->interface);
+    pipeline->constant_count = records_constant_count(&module->interface);
     pipeline->constants = calloc(pipeline->constant_count, sizeof(uint32_t));
     if (!pipeline->constants)
         return FAIL_OUT_OF_MEMORY(error);

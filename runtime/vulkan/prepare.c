@@ -151,6 +151,9 @@ ll2spv_status dispatch_prepare(ll2spv_dispatch *dispatch, ll2spv_error *error)
         pipeline_set_constant(&dispatch->pipeline, SPECIALIZATION_LOCAL_SIZE + axis, grid->local[axis]);
 
     const Interface *interface = &dispatch->module->interface;
+    if (interface->fence_specialization != NO_NUMBER)
+        pipeline_set_constant(&dispatch->pipeline, interface->fence_specialization,
+                              !physical_is_old_lavapipe(&dispatch->device->info));
     for (uint32_t i = 0; i < interface->resource_count; i++) {
         if (interface->resources[i].access != ACCESS_NONE)
             TRY(prepare_resource(dispatch, &interface->resources[i], &dispatch->settings[i], error));

@@ -5,6 +5,8 @@
 
 #define NAME_KEY "name="
 
+enum { MOST_CONSTANTS_EACH = 3 }; /* Specialisation constants, for one record. */
+
 typedef struct Span {
     const char *text;
     size_t length;
@@ -177,6 +179,17 @@ ll2spv_status records_read(Words words, Interface *interface, ll2spv_error *erro
     return read_data(words, interface, error);
 }
 
+uint32_t records_constant_count(const Interface *interface)
+{
+    return SPECIALIZATION_FIRST_LISTED + MOST_CONSTANTS_EACH * (interface->resource_count + 1);
+}
+
+static bool is_optional_constant(const Interface *interface, uint32_t id)
+{
+    return id == NO_NUMBER || (id >= SPECIALIZATION_FIRST_LISTED &&
+                               id <= records_constant_count(interface) - MOST_CONSTANTS_EACH);
+}
+
 /* Returns what is wrong with the resource, or NULL. */
 static const char *resource_fault(const Interface *interface, const Resource *resource)
 {
@@ -189,6 +202,8 @@ static const char *resource_fault(const Interface *interface, const Resource *re
         return "shares its binding";
     if (resource->kind == RESOURCE_GLOBALS && interface->data_size > resource->size)
         return "is smaller than its first contents";
+    if (!is_optional_constant(interface, resource->specialization))
+        return "has a wrong specialisation constant";
     if (resource->access == ACCESS_NONE)
         return NULL;
 
@@ -198,9 +213,7 @@ static const char *resource_fault(const Interface *interface, const Resource *re
         (resource->offset < ARGUMENT_HEADER_BYTES ||
          (uint64_t)resource->offset + resource->size > interface->argument_bytes))
         return "lies outside the argument block";
-    /* Unsigned subtraction wraps, so this also refuses the constants of the local size. */
-    if (resource->kind == RESOURCE_LOCAL &&
-        resource->specialization - SPECIALIZATION_LOCAL_BYTES >= interface->resource_count)
+    if (resource->kind == RESOURCE_LOCAL && resource->specialization == NO_NUMBER)
         return "has a wrong specialisation constant";
     if (resource->kind == RESOURCE_TEXTURE && resource->shape == TEXTURE_NONE)
         return "has no shape";
@@ -214,6 +227,8 @@ ll2spv_status records_check(const Interface *interface, ll2spv_error *error)
         return FAIL_DAMAGED(error, "its interface has no stage or no descriptor set");
     if (!local[0] != !local[1] || !local[0] != !local[2])
         return FAIL_DAMAGED(error, "its local size is %u,%u,%u", local[0], local[1], local[2]);
+    if (!is_optional_constant(interface, interface->fence_specialization))
+        return FAIL_DAMAGED(error, "its fences have a wrong specialisation constant");
     for (uint32_t i = 0; i < interface->resource_count; i++) {
         const char *fault = resource_fault(interface, &interface->resources[i]);
         if (fault)

@@ -18,4 +18,7 @@ ll2spv_status records_read(Words words, Interface *interface, ll2spv_error *erro
 /* Checks every number that the runtime indexes or copies by. */
 ll2spv_status records_check(const Interface *interface, ll2spv_error *error);
 
+/* Every specialisation constant of a checked interface has an id below this. */
+uint32_t records_constant_count(const Interface *interface);
+
 #endif

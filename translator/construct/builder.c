@@ -229,6 +229,12 @@ IrValue *ir_system_value(IrBuilder *builder, IrSystemValue which, unsigned axis)
         (IrValue){.op = IR_SYSTEM_VALUE, .variant = which, .bits = axis, .type = builder->module->i32});
 }
 
+IrValue *ir_specialized(IrBuilder *builder, const IrSpecialization *constant)
+{
+    return ir_emit(builder,
+                   (IrValue){.op = IR_SPECIALIZED, .type = builder->module->i32, .detail = constant});
+}
+
 IrValue *ir_linear_id(IrBuilder *builder, IrSystemValue id)
 {
     IrSystemValue size = id == SYSTEM_GLOBAL_ID ? SYSTEM_GLOBAL_SIZE : SYSTEM_LOCAL_SIZE;

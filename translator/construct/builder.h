@@ -96,6 +96,7 @@ IrValue *ir_get(IrBuilder *builder, IrVariable *variable);
 void ir_set(IrBuilder *builder, IrVariable *variable, IrValue *value);
 
 IrValue *ir_system_value(IrBuilder *builder, IrSystemValue which, unsigned axis);
+IrValue *ir_specialized(IrBuilder *builder, const IrSpecialization *constant);
 
 /* x + width * (y + height * z), of the global or the local id. */
 IrValue *ir_linear_id(IrBuilder *builder, IrSystemValue id);

@@ -14,7 +14,7 @@ typedef struct Describer {
     Entry *entry;
     Survey *survey;
     IrModule *module;
-    uint32_t buffer_count, local_count, register_count;
+    uint32_t buffer_count, register_count;
 } Describer;
 
 static Resource *add_resource(Describer *describer, ResourceKind kind, const char *name, uint32_t binding)
@@ -43,7 +43,7 @@ static Element element_of(const IrType *type)
 static Resource *add_local(Describer *describer, const char *name)
 {
     Resource *resource = add_resource(describer, RESOURCE_LOCAL, name, NO_NUMBER);
-    resource->specialization = SPECIALIZATION_LOCAL_BYTES + describer->local_count++;
+    resource->specialization = entry_take_specializations(describer->entry, 1);
     describer->survey->sees_groups = true;
     return resource;
 }
@@ -240,7 +240,8 @@ Entry *entry_describe(IrModule *module, const ll2spv_options *options)
                              .version = INTERFACE_VERSION,
                              .stage = (Stage)entry->options.stage,
                              .descriptor_set = entry->options.descriptor_set,
-                             .argument_bytes = ARGUMENT_HEADER_BYTES};
+                             .argument_bytes = ARGUMENT_HEADER_BYTES,
+                             .fence_specialization = NO_NUMBER};
     Describer describer = {.entry = entry, .survey = survey_entry(entry), .module = module};
     describe_resources(&describer);
     if (interface->stage == STAGE_COMPUTE) {
@@ -254,6 +255,12 @@ Entry *entry_describe(IrModule *module, const ll2spv_options *options)
     }
     arena_reset(module->scratch);
     return entry;
+}
+
+uint32_t entry_take_specializations(Entry *entry, uint32_t count)
+{
+    entry->specialization_count += count;
+    return SPECIALIZATION_FIRST_LISTED + entry->specialization_count - count;
 }
 
 uint32_t entry_export_slot(const Entry *entry, ExportTarget target)

@@ -30,6 +30,7 @@ typedef struct Entry {
     bool is_shader;
     bool has_kill;
     bool has_barrier;
+    bool needs_ordering; /* Otherwise nothing can tell an ordered atomic from a relaxed one. */
     const Resource
         *value_with_pointer; /* A value parameter that holds a pointer, which no host can supply. */
 
@@ -42,10 +43,14 @@ typedef struct Entry {
     LIST(IrSymbol *) functions;    /* The defined ones that it may call, itself first. */
     LIST(IrSymbol *) call_targets; /* The functions, defined or not, whose address it may hold. */
     IrSymbol *dynamic_shared;      /* All `extern` work-group arrays are this one. */
+    uint32_t specialization_count; /* Those given out so far, without the local size. */
 } Entry;
 
 /* `options` may be NULL, or come from an earlier release. */
 Entry *entry_describe(IrModule *module, const ll2spv_options *options);
+
+/* Returns the first of `count` consecutive ids for specialisation constants. */
+uint32_t entry_take_specializations(Entry *entry, uint32_t count);
 
 /* The position of a target in `exports`. */
 uint32_t entry_export_slot(const Entry *entry, ExportTarget target);

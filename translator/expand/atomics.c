@@ -68,11 +68,19 @@ static IrValue *read_field(IrBuilder *builder, const WordField *field, IrValue *
     return ir_reinterpret(builder, ir_binary(builder, IR_LSHR, word, field->shift), type);
 }
 
-/* With `expected`, the value changes only if it equals that. */
+static void fence_if_ordered(IrBuilder *builder, uint16_t flags)
+{
+    if (flags & FLAG_ORDERS)
+        ir_emit(builder, (IrValue){.op = IR_FENCE});
+}
+
+/* With `expected`, the value changes only if it equals that. Only the trip that succeeds needs ordering, and
+ * a fence on each side of the loop gives it that. */
 static IrValue *update_in_loop(IrBuilder *builder, IrAtomic operation, IrValue *pointer, IrValue *operand,
                                IrValue *expected, uint16_t flags)
 {
     WordField field = locate(builder, pointer, operand->type);
+    fence_if_ordered(builder, flags);
     IrValue *first =
         access_word(builder, (IrValue){.op = IR_LOAD, .type = field.holder, IR_OPERANDS(field.word)}, 0);
     IrLoop loop = ir_begin_loop(builder, 1, &first);
@@ -90,9 +98,10 @@ static IrValue *update_in_loop(IrBuilder *builder, IrAtomic operation, IrValue *
               ir_binary(builder, IR_SHL, ir_reinterpret(builder, updated, field.holder), field.shift));
     IrValue *seen = access_word(
         builder, (IrValue){.op = IR_CMPXCHG, .type = field.holder, IR_OPERANDS(field.word, word, desired)},
-        flags);
+        0);
     ir_loop_while(builder, &loop, ir_icmp(builder, IR_NE, seen, word));
     ir_end_loop(builder, &loop, &seen);
+    fence_if_ordered(builder, flags);
     return old;
 }
 
@@ -114,6 +123,7 @@ IrValue *expand_atomic(Expander *expander, IrAtomic operation, IrValue *pointer,
     IrBuilder *builder = &expander->builder;
     if (!fits_a_word(operand->type))
         return refuse_size(expander, operand->type);
+    flags = expander->entry->needs_ordering ? flags : 0;
     bool is_native = operation == ATOMIC_EXCHANGE || (plain_operations[operation] && operation < ATOMIC_FADD);
     if (!is_native || !is_whole_word(operand->type))
         return update_in_loop(builder, operation, pointer, operand, NULL, flags);

@@ -18,6 +18,12 @@ void ir_remove_parameters(IrBlock *block, bool (*test)(const void *state, const 
 /* Sets the `bits` of each parameter to its position. */
 void ir_number_parameters(IrBlock *block);
 
+/* False for a block that the last analysis dropped. */
+static inline bool ir_is_reached(const IrBlock *block)
+{
+    return block->index != UINT32_MAX;
+}
+
 static inline bool ir_dominates(const IrBlock *a, const IrBlock *b)
 {
     return a->tree_start <= b->tree_start && b->tree_start < a->tree_end;

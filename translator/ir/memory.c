@@ -5,6 +5,11 @@
 /* Folding merges constant steps, so longer chains are too rare to pay for. */
 enum { LONGEST_ADDRESS_CHAIN = 8 };
 
+IrSpecialization *ir_specialization(IrModule *module, uint32_t id, uint32_t default_value, const char *name)
+{
+    return arena_copy(module->arena, &(IrSpecialization){id, default_value, name}, sizeof(IrSpecialization));
+}
+
 IrObject *ir_object_create(IrModule *module, IrObject shape)
 {
     shape.id = module->object_count++;

@@ -65,6 +65,15 @@ struct IrVariable {
     uint32_t number; /* Its place, from 1, among those being turned into SSA form. Otherwise 0. */
 };
 
+/* A specialisation constant: a number that the host may choose when it creates a pipeline. */
+typedef struct IrSpecialization {
+    uint32_t id;
+    uint32_t default_value;
+    const char *name;
+} IrSpecialization;
+
+IrSpecialization *ir_specialization(IrModule *module, uint32_t id, uint32_t default_value, const char *name);
+
 IrObject *ir_object_create(IrModule *module, IrObject shape);
 IrObject *ir_symbol_object(IrModule *module, IrSymbol *symbol);
 

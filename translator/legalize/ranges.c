@@ -1,4 +1,7 @@
-/* One forward pass. A loop's parameter is bounded only if it counts up towards a test. */
+/* One forward pass, in which a value that has not been visited is unbounded. So a bound never rests on
+ * itself, but for one case: a loop's parameter that counts up towards a test. It never falls below its start,
+ * and the test bounds each later value. A bound holds on every trip, so a limit that changes is good enough
+ * for < and <=. */
 #include "legalize/ranges.h"
 
 #include "construct/fold.h"
@@ -125,15 +128,20 @@ static bool shows_below(const IrEdge *edge, const IrValue *start, const IrValue 
     return keeps_order && stands_for(other, start) && relations == (side ? IR_GT : IR_LT);
 }
 
-/* Optimisers turn < into != when they know that the counter starts below the limit. That has to be shown
- * again. */
+static bool is_made_before(const IrValue *value, const IrBlock *header)
+{
+    return !value->block || (value->block != header && ir_dominates(value->block, header));
+}
+
+/* Optimisers turn < into != when they know that the counter starts below the limit, and that the limit stays
+ * where it is. Both have to be shown again. */
 static bool starts_below(const Range *ranges, const IrValue *parameter, const IrValue *limit)
 {
     const IrBlock *block = parameter->block;
     const IrValue *start = block->predecessors[0]->arguments.items[parameter->bits];
     Range first = range_of(ranges, start);
     Range last = range_of(ranges, limit);
-    if (block->predecessor_count != 2 || !first.is_known)
+    if (block->predecessor_count != 2 || !first.is_known || !is_made_before(limit, block))
         return false;
     if (first.high < last.low || first.low < 0 || last.low < 0)
         return first.high < last.low;

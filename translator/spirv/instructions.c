@@ -149,7 +149,7 @@ static void (*const emitters[IR_OP_COUNT])(Writer *, const IrValue *) = {
     [IR_VIEW_CMPXCHG] = spirv_view_access, [IR_BARRIER] = spirv_synchronize,
     [IR_FENCE] = spirv_synchronize,        [IR_SYSTEM_VALUE] = spirv_system_value,
     [IR_STAGE_INPUT] = spirv_stage_access, [IR_STAGE_OUTPUT] = spirv_stage_access,
-    [IR_TEXTURE] = spirv_texture,
+    [IR_TEXTURE] = spirv_texture,          [IR_SPECIALIZED] = spirv_specialized,
 };
 
 void spirv_instruction(Writer *writer, const IrValue *instruction)

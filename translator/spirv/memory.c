@@ -96,7 +96,8 @@ void spirv_view_access(Writer *writer, const IrValue *access)
 void spirv_synchronize(Writer *writer, const IrValue *instruction)
 {
     uint32_t strength = semantics(writer, SpvMemorySemanticsAcquireReleaseMask);
-    uint32_t scope = spirv_word(writer, instruction->op == IR_BARRIER ? SpvScopeWorkgroup : SpvScopeDevice);
+    bool is_within_group = instruction->op == IR_BARRIER || instruction->variant;
+    uint32_t scope = spirv_word(writer, is_within_group ? SpvScopeWorkgroup : SpvScopeDevice);
     if (instruction->op == IR_BARRIER)
         spirv_write(writer, SECTION_CODE, SpvOpControlBarrier, WORDS(scope, scope, strength));
     else

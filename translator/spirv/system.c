@@ -21,18 +21,32 @@ static const struct BuiltIn {
                                        {SpvBuiltInPointSize, "gl_PointSize"},
                                        {SpvBuiltInFragDepth, "gl_FragDepth"}};
 
+uint32_t spirv_specialization(Writer *writer, const IrSpecialization *constant)
+{
+    bool is_new = false;
+    uint32_t id = spirv_declare(writer, SpvOpSpecConstant, spirv_type(writer, writer->module->i32),
+                                constant->id, &is_new, &constant->default_value, 1);
+    if (is_new) {
+        spirv_decorate(writer, WORDS(id, SpvDecorationSpecId, constant->id));
+        spirv_name(writer, id, constant->name);
+    }
+    return id;
+}
+
+void spirv_specialized(Writer *writer, const IrValue *instruction)
+{
+    spirv_define(writer, instruction, SpvOpCopyObject,
+                 WORDS(spirv_specialization(writer, instruction->detail)));
+}
+
 void spirv_declare_local_size(Writer *writer)
 {
+    static const IrSpecialization sizes[] = {{SPECIALIZATION_LOCAL_SIZE, DEFAULT_LOCAL_X, "local_size_x"},
+                                             {SPECIALIZATION_LOCAL_SIZE + 1, 1, "local_size_y"},
+                                             {SPECIALIZATION_LOCAL_SIZE + 2, 1, "local_size_z"}};
     IrModule *module = writer->module;
-    uint32_t word = spirv_type(writer, module->i32);
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        writer->local_size[axis] =
-            spirv_declare(writer, SpvOpSpecConstant, word, axis, NULL, WORDS(axis ? 1 : DEFAULT_LOCAL_X));
-        spirv_decorate(
-            writer, WORDS(writer->local_size[axis], SpvDecorationSpecId, SPECIALIZATION_LOCAL_SIZE + axis));
-        spirv_name(writer, writer->local_size[axis],
-                   (const char *const[]){"local_size_x", "local_size_y", "local_size_z"}[axis]);
-    }
+    for (uint32_t axis = 0; axis < 3; axis++)
+        writer->local_size[axis] = spirv_specialization(writer, &sizes[axis]);
     uint32_t size = spirv_declare(writer, SpvOpSpecConstantComposite,
                                   spirv_type(writer, ir_vector_type(module, module->i32, 3)), 0, NULL,
                                   writer->local_size, 3);

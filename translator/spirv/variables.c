@@ -75,10 +75,9 @@ static uint32_t array_length(Writer *writer, const IrRegion *region)
     if (!region->resource)
         return spirv_word(writer, region->size / cell_size);
     uint32_t word = spirv_type(writer, writer->module->i32);
-    uint32_t bytes = spirv_declare(writer, SpvOpSpecConstant, word, region->resource->specialization, NULL,
-                                   WORDS(DEFAULT_LOCAL_BYTES));
-    spirv_decorate(writer, WORDS(bytes, SpvDecorationSpecId, region->resource->specialization));
-    spirv_name(writer, bytes, text_format(writer->scratch, "%s_bytes", identifier(writer, region->resource)));
+    const char *name = text_format(writer->scratch, "%s_bytes", identifier(writer, region->resource));
+    uint32_t bytes = spirv_specialization(
+        writer, &(IrSpecialization){region->resource->specialization, DEFAULT_LOCAL_BYTES, name});
     return spirv_declare(writer, SpvOpSpecConstantOp, word, 0, NULL,
                          WORDS(SpvOpUDiv, bytes, spirv_word(writer, cell_size)));
 }

@@ -104,6 +104,10 @@ uint32_t spirv_element_pointer(Writer *writer, const IrView *view, const IrValue
 uint32_t spirv_header_pointer(Writer *writer, uint32_t word);
 
 /* system.c */
+
+/* The id of the constant, declared on first use. */
+uint32_t spirv_specialization(Writer *writer, const IrSpecialization *constant);
+void spirv_specialized(Writer *writer, const IrValue *instruction);
 void spirv_declare_local_size(Writer *writer);
 void spirv_system_value(Writer *writer, const IrValue *instruction);
 void spirv_stage_access(Writer *writer, const IrValue *instruction);

@@ -1,14 +1,16 @@
-/* Structured control flow for any graph, in five steps:
+/* Structured control flow for any graph, in six steps:
  *
  * 1. Block parameters become variables, so that edges can be rerouted freely.
  * 2. loops.c makes the graph reducible.
  * 3. nest.c nests it.
  * 4. A value whose definition no longer dominates a use becomes a variable as well.
  * 5. The variables of step 1 go back into SSA form, except where guards would spread their parameters over
- * blocks that have nothing to do with them. The output stays linear in the input that way. */
+ * blocks that have nothing to do with them. The output stays linear in the input that way.
+ * 6. exits.c protects the values that leave loops. */
 #include "ir/flow.h"
 #include "passes/ssa.h"
 #include "structure/barriers.h"
+#include "structure/exits.h"
 #include "structure/nest.h"
 
 typedef struct Demoted {
@@ -184,6 +186,6 @@ bool structurize(Program *program)
     repair_dominance(&builder);
     build_ssa(program, variable_count, true);
     remove_dead_code(program);
-    fuse_blocks(program, order);
+    fuse_blocks(program, forest->loop_count > 1 ? protect_loop_exits(program, order) : order);
     return true;
 }

@@ -1,0 +1,137 @@
+/* Lavapipe 22 and SwiftShader run a loop until the last lane of a vector has left it, and mask only the
+ * writes of phis. Every other value is computed again for the lanes that left early, so it is wrong after the
+ * loop. A phi in the merge block would keep it, but both drivers remove one whose sources are all the same.
+ * So an uneven loop gets a *decoy*: an exit that is never taken, and that gives those phis another source.
+ *
+ *     header: odd = phi(1, odd + 2)
+ *             if (odd == 0) break;
+ *             v = ...
+ *             if (...) break;
+ *     merge:  kept = phi(0, v)
+ *
+ * Drivers turn function variables into phis, so the decoy also sets each that the loop sets. */
+#include "structure/exits.h"
+
+#include "ir/flow.h"
+#include "structure/uniformity.h"
+
+typedef LIST(IrVariable *) VariableList;
+
+typedef struct Protector {
+    IrBuilder builder;
+    Arena *scratch;
+    const Nesting *nesting;
+    Map kept; /* A loop and a value in it -> the parameter of its merge block that holds the value. */
+} Protector;
+
+static IrValue *keep_at_exit(Protector *protector, const NestedLoop *loop, IrValue *value)
+{
+    void **kept = map_place(protector->scratch, &protector->kept, (uint64_t)loop->first << 32 | value->id);
+    if (*kept)
+        return *kept;
+    IrBlock *merge = loop->header->merge;
+    IrValue *parameter = *kept = ir_block_add_parameter(protector->builder.module, merge, value->type);
+    parameter->name = value->name;
+    for (uint32_t i = 0; i < merge->predecessor_count; i++)
+        ir_pass(&protector->builder, merge->predecessors[i], value);
+    return parameter;
+}
+
+/* A loop is left only through its merge block, so what dominates a use outside dominates that block too. */
+static void route_use(void *state, IrValue **use, IrBlock *block)
+{
+    Protector *protector = state;
+    const Nesting *nesting = protector->nesting;
+    for (const NestedLoop *loop = (*use)->block ? nesting->innermost[(*use)->block->index] : NULL;
+         loop && !nested_loop_contains(nesting, loop, block); loop = loop->parent) {
+        if (loop->is_uneven)
+            *use = keep_at_exit(protector, loop, *use);
+    }
+}
+
+static VariableList variables_set_in(Protector *protector, const NestedLoop *loop, IrBlockList order)
+{
+    VariableList variables = {0};
+    Map seen = {0};
+    for (uint32_t i = loop->first; i < loop->end; i++) {
+        IR_EACH_INSTRUCTION (instruction, order.items[i]) {
+            if (instruction->op != IR_SET || map_get(&seen, (uintptr_t)instruction->variable))
+                continue;
+            *map_place(protector->scratch, &seen, (uintptr_t)instruction->variable) = instruction;
+            LIST_PUSH(protector->scratch, variables, instruction->variable);
+        }
+    }
+    return variables;
+}
+
+static bool receives_computed_value(const IrBlock *merge)
+{
+    for (uint32_t i = 0; i < merge->predecessor_count; i++) {
+        for (uint32_t j = 0; j < merge->parameters.count; j++) {
+            if (merge->predecessors[i]->arguments.items[j]->block)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* False on every trip, which takes more to prove than the drivers that need a decoy can do. */
+static IrValue *build_never(IrBuilder *builder, IrBlock *header)
+{
+    builder->block = header;
+    IrValue *odd = ir_block_add_parameter(builder->module, header, builder->module->i32);
+    odd->name = "decoy";
+    IrValue *next = ir_with(builder, IR_ADD, odd, 2);
+    for (uint32_t i = 0; i < header->predecessor_count; i++) {
+        IrEdge *edge = header->predecessors[i];
+        ir_pass(builder, edge, ir_is_retreating(edge) ? next : ir_word(builder, 1));
+    }
+    return ir_icmp_with(builder, IR_EQ, odd, 0);
+}
+
+/* Puts the decoy between the header, which only jumps, and the body. Appends the new blocks to `order`. */
+static void add_decoy(Protector *protector, IrBlock *header, VariableList variables, IrBlockList *order)
+{
+    IrBuilder *builder = &protector->builder;
+    IrValue *never = build_never(builder, header);
+    IrBlock *body = header->exit.edges[0].target;
+    IrBlock *test = builder->block = header->exit.edges[0].target = ir_new_block(builder);
+    LIST_PUSH(protector->scratch, *order, test);
+    ir_branch(builder, never, header->merge, body);
+    if (variables.count) {
+        test->merge = body;
+        builder->block = test->exit.edges[0].target = ir_new_block(builder);
+        LIST_PUSH(protector->scratch, *order, builder->block);
+        for (uint32_t i = 0; i < variables.count; i++)
+            ir_set(builder, variables.items[i], ir_zero(builder->module, variables.items[i]->type));
+        ir_jump(builder, header->merge, 0, NULL);
+    }
+    for (uint32_t i = 0; i < header->merge->parameters.count; i++)
+        ir_pass(builder, builder->block->exit.edges,
+                ir_zero(builder->module, header->merge->parameters.items[i]->type));
+}
+
+IrBlockList protect_loop_exits(Program *program, IrBlockList order)
+{
+    const Nesting *nesting = find_uneven_loops(program, order);
+    Protector protector = {.builder = {.module = program->module, .function = program->function},
+                           .scratch = program->module->scratch,
+                           .nesting = nesting};
+    for (uint32_t i = 0; i < program->function->blocks.count; i++)
+        ir_visit_uses(program->function->blocks.items[i], route_use, &protector);
+
+    IrBlockList extended = {0};
+    for (uint32_t i = 0; i < order.count; i++) {
+        IrBlock *block = order.items[i];
+        LIST_PUSH(protector.scratch, extended, block);
+        const NestedLoop *loop = block->continue_target ? nesting->innermost[block->index] : NULL;
+        if (!loop || !loop->is_uneven)
+            continue;
+        VariableList variables = variables_set_in(&protector, loop, order);
+        if (variables.count || receives_computed_value(block->merge))
+            add_decoy(&protector, block, variables, &extended);
+    }
+    if (!program->function->is_analyzed)
+        ir_analyze_flow(program->module, program->function);
+    return extended;
+}
