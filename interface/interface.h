@@ -54,6 +54,11 @@ enum {
     DEFAULT_LOCAL_BYTES = 1024
 };
 
+/* A `buffer` may have two constants, if the module can tell where it is: an identity, which is 0 for null and
+ * equal for parameters in one buffer, and its offset in that buffer. `scratch` has three: powers of two that
+ * an invocation's x, y and z are taken modulo to find its part. This is the default of each of those. */
+#define WHOLE_SPAN 0x80000000U
+
 typedef enum ResourceKind {
     RESOURCE_BUFFER,    /* A pointer parameter: a storage buffer of any size. */
     RESOURCE_VALUE,     /* Any other parameter: `size` bytes at `offset` in the argument block. */
@@ -101,7 +106,8 @@ typedef struct Resource {
     uint32_t kind;           /* ResourceKind */
     uint32_t parameter;      /* Optional: its position among the entry's parameters. */
     uint32_t binding;        /* Optional. */
-    uint32_t specialization; /* Optional. */
+    uint32_t specialization; /* Optional: the id of the first of its specialisation constants. */
+    uint32_t identity;       /* The default of a buffer's first constant, or 0 if it has no constants. */
     uint32_t offset;
     uint32_t size;         /* The bytes that it needs, whatever the dispatch... */
     uint32_t stride;       /* ...and for each invocation, in the order x + width * (y + height * z). */

@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "check/generate.h"
-#include "check/state.h"
+#include "check/attempt.h"
 #include "check/values.h"
 #include "reader/reader.h"
+#include "support/text.h"
 #include "vulkan/module_interface.h"
 
 #define MEMORY_LIMIT_BYTES ((size_t)UINT32_MAX)
@@ -73,7 +73,7 @@ static void match_resources(Check *check)
     const Interface *theirs = module_interface(check->module);
     for (uint32_t i = 0; i < theirs->resource_count; i++) {
         const Resource *resource = &theirs->resources[i];
-        if (resource->access == ACCESS_NONE || resource->kind >= RESOURCE_ARGUMENTS)
+        if ((resource->access == ACCESS_NONE && !resource->identity) || resource->kind >= RESOURCE_ARGUMENTS)
             continue;
         uint32_t match = 0;
         while (match < ours->resource_count && !is_same_resource(&ours->resources[match], resource))
@@ -103,8 +103,7 @@ static void load_program(Check *check)
                    job->options.entry);
     uint32_t count = interface->resource_count;
     check->in_module = NEW_ARRAY(check->arena, const Resource *, count);
-    check->inputs = NEW_ARRAY(check->arena, ReferenceInput, count);
-    check->buffers = NEW_ARRAY(check->arena, CheckBuffer, count);
+    check->given = NEW_ARRAY(check->arena, ReferenceInput, count);
     check->device_buffers = NEW_ARRAY(check->arena, ll2spv_buffer *, count);
     check->device_textures = NEW_ARRAY(check->arena, ll2spv_texture *, count);
     check->interface = interface;
@@ -112,30 +111,18 @@ static void load_program(Check *check)
         match_resources(check);
 }
 
-static void plan_grid(Check *check)
+/* A buffer goes to the device if a parameter that the module uses points into it. */
+static void note_pointers(Check *check)
 {
-    const CheckJob *job = &check->job;
-    const Interface *interface = check->module ? module_interface(check->module) : check->interface;
-    const uint32_t *group = job->local[0] ? job->local : interface->local_size;
-    uint32_t global[3];
-    uint32_t local[3];
-    uint32_t dimensions = 1;
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        local[axis] = MAXIMUM(group[axis], 1);
-        global[axis] = job->global[0] ? MAXIMUM(job->global[axis], 1) : local[axis];
-        dimensions = job->global[axis] || job->local[axis] || local[axis] > 1 ? axis + 1 : dimensions;
+    for (uint32_t i = 0; i < check->interface->resource_count; i++) {
+        const Resource *owner = check->given[i].pointer.owner;
+        if (!check->in_module[i])
+            continue;
+        check->may_move_pointers |= check->in_module[i]->identity && !check->given[i].is_set;
+        if (owner)
+            check->in_module[owner - check->interface->resources] = interface_find(
+                module_interface(check->module), text_format(check->arena, "%u", owner->parameter));
     }
-    /* By default, whole groups: as many as fill the usual count in x, or else one. */
-    if (!job->global[0] && interface->default_global % local[0] == 0)
-        global[0] = MAXIMUM(interface->default_global, local[0]);
-
-    const VkPhysicalDeviceLimits *limits =
-        check->module ? &ll2spv_device_get_info(check->device)->properties->limits : NULL;
-    ll2spv_error error;
-    check_require(check,
-                  grid_plan(interface, limits, dimensions, global, job->local[0] ? local : NULL,
-                            &check->report.grid, &error),
-                  &error);
 }
 
 /* Only a run can tell what an input should hold, and how large a buffer must be. */
@@ -144,7 +131,7 @@ static bool needs_reference(const Check *check)
     bool is_needed = check->job.sides != CHECK_VULKAN;
     for (uint32_t i = 0; check->entry && i < check->interface->resource_count; i++)
         is_needed |=
-            check->in_module[i] && !check->inputs[i].is_set && check->in_module[i]->kind <= RESOURCE_INPUT;
+            check->in_module[i] && !check->given[i].is_set && check->in_module[i]->kind <= RESOURCE_INPUT;
     return is_needed;
 }
 
@@ -152,8 +139,11 @@ static void take_from_reference(Check *check, uint32_t index)
 {
     const Resource *resource = &check->interface->resources[index];
     ReferenceBuffer contents = reference_buffer(check->reference, index);
-    check->inputs[index].bytes = contents.before;
-    check->inputs[index].size = contents.size;
+    ReferenceInput *input = &check->inputs[index];
+    input->bytes = input->is_set || !contents.before
+                       ? contents.before
+                       : arena_copy(check->arena, contents.before, contents.size);
+    input->size = contents.size;
     CheckBuffer *buffer = &check->buffers[index];
     *buffer = (CheckBuffer){contents.after, contents.size, NO_NUMBER, resource->element};
     WrittenValue first;
@@ -169,29 +159,97 @@ static void take_without_reference(Check *check, uint32_t index)
     const Resource *resource = check->in_module[index];
     ReferenceInput *input = &check->inputs[index];
     if (resource && !input->is_set)
-        generate_input(check->arena, check->job.seed, resource, check->report.grid.invocations, input);
+        generate_input(check->arena, check->job.seed, resource, &check->report.grid, input);
     bool is_result = resource && resource_is_writable(resource) && resource->access & ACCESS_WRITE;
     check->buffers[index] =
         (CheckBuffer){input->bytes, input->bytes ? input->size : 0, is_result ? 0 : NO_NUMBER,
                       (resource ? resource : &check->interface->resources[index])->element};
 }
 
+/* A parameter that points into another's buffer shows that buffer from there on. */
+static void show_shared_buffers(Check *check)
+{
+    for (uint32_t i = 0; i < check->interface->resource_count; i++) {
+        const ReferencePointer *pointer = &check->inputs[i].pointer;
+        if (!pointer->owner)
+            continue;
+        CheckBuffer *whole = &check->buffers[pointer->owner - check->interface->resources];
+        CheckBuffer *part = &check->buffers[i];
+        if (part->first_written != NO_NUMBER)
+            whole->first_written = MINIMUM(whole->first_written, pointer->offset);
+        Element element = whole->element != ELEMENT_UNKNOWN ? whole->element : part->element;
+        *part = (CheckBuffer){whole->bytes ? whole->bytes + pointer->offset : NULL,
+                              whole->size - pointer->offset, NO_NUMBER, element};
+    }
+}
+
+/* Runs one set of inputs, on the device too if there is a module. `reference` has its run, if there is one.
+ */
+static void run_set(Check *check, const ReferenceInput *inputs)
+{
+    uint32_t count = check->interface->resource_count;
+    check->inputs = arena_copy(check->arena, inputs, count * sizeof *inputs);
+    check->buffers = NEW_ARRAY(check->arena, CheckBuffer, count);
+    check->report.buffers = NULL;
+    for (uint32_t i = 0; i < count; i++)
+        (check->reference ? take_from_reference : take_without_reference)(check, i);
+    if (check->module)
+        dispatch_on_device(check, check->job.is_timed && !check->report.set_count);
+    show_shared_buffers(check);
+    check->report.interface = check->interface;
+    check->report.buffers = check->buffers;
+    check->report.set_count++;
+}
+
+static void run_attempt(Check *check, Attempt *attempt)
+{
+    if (check->attempt) { /* The search has left only the first one's run. */
+        reference_destroy(check->reference);
+        check->reference = NULL;
+        check->reference = attempt_run(check, attempt);
+        if (!check->reference)
+            explain_failure(check, &attempt->outcome);
+    }
+    check->attempt = attempt;
+    check->report.grid = *attempt->generator.recipe.grid;
+    run_set(check, attempt->job.inputs);
+    if (check->job.sides == CHECK_BOTH)
+        compare_results(check);
+}
+
+static void run_with_reference(Check *check)
+{
+    CheckReport *report = &check->report;
+    check->sites = coverage_find_sites(check->arena, check->entry);
+    check->influence = influence_analyze(check->arena, check->entry);
+    AttemptList attempts = search_inputs(check);
+    report->reference_seconds = attempts.items[0]->seconds;
+    report->reference_steps = attempts.items[0]->outcome.steps;
+    run_attempt(check, attempts.items[0]);
+    CheckReport first = *report;
+    for (uint32_t i = 1; i < attempts.count; i++)
+        run_attempt(check, attempts.items[i]);
+    report->buffers = first.buffers;
+    report->grid = first.grid;
+    report->pixels = first.pixels;
+    if (check->job.sides != CHECK_BOTH)
+        return;
+    report->unreached = explain_unreached(check, attempts);
+    if (!report->compared)
+        explain_nothing_compared(check);
+}
+
 static void run_stages(void *state)
 {
     Check *check = state;
     load_program(check);
-    plan_grid(check);
+    grids_plan(check);
     inputs_prepare(check);
+    note_pointers(check);
     if (needs_reference(check))
-        search_inputs(check);
-    for (uint32_t i = 0; i < check->interface->resource_count; i++)
-        (check->reference ? take_from_reference : take_without_reference)(check, i);
-    if (check->module)
-        dispatch_on_device(check);
-    check->report.interface = check->interface;
-    check->report.buffers = check->buffers;
-    if (check->job.sides == CHECK_BOTH)
-        compare_results(check);
+        run_with_reference(check);
+    else
+        run_set(check, check->given);
 }
 
 Check *check_run(const CheckJob *job, ll2spv_device *device)
@@ -204,6 +262,7 @@ Check *check_run(const CheckJob *job, ll2spv_device *device)
     check->device = device;
     check->arena = &check->context.arena;
     check->report.message = check->message;
+    check->report.advice = check->report.unreached = "";
     context_initialize(&check->context, MEMORY_LIMIT_BYTES);
     if (!context_try(&check->context, run_stages, check) && check->report.verdict == CHECK_PASSED) {
         check->report.verdict = CHECK_REFUSED;
@@ -228,6 +287,7 @@ void check_destroy(Check *check)
         ll2spv_texture_destroy(check->device_textures[i]);
     }
     reference_destroy(check->reference);
+    reference_destroy(check->other_run);
     ll2spv_module_destroy(check->module);
     ll2spv_result_destroy(check->translation);
     context_release(&check->context);

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #include "ll2spv.h"
+#include "support/arena.h"
 #include "vulkan/grid.h"
 
 typedef enum CheckSides { CHECK_BOTH, CHECK_VULKAN, CHECK_CPU } CheckSides;
@@ -26,7 +27,15 @@ typedef struct CheckSetting {
     uint32_t extent[3]; /* A texture's width, height, and depth or layers. Those that are 0 follow from the
                            rest. */
     Element element;    /* What the bytes are, if their file says. The check does not read it. */
+
+    /* In place of bytes, a pointer parameter may be null, or point `offset` bytes past another. */
+    bool is_null;
+    const char *owner;
+    uint32_t offset;
 } CheckSetting;
+
+/* Takes `null`, `same:OTHER` or `same:OTHER+BYTES` into the setting. Returns false for any other text. */
+bool check_parse_pointer(Arena *arena, const char *text, CheckSetting *setting);
 
 /* Zero selects the default for each field. */
 typedef struct CheckJob {
@@ -64,12 +73,17 @@ typedef enum CheckPixel { PIXEL_AGREES, PIXEL_LEFT_OUT, PIXEL_DIFFERS } CheckPix
 typedef struct CheckReport {
     CheckVerdict verdict;
     const char *message; /* Unless it passed: lines, of which the first says why. */
+    const char *advice;  /* Lines that say what might give a verdict, where there is none. */
     bool is_device_busy; /* The dispatch timed out, and check_destroy() will wait for it. */
 
-    /* The rest is set if `buffers` is. */
+    /* The rest is set if `buffers` is. Of several sets of inputs, `buffers` and `grid` are from the one that
+     * failed, or else the first. */
     const Interface *interface;
     const CheckBuffer *buffers; /* One for each resource of `interface`. */
     Grid grid;
+    uint32_t set_count;
+    const char
+        *unreached; /* The lines that no set ran, as in "a.ll:12-15, 20", if the two sides were compared. */
     uint64_t compared, bounded,
         left_out;          /* Written values. Those that are `bounded` count as compared too. */
     const uint8_t *pixels; /* A CheckPixel for each, if an image was compared. */

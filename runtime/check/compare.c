@@ -1,10 +1,9 @@
 /* Holds the device's buffers against what the reference allows, and words the verdict. */
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "check/state.h"
+#include "check/attempt.h"
 #include "check/values.h"
 #include "support/text.h"
 #include "vulkan/physical.h"
@@ -112,10 +111,25 @@ static void describe_allowance(Text *text, const WrittenValue *value)
         text_print(text, ", whose bits 0x%" PRIx64 " are undefined", value->cell.undefined);
 }
 
+static void describe_expectation(Text *text, const Tally *tally)
+{
+    if (tally->record_size) {
+        text_print(text,
+                   " on Vulkan, but the CPU has no record of %u bytes to match the one there, in any place",
+                   tally->record_size);
+        return;
+    }
+    text_print(text, " on Vulkan but %s", tally->is_written ? "" : "is left as ");
+    describe_value(text, &tally->expected, tally->expected.cell.bits);
+    text_print(text, " on the CPU");
+    describe_allowance(text, &tally->expected);
+}
+
 static bool may_have_hit_loop_cap(const Check *check)
 {
     return physical_is_old_lavapipe(ll2spv_device_get_info(check->device)) &&
-           check->most_trips * MINIMUM(check->report.grid.invocations, LAVAPIPE_LANES) >= LAVAPIPE_TRIPS;
+           check->attempt->outcome.most_trips * MINIMUM(check->report.grid.invocations, LAVAPIPE_LANES) >=
+               LAVAPIPE_TRIPS;
 }
 
 static _Noreturn void stop_at_difference(Check *check, const Tally *tally)
@@ -129,19 +143,38 @@ static _Noreturn void stop_at_difference(Check *check, const Tally *tally)
         text_print(&text, ", invocation %u", expected->offset / resource->stride);
     text_print(&text, ") is ");
     describe_value(&text, expected, tally->actual);
-    text_print(&text, " on Vulkan but %s", tally->is_written ? "" : "is left as ");
-    describe_value(&text, expected, expected->cell.bits);
-    text_print(&text, " on the CPU");
-    describe_allowance(&text, expected);
-    text_print(&text, "\nnote: %" PRIu64 " in all differ on %s, with %" PRIu64 " written values compared\n",
-               tally->differences, ll2spv_device_get_info(check->device)->name, tally->compared);
+    describe_expectation(&text, tally);
+    text_print(&text, "\nnote: %" PRIu64 " in all differ on %s, with %" PRIu64 " written values compared\n%s",
+               tally->differences, ll2spv_device_get_info(check->device)->name, tally->compared,
+               explain_generated_values(check));
+    if (tally->order_count)
+        text_print(&text, "note: that is so in all %u orders of the atomics that were tried\n",
+                   tally->order_count);
     if (may_have_hit_loop_cap(check))
         text_print(
             &text,
             "note: the likely cause is this lavapipe, which ends all loops once %d invocations have made %d "
             "passes between them; one invocation here makes %" PRIu64 "\n",
-            LAVAPIPE_LANES, LAVAPIPE_TRIPS, check->most_trips);
+            LAVAPIPE_LANES, LAVAPIPE_TRIPS, check->attempt->outcome.most_trips);
     check_stop(check, CHECK_MISMATCH, "%s", text_string(&text));
+}
+
+void tally_add(Tally *total, Tally part)
+{
+    Tally sum = total->differences ? *total : part;
+    sum.compared = total->compared + part.compared;
+    sum.bounded = total->bounded + part.bounded;
+    sum.left_out = total->left_out + part.left_out;
+    sum.not_numbers = total->not_numbers + part.not_numbers;
+    sum.differences = total->differences + part.differences;
+    sum.order_count = total->order_count;
+    *total = sum;
+}
+
+/* A buffer that should only be read counts too, in case the module does more. */
+bool compare_is_result(const Check *check, uint32_t resource)
+{
+    return resource_is_writable(&check->interface->resources[resource]) || check->device_buffers[resource];
 }
 
 static Tally compare_resources(const Check *check, const Machine *run, uint8_t *pixels)
@@ -149,7 +182,7 @@ static Tally compare_resources(const Check *check, const Machine *run, uint8_t *
     Tally tally = {0};
     for (uint32_t i = 0; i < check->interface->resource_count; i++) {
         const Resource *resource = &check->interface->resources[i];
-        if (resource_is_writable(resource) || check->device_buffers[i])
+        if (compare_is_result(check, i))
             compare_resource(check, run, i, check->buffers[i].bytes,
                              resource->kind == RESOURCE_OUTPUT ? pixels : NULL, &tally);
     }
@@ -159,10 +192,12 @@ static Tally compare_resources(const Check *check, const Machine *run, uint8_t *
 /* The device may have its objects in any order, and another order may lead a run to further pairs. */
 static bool differs_in_every_order(const Check *check)
 {
-    uint32_t pair_count = check->ordered_pairs;
-    for (uint32_t order = 1; pair_count <= REFERENCE_MOST_PAIRS && order < 1U << pair_count; order++) {
+    uint32_t pair_count = check->attempt->job.orders_objects ? check->attempt->outcome.pair_count : 0;
+    ReferenceJob job = attempt_repeat(check);
+    for (job.reversed_pairs = 1; pair_count <= REFERENCE_MOST_PAIRS && job.reversed_pairs < 1U << pair_count;
+         job.reversed_pairs++) {
         ReferenceOutcome outcome;
-        Machine *run = search_other_order(check, order, &outcome);
+        Machine *run = reference_run(&job, &outcome);
         bool differs = run && compare_resources(check, run, NULL).differences;
         reference_destroy(run);
         if (!differs)
@@ -172,31 +207,21 @@ static bool differs_in_every_order(const Check *check)
     return pair_count <= REFERENCE_MOST_PAIRS;
 }
 
-static _Noreturn void stop_without_verdict(Check *check, Position position, const char *reason)
-{
-    char text[DIAGNOSTIC_CAPACITY];
-    diagnostic_format(&check->context, position, "no verdict", reason, text);
-    check_stop(check, CHECK_NO_VERDICT, "%s", text);
-}
-
 void compare_results(Check *check)
 {
     CheckReport *report = &check->report;
     uint8_t *pixels = check->job.is_image ? NEW_ARRAY(check->arena, uint8_t, report->grid.invocations) : NULL;
     Tally tally = compare_resources(check, check->reference, pixels);
-    report->compared = tally.compared;
-    report->bounded = tally.bounded;
-    report->left_out = tally.left_out;
     report->pixels = pixels;
+    if (tally.differences && check->attempt->job.order != ORDER_ANY)
+        tally = orders_compare(check);
+    report->compared += tally.compared;
+    report->bounded += tally.bounded;
+    report->left_out += tally.left_out;
     if (tally.differences && !differs_in_every_order(check))
-        stop_without_verdict(
-            check, check->order_position,
+        explain_no_verdict(
+            check, check->attempt->outcome.order_position,
             "the results differ, but may depend on how this orders pointers into different objects");
     if (tally.differences)
         stop_at_difference(check, &tally);
-    if (!tally.compared)
-        stop_without_verdict(
-            check, check->entry->symbol->position,
-            tally.left_out ? "all that this writes is undefined or a pointer, so nothing can be compared"
-                           : "this writes nothing to compare");
 }

@@ -1,10 +1,13 @@
 /* Gives the inputs to the device, runs the module and reads back what it could have written. */
 #include "check/state.h"
 #include "support/text.h"
+#include "vulkan/module_interface.h"
 
 static ll2spv_status set_texture(Check *check, uint32_t index, const char *name, ll2spv_error *error)
 {
     const Texture *texture = check->inputs[index].texture;
+    if (check->device_textures[index])
+        return ll2spv_dispatch_set_texture(check->dispatch, name, check->device_textures[index], error);
     ll2spv_texture_options options = {
         .size = sizeof options,
         .shape = (ll2spv_texture_shape)texture->shape,
@@ -24,6 +27,26 @@ static ll2spv_status set_texture(Check *check, uint32_t index, const char *name,
     return ll2spv_dispatch_set_texture(check->dispatch, name, check->device_textures[index], error);
 }
 
+static ll2spv_buffer *buffer_for(Check *check, size_t index)
+{
+    const ReferenceInput *input = &check->inputs[index];
+    ll2spv_error error;
+    if (!check->device_buffers[index])
+        check_require(check,
+                      ll2spv_buffer_create(check->device, input->bytes, input->size,
+                                           &check->device_buffers[index], &error),
+                      &error);
+    return check->device_buffers[index];
+}
+
+static ll2spv_status set_pointer(Check *check, uint32_t index, const char *name, ll2spv_error *error)
+{
+    const ReferencePointer *pointer = &check->inputs[index].pointer;
+    size_t owner = pointer->owner ? (size_t)(pointer->owner - check->interface->resources) : index;
+    return ll2spv_dispatch_set_pointer(
+        check->dispatch, name, pointer->is_null ? NULL : buffer_for(check, owner), pointer->offset, error);
+}
+
 static ll2spv_status set_resource(Check *check, uint32_t index, ll2spv_error *error)
 {
     const Resource *resource = check->in_module[index];
@@ -37,19 +60,14 @@ static ll2spv_status set_resource(Check *check, uint32_t index, ll2spv_error *er
     case RESOURCE_VALUE:
     case RESOURCE_CONSTANTS:
         return ll2spv_dispatch_set_bytes(check->dispatch, name, input->bytes, input->size, error);
-    default:
-        check_require(check,
-                      ll2spv_buffer_create(check->device, input->bytes, input->size,
-                                           &check->device_buffers[index], error),
-                      error);
-        return ll2spv_dispatch_set_buffer(check->dispatch, name, check->device_buffers[index], error);
+    case RESOURCE_BUFFER: return set_pointer(check, index, name, error);
+    default: return ll2spv_dispatch_set_buffer(check->dispatch, name, buffer_for(check, index), error);
     }
 }
 
-static void run(Check *check)
+static void run(Check *check, double *seconds)
 {
     ll2spv_error error;
-    double *seconds = check->job.is_timed ? &check->report.device_seconds : NULL;
     check_require(check, ll2spv_dispatch_run(check->dispatch, check->job.timeout_ms, seconds, &error),
                   &error);
 }
@@ -81,17 +99,34 @@ static void run_again(Check *check)
                           ll2spv_buffer_write(check->device_buffers[i], 0, input->bytes, input->size, &error),
                           &error);
     }
-    run(check);
+    run(check, &check->report.device_seconds);
 }
 
-void dispatch_on_device(Check *check)
+/* A dispatch is kept from one set of inputs to the next, to save compiling, unless it has variables that the
+ * last run changed. */
+static void forget_last_run(Check *check)
+{
+    const Resource *globals = interface_at_binding(module_interface(check->module), BINDING_GLOBALS);
+    if (globals && globals->access & ACCESS_WRITE) {
+        ll2spv_dispatch_destroy(check->dispatch);
+        check->dispatch = NULL;
+    }
+    for (uint32_t i = 0; i < check->interface->resource_count; i++) {
+        ll2spv_buffer_destroy(check->device_buffers[i]);
+        check->device_buffers[i] = NULL;
+    }
+}
+
+void dispatch_on_device(Check *check, bool is_timed)
 {
     const Grid *grid = &check->report.grid;
     ll2spv_error error;
-    check_require(check, ll2spv_dispatch_create(check->device, check->module, &check->dispatch, &error),
-                  &error);
-    /* Left to choose, the runtime plans the same grid, and only then may the last group be partial. */
-    const uint32_t *local = check->job.local[0] ? grid->local : NULL;
+    forget_last_run(check);
+    if (!check->dispatch)
+        check_require(check, ll2spv_dispatch_create(check->device, check->module, &check->dispatch, &error),
+                      &error);
+    /* The last group may be partial only if the runtime chooses the size, and it then plans the same grid. */
+    const uint32_t *local = grid->global[0] % grid->local[0] == 0 ? grid->local : NULL;
     check_require(check,
                   ll2spv_dispatch_set_size(check->dispatch, grid->dimensions, grid->global, local, &error),
                   &error);
@@ -99,9 +134,9 @@ void dispatch_on_device(Check *check)
         if (check->in_module[i])
             check_require(check, set_resource(check, i, &error), &error);
     }
-    run(check);
+    run(check, NULL);
     for (uint32_t i = 0; i < check->interface->resource_count; i++)
         read_back(check, i);
-    if (check->job.is_timed)
+    if (is_timed)
         run_again(check);
 }

@@ -8,7 +8,7 @@
 /* Without a run, a buffer gets this much for each invocation, within these limits. */
 enum { BLIND_BYTES_EACH = 64, BLIND_LEAST_BYTES = 4096, BLIND_MOST_BYTES = 64 << 20 };
 
-enum { BLIND_PROFILE = 4 };
+enum { PERMUTED_RUN = 64 }; /* A permutation shuffles runs of this many. */
 
 typedef enum Floats {
     FLOATS_WILD,     /* Of many sizes, with NaN, infinities and signed zeros among them. */
@@ -18,23 +18,46 @@ typedef enum Floats {
     FLOATS_INTEGERS, /* Their bits: R600 shaders load integers as floats. */
 } Floats;
 
-/* Integers are `least` plus `step` times a number below `count`. With no count, they are anything. */
+typedef enum Integers {
+    INTEGERS_WILD,
+    INTEGERS_SMALL,     /* `least` plus `step` times a random number below `count`. */
+    INTEGERS_SORTED,    /* `least` plus `step` times the index, plus a random number below `count`. */
+    INTEGERS_PAST_GRID, /* The same, above every invocation's number. */
+    INTEGERS_PERMUTED,
+    INTEGERS_OF_GRID, /* One of the dispatch's sizes, or a little less. */
+} Integers;
+
 typedef struct Profile {
+    Integers integers;
     int least;
     unsigned step, count;
     Floats floats;
 } Profile;
 
 static const Profile profiles[PROFILE_COUNT] = {
-    {0, 0, 0, FLOATS_WILD},     {-8, 1, 40, FLOATS_WILD}, {0, 0, 0, FLOATS_SIGNED}, {1, 1, 7, FLOATS_SIGNED},
-    {1, 1, 15, FLOATS_UNIT},    {16, 16, 8, FLOATS_UNIT}, {0, 1, 4, FLOATS_WHOLE},  {0, 1, 2, FLOATS_UNIT},
-    {0, 1, 4, FLOATS_INTEGERS}, {1, 0, 1, FLOATS_SIGNED}, {0, 0, 1, FLOATS_UNIT},   {0, 0, 1, FLOATS_WHOLE},
+    {INTEGERS_WILD, 0, 0, 0, FLOATS_WILD},
+    {INTEGERS_SMALL, -8, 1, 40, FLOATS_WILD},
+    {INTEGERS_WILD, 0, 0, 0, FLOATS_SIGNED},
+    [PROFILE_FIRST_TAME] = {INTEGERS_SMALL, 1, 1, 7, FLOATS_SIGNED},
+    [PROFILE_UNIT] = {INTEGERS_SMALL, 1, 1, 15, FLOATS_UNIT},
+    [PROFILE_MULTIPLES] = {INTEGERS_SMALL, 16, 16, 8, FLOATS_UNIT},
+    {INTEGERS_SMALL, 0, 1, 4, FLOATS_WHOLE},
+    {INTEGERS_SMALL, 0, 1, 2, FLOATS_UNIT},
+    {INTEGERS_SMALL, 0, 1, 4, FLOATS_INTEGERS},
+    {INTEGERS_SMALL, 1, 0, 1, FLOATS_SIGNED},
+    {INTEGERS_SMALL, 0, 0, 1, FLOATS_UNIT},
+    {INTEGERS_SMALL, 0, 0, 1, FLOATS_WHOLE},
+    [PROFILE_AROUND_ZERO] = {INTEGERS_SMALL, -2, 1, 5, FLOATS_SIGNED},
+    [PROFILE_RISING] = {INTEGERS_PAST_GRID, 0, 3, 3, FLOATS_UNIT},
+    [PROFILE_PERMUTATION] = {INTEGERS_PERMUTED, 0, 0, 0, FLOATS_SIGNED},
+    [PROFILE_SORTED] = {INTEGERS_SORTED, 0, 2, 3, FLOATS_WHOLE},
+    [PROFILE_GRID] = {INTEGERS_OF_GRID, 0, 0, 0, FLOATS_UNIT},
 };
 
-static uint64_t random_at(uint64_t seed, unsigned attempt, const Resource *resource, uint32_t offset)
+static uint64_t random_at(uint64_t seed, uint32_t salt, const Resource *resource, uint32_t offset)
 {
     uint64_t identity = (uint64_t)resource->parameter << 32 | resource->binding;
-    uint64_t hash = hash_mix(hash_mix(hash_mix(hash_mix(1, seed), attempt), identity), offset);
+    uint64_t hash = hash_mix(hash_mix(hash_mix(hash_mix(1, seed), salt), identity), offset);
     return hash_mix(hash, hash >> 17);
 }
 
@@ -64,14 +87,26 @@ static double wild_float(uint64_t random, bool is_uniform)
     return ldexp(2 * unit_of(random) - 1, (int)(other >> 32 & 7) - 1);
 }
 
-uint64_t generate_scalar(const void *state, const Resource *resource, uint32_t offset, IrTypeKind kind,
-                         unsigned bits)
+static uint64_t integer_of(const Profile *profile, const Grid *grid, uint64_t index, uint64_t random,
+                           unsigned bits)
 {
-    const Generator *generator = state;
-    const Profile *profile = &profiles[generator->attempt % PROFILE_COUNT];
-    uint64_t random = random_at(generator->seed, generator->attempt, resource, offset);
-    uint64_t integer = profile->count ? (uint64_t)profile->least + profile->step * (random % profile->count)
-                                      : wild_integer(random, bits);
+    uint64_t size = random % 4 < grid->dimensions ? grid->global[random % 4] : grid->global[0];
+    switch (profile->integers) {
+    case INTEGERS_WILD: return wild_integer(random, bits);
+    case INTEGERS_SMALL: return (uint64_t)profile->least + profile->step * (random % profile->count);
+    case INTEGERS_SORTED: return (uint64_t)profile->least + profile->step * index + random % profile->count;
+    case INTEGERS_PAST_GRID: return grid->invocations + profile->step * index + random % profile->count;
+    case INTEGERS_PERMUTED: return index - index % PERMUTED_RUN + (37 * index + 11) % PERMUTED_RUN;
+    default: return random % 4 == 3 ? size - size / 8 : size;
+    }
+}
+
+static uint64_t scalar_of(uint64_t seed, Ingredient ingredient, const Grid *grid, const Resource *resource,
+                          uint32_t offset, IrTypeKind kind, unsigned bits)
+{
+    const Profile *profile = &profiles[ingredient.profile];
+    uint64_t random = random_at(seed, ingredient.salt, resource, offset);
+    uint64_t integer = integer_of(profile, grid, offset / ((bits + 7) / 8), random, bits);
     if (kind != TYPE_FLOAT)
         return integer & low_mask(bits);
     switch (profile->floats) {
@@ -83,12 +118,31 @@ uint64_t generate_scalar(const void *state, const Resource *resource, uint32_t o
     }
 }
 
+uint64_t generate_scalar(void *state, const Resource *resource, uint32_t offset, IrTypeKind kind,
+                         unsigned bits)
+{
+    enum { HALF = REMEMBERED_SCALARS / 2 };
+    Generator *generator = state;
+    const Recipe *recipe = &generator->recipe;
+    uint32_t index = (uint32_t)(resource - generator->interface->resources);
+    const Patch *patch = recipe->patches;
+    while (patch && (patch->scalar.resource != index || patch->scalar.offset != offset))
+        patch = patch->next;
+    uint64_t value = patch ? patch->scalar.bits & low_mask(bits)
+                           : scalar_of(generator->seed, recipe->ingredients[index], recipe->grid, resource,
+                                       offset, kind, bits);
+    uint64_t count = generator->scalar_count++;
+    generator->scalars[count < HALF ? count : HALF + count % HALF] =
+        (Scalar){index, offset, (uint8_t)bits, kind == TYPE_FLOAT, value};
+    return value;
+}
+
 float generate_unit(uint64_t seed, const Resource *resource, uint32_t index)
 {
     return (float)unit_of(random_at(seed, 0, resource, index));
 }
 
-void generate_input(Arena *arena, uint64_t seed, const Resource *resource, uint32_t invocations,
+void generate_input(Arena *arena, uint64_t seed, const Resource *resource, const Grid *grid,
                     ReferenceInput *input)
 {
     input->is_set = true;
@@ -97,18 +151,19 @@ void generate_input(Arena *arena, uint64_t seed, const Resource *resource, uint3
         return;
     }
     if (resource->kind == RESOURCE_BUFFER) {
-        uint64_t wanted = MAXIMUM((uint64_t)BLIND_BYTES_EACH * invocations, BLIND_LEAST_BYTES);
-        input->size = (uint32_t)MINIMUM(wanted, MINIMUM(resource->maximum_size, BLIND_MOST_BYTES));
+        uint64_t wanted = MAXIMUM((uint64_t)BLIND_BYTES_EACH * grid->invocations, BLIND_LEAST_BYTES);
+        input->size =
+            (uint32_t)MINIMUM(input->size + wanted, MINIMUM(resource->maximum_size, BLIND_MOST_BYTES));
     }
     uint8_t *bytes = memset(NEW_ARRAY(arena, uint8_t, input->size), REFERENCE_PATTERN, input->size);
     input->bytes = bytes;
     if (resource->access == ACCESS_WRITE || resource->kind > RESOURCE_INPUT)
         return;
     ValueType type = value_type_of(resource->element);
-    Generator generator = {seed, BLIND_PROFILE};
+    Ingredient ingredient = {.profile = PROFILE_UNIT, .salt = PROFILE_UNIT};
     for (uint32_t at = 0; at < input->size; at += type.size) {
-        uint64_t scalar = generate_scalar(&generator, resource, at,
-                                          type.kind == 'f' ? TYPE_FLOAT : TYPE_INTEGER, 8 * type.size);
+        uint64_t scalar = scalar_of(seed, ingredient, grid, resource, at,
+                                    type.kind == 'f' ? TYPE_FLOAT : TYPE_INTEGER, 8 * type.size);
         memcpy(bytes + at, &scalar, MINIMUM(type.size, input->size - at));
     }
 }

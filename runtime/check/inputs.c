@@ -4,6 +4,7 @@
 
 #include "check/generate.h"
 #include "check/state.h"
+#include "check/values.h"
 #include "support/text.h"
 
 enum { LARGEST_RESOURCE = 1 << 30, REGISTER_BYTES = 16 };
@@ -89,7 +90,7 @@ static void number_pixels(Check *check, const Resource *resource, ReferenceInput
 {
     const Grid *grid = &check->report.grid;
     if (!input->is_set)
-        generate_input(check->arena, check->job.seed, resource, grid->invocations, input);
+        generate_input(check->arena, check->job.seed, resource, grid, input);
     uint8_t *bytes = arena_copy(check->arena, input->bytes, input->size);
     for (uint32_t i = 0; i < grid->invocations; i++) {
         uint32_t row = i / grid->global[0];
@@ -100,9 +101,67 @@ static void number_pixels(Check *check, const Resource *resource, ReferenceInput
     input->bytes = bytes;
 }
 
+bool check_parse_pointer(Arena *arena, const char *text, CheckSetting *setting)
+{
+    const char *other = text_after(text, "same:");
+    setting->is_null = strcmp(text, "null") == 0;
+    if (!other)
+        return setting->is_null;
+    const char *plus = strrchr(other, '+');
+    uint64_t offset = 0;
+    const char *end = plus && plus[1] != '-' ? value_parse(plus + 1, (ValueType){'u', 4}, &offset) : NULL;
+    bool has_offset = end && !*end;
+    setting->owner = has_offset ? arena_string(arena, other, (size_t)(plus - other)) : other;
+    setting->offset = has_offset ? (uint32_t)offset : 0;
+    return true;
+}
+
+static bool is_pointer(const CheckSetting *setting)
+{
+    return setting->is_null || setting->owner;
+}
+
+static const Resource *find_pointer_parameter(Check *check, const char *name)
+{
+    const Resource *resource = interface_find(check->interface, name);
+    if (!resource)
+        refuse_name(check, name);
+    if (resource->kind != RESOURCE_BUFFER)
+        check_stop(check, CHECK_MISUSED,
+                   "error: '%s' is no pointer to a buffer, so null and same: do not apply to it\n", name);
+    return resource;
+}
+
+/* Follows `same:` to a parameter that has a buffer of its own, or is null. */
+static void resolve_pointer(Check *check, const CheckSetting *const *settings, uint32_t index)
+{
+    const Resource *resources = check->interface->resources;
+    const Resource *owner = find_pointer_parameter(check, settings[index]->name);
+    const CheckSetting *setting = settings[index];
+    uint64_t offset = 0;
+    for (uint32_t steps = 0; setting && setting->owner; steps++, setting = settings[owner - resources]) {
+        if (steps == check->interface->resource_count)
+            check_stop(check, CHECK_MISUSED, "error: same: leads from '%s' round in a circle\n",
+                       resources[index].name);
+        owner = find_pointer_parameter(check, setting->owner);
+        offset += setting->offset;
+    }
+    ReferenceInput *buffer = &check->given[owner - resources];
+    if (offset > (setting ? setting->size : LARGEST_RESOURCE))
+        check_stop(check, CHECK_MISUSED,
+                   "error: '%s' starts at byte %" PRIu64 " of '%s', which is past its end\n",
+                   resources[index].name, offset, owner->name);
+    buffer->size = MAXIMUM(buffer->size, (uint32_t)offset);
+    bool is_null = setting && setting->is_null;
+    check->given[index] =
+        (ReferenceInput){{is_null, is_null ? NULL : owner, (uint32_t)offset}, .is_set = true};
+}
+
 static void prepare_input(Check *check, const Resource *resource, const CheckSetting *setting,
                           ReferenceInput *input)
 {
+    if (setting && is_pointer(setting))
+        return;
     if (resource->kind == RESOURCE_TEXTURE) {
         *input = (ReferenceInput){.is_set = true, .texture = textures_prepare(check, resource, setting)};
         return;
@@ -134,6 +193,16 @@ void inputs_prepare(Check *check)
     }
     for (uint32_t i = 0; i < interface->resource_count; i++) {
         if (interface->resources[i].kind < RESOURCE_ARGUMENTS)
-            prepare_input(check, &interface->resources[i], settings[i], &check->inputs[i]);
+            prepare_input(check, &interface->resources[i], settings[i], &check->given[i]);
     }
+    for (uint32_t i = 0; i < interface->resource_count; i++) {
+        if (settings[i] && is_pointer(settings[i]))
+            resolve_pointer(check, settings, i);
+    }
+}
+
+bool inputs_is_generated(const Check *check, uint32_t resource)
+{
+    ResourceKind kind = check->interface->resources[resource].kind;
+    return !check->given[resource].is_set && kind <= RESOURCE_INPUT && kind != RESOURCE_LOCAL;
 }

@@ -1,175 +1,318 @@
-/* Looks for generated inputs under which the run is defined and telling: a module that did nothing would
- * fail, and most of what is written can be compared. */
-#include <string.h>
-#include <time.h>
-
-#include "check/generate.h"
-#include "check/state.h"
-
-#define DEFAULT_STEP_LIMIT 250000000
+/* Looks for generated inputs under which agreement means something. A run is *good* if it is defined, a
+ * module that did nothing would fail it, and most of what it writes can be compared. The search starts from
+ * the general profiles, keeps each run that does something new, and varies those until nothing more turns up.
+ * Its budgets count steps and not time, so the same command always chooses the same inputs. */
+#include "check/vary.h"
 
 enum {
-    ROUNDS = 3,
-    /* At first, inputs must keep a run small. That is quick, and clear of old lavapipe's cap on loops. */
-    MODEST_TRIPS = 4000,
-    MODEST_BUFFER_BYTES = 1 << 20,
-    MODEST_BYTES_EACH = 256,
-    MOST_GENERATED_TRIPS = 1000000,   /* Before the last resort. */
-    LARGEST_BUFFER_BYTES = 128 << 20, /* The least that Vulkan guarantees, as is the next. */
-    LARGEST_LOCAL_BYTES = 16 << 10,
-    /* Once it has taken this many steps, the search settles for what it has. */
-    PATIENCE_STEPS = 50000000,
+    /* The cost after which it settles for what it has: a good run, a telling one, or neither. */
+    BUDGET_WHEN_GOOD = 3000000,
+    BUDGET_WHEN_TELLING = 10000000,
+    BUDGET_OTHERWISE = 50000000,
+    MOST_VARIATIONS = 600,
+    MOST_FRUITLESS_VARIATIONS = 80,
+    FEWEST_SETS =
+        6, /* A wrong operation can hide in a run that covers it, so good runs are used up to here. */
+    MOST_SETS = 16,
 };
 
-#define GOOD_ENOUGH 1.75
+/* Each grade includes those after it. */
+typedef enum Grade { GRADE_STOPPED, GRADE_DEFINED, GRADE_GOOD, GRADE_COUNT } Grade;
 
-typedef enum Size { SIZE_MODEST, SIZE_LARGE, SIZE_ANY } Size;
+/* The attempts that stopped at one place. */
+typedef struct Failure {
+    const Attempt *example;
+    uint32_t count;
+    uint32_t reach; /* The most ways in that any of them took. */
+} Failure;
 
 typedef struct Search {
     Check *check;
-    double best_score;
-    ReferenceOutcome failure; /* Of the last attempt that says most. */
-    uint64_t steps;
-    bool is_over;
+    uint8_t *seen[GRADE_COUNT]; /* By site: what runs of at least this grade have seen. */
+    AttemptList parents;        /* Those that did something new. */
+    AttemptList defined;
+    LIST(Failure) failures;
+    Attempt *best; /* Its run is the check's `reference`. */
+    uint64_t cost;
+    bool has_good, is_over;
 } Search;
 
-/* From 1 to 2 if it is telling, by the share of its values that are compared and are not NaN. */
-static double score(const Check *check, const Machine *run)
+static Grade grade_of(const Attempt *attempt)
 {
-    Tally tally = {0};
-    for (uint32_t i = 0; i < check->interface->resource_count; i++) {
-        if (resource_is_writable(&check->interface->resources[i]))
-            compare_resource(check, run, i, reference_buffer(run, i).before, NULL, &tally);
-    }
-    double useful = (double)tally.compared - 0.9 * (double)tally.not_numbers;
-    return (tally.differences > 0) +
-           (tally.compared ? useful / (double)(tally.compared + tally.left_out) : 0);
+    if (attempt->outcome.status != REFERENCE_DONE)
+        return GRADE_STOPPED;
+    return attempt_is_good(attempt) ? GRADE_GOOD : GRADE_DEFINED;
 }
 
-static void set_limits(const Check *check, bool is_modest)
+/* How many things the attempt saw that are not in `seen`. With no `seen`, how many it saw. */
+static uint32_t count_new(const Check *check, const Attempt *attempt, const uint8_t *seen)
 {
-    uint32_t local_count = 0;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < check->sites->all.count; i++)
+        count += (uint32_t)__builtin_popcount(attempt->job.probes[i].seen & ~(seen ? seen[i] : 0));
+    return count;
+}
+
+static void add_seen(const Check *check, const Attempt *attempt, uint8_t *seen)
+{
+    for (uint32_t i = 0; i < check->sites->all.count; i++)
+        seen[i] |= attempt->job.probes[i].seen;
+}
+
+static uint32_t count_ways_in(const Check *check, const Attempt *attempt)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < check->sites->all.count; i++)
+        count += check->sites->all.items[i].kind == SITE_WAY_IN && attempt->job.probes[i].seen;
+    return count;
+}
+
+/* On the default grid, and with a buffer for each pointer: what someone who asks for the results expects. */
+static bool is_plain(const Check *check, const Attempt *attempt)
+{
+    const Recipe *recipe = &attempt->generator.recipe;
+    bool is_so = recipe->grid == check->grids;
     for (uint32_t i = 0; i < check->interface->resource_count; i++)
-        local_count += check->interface->resources[i].kind == RESOURCE_LOCAL && check->in_module[i];
-    uint64_t modest = MODEST_BUFFER_BYTES + (uint64_t)MODEST_BYTES_EACH * check->report.grid.invocations;
-    for (uint32_t i = 0; i < check->interface->resource_count; i++) {
-        uint64_t limit = is_modest ? MINIMUM(modest, LARGEST_BUFFER_BYTES) : LARGEST_BUFFER_BYTES;
-        if (check->interface->resources[i].kind == RESOURCE_LOCAL)
-            limit = is_modest ? LARGEST_LOCAL_BYTES / MAXIMUM(local_count, 1) : 2 * LARGEST_LOCAL_BYTES;
-        check->inputs[i].limit =
-            (uint32_t)MINIMUM(limit, check->in_module[i] ? check->in_module[i]->maximum_size : limit);
-    }
+        is_so &= !recipe->ingredients[i].pointer.is_null && !recipe->ingredients[i].pointer.owner;
+    return is_so;
 }
 
-static ReferenceJob describe_job(const Check *check, const Generator *generator, Size size)
+static double merit_of(const Check *check, const Attempt *attempt)
 {
-    static const uint64_t trip_limits[] = {MODEST_TRIPS, MOST_GENERATED_TRIPS, UINT64_MAX};
-    const Grid *grid = &check->report.grid;
-    ReferenceJob job = {.entry = check->entry,
-                        .inputs = check->inputs,
-                        .generate = generate_scalar,
-                        .generator_state = generator,
-                        .dimensions = grid->dimensions,
-                        .is_bounded = check->job.sides != CHECK_CPU,
-                        .step_limit = check->job.step_limit ? check->job.step_limit : DEFAULT_STEP_LIMIT,
-                        .trip_limit = trip_limits[size]};
-    memcpy(job.global, grid->global, sizeof job.global);
-    memcpy(job.local, grid->local, sizeof job.local);
-    if (job.is_bounded) {
-        const VkPhysicalDeviceLimits *limits = &ll2spv_device_get_info(check->device)->properties->limits;
-        job.texture_precision =
-            (TexturePrecision){limits->subTexelPrecisionBits, limits->mipmapPrecisionBits};
-    }
-    return job;
+    double coverage = count_new(check, attempt, NULL);
+    return 4 * attempt->is_telling + 2 * is_plain(check, attempt) +
+           (attempt_is_good(attempt) ? 1 + coverage / (coverage + 1) : attempt->quality);
 }
 
-/* Without an order, a result that depends on one is merely left out. So it is chosen only at need. */
-static Machine *run_ordered_at_need(ReferenceJob *job, ReferenceOutcome *outcome)
+/* A failure's example is from the tamest general profile that fails there, since its numbers are the
+ * smallest. */
+static void note_failure(Search *search, const Attempt *attempt, bool is_general)
 {
-    Machine *run = reference_run(job, outcome);
-    job->orders_objects = outcome->status == REFERENCE_UNDEFINED && outcome->pair_count;
-    return job->orders_objects ? reference_run(job, outcome) : run;
+    Failure *failure = search->failures.items;
+    const ReferenceOutcome *outcome = &attempt->outcome;
+    uint32_t index = 0;
+    while (index < search->failures.count && (failure[index].example->outcome.position != outcome->position ||
+                                              failure[index].example->outcome.status != outcome->status))
+        index++;
+    if (index == search->failures.count)
+        LIST_PUSH(search->check->arena, search->failures, (Failure){.example = attempt});
+    failure = &search->failures.items[index];
+    failure->example = is_general ? attempt : failure->example;
+    failure->reach = MAXIMUM(failure->reach, count_ways_in(search->check, attempt));
+    failure->count++;
 }
 
-Machine *search_other_order(const Check *check, uint32_t reversed_pairs, ReferenceOutcome *outcome)
-{
-    ReferenceInput *inputs = NEW_ARRAY(check->arena, ReferenceInput, check->interface->resource_count);
-    for (uint32_t i = 0; i < check->interface->resource_count; i++) {
-        inputs[i] = check->inputs[i];
-        inputs[i].is_set = true;
-        if (check->interface->resources[i].kind == RESOURCE_LOCAL)
-            inputs[i].bytes = NULL;
-    }
-    ReferenceJob job = describe_job(check, NULL, SIZE_ANY);
-    job.inputs = inputs;
-    job.orders_objects = true;
-    job.reversed_pairs = reversed_pairs;
-    return reference_run(&job, outcome);
-}
-
-static ReferenceStatus try_inputs(Search *search, unsigned attempt, Size size)
+/* Returns whether it is the best so far, or did something new. */
+static bool try_attempt(Search *search, Attempt *attempt, bool is_general)
 {
     Check *check = search->check;
-    Generator generator = {check->job.seed, attempt};
-    set_limits(check, size == SIZE_MODEST);
-    ReferenceJob job = describe_job(check, &generator, size);
-    ReferenceOutcome outcome;
-    clock_t start = clock();
-    Machine *run = run_ordered_at_need(&job, &outcome);
-    double seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
-
-    double merit = run ? score(check, run) : 0;
-    bool is_limit = outcome.status == REFERENCE_TOO_LARGE;
-    bool says_more = !is_limit || search->failure.status != REFERENCE_UNDEFINED;
-    if (!run && says_more && (attempt < PROFILE_COUNT || outcome.status == REFERENCE_REFUSED))
-        search->failure = outcome;
-    if (run && (!check->reference || merit > search->best_score)) {
-        reference_destroy(check->reference);
+    Machine *run = attempt_run(check, attempt);
+    bool is_best = run && (!search->best || merit_of(check, attempt) > merit_of(check, search->best));
+    reference_destroy(is_best ? check->reference : run);
+    if (is_best) {
         check->reference = run;
-        check->most_trips = outcome.most_trips;
-        check->ordered_pairs = job.orders_objects ? outcome.pair_count : 0;
-        check->order_position = outcome.order_position;
-        check->report.reference_seconds = seconds;
-        check->report.reference_steps = outcome.steps;
-        search->best_score = merit;
-    } else {
-        reference_destroy(run);
+        search->best = attempt;
     }
-    search->steps += outcome.steps;
-    bool is_fixed = !outcome.has_generated && !is_limit;
-    search->is_over = is_fixed || outcome.status == REFERENCE_REFUSED ||
-                      outcome.status == REFERENCE_TOO_LONG || search->best_score >= GOOD_ENOUGH ||
-                      (check->reference && search->steps > PATIENCE_STEPS);
-    return outcome.status;
+    Grade grade = grade_of(attempt);
+    bool is_progress = is_best || count_new(check, attempt, search->seen[grade]);
+    for (Grade lower = 0; lower <= grade; lower++)
+        add_seen(check, attempt, search->seen[lower]);
+    if (is_progress)
+        LIST_PUSH(check->arena, search->parents, attempt);
+    if (grade == GRADE_STOPPED)
+        note_failure(search, attempt, is_general);
+    else
+        LIST_PUSH(check->arena, search->defined, attempt);
+
+    ReferenceStatus status = attempt->outcome.status;
+    bool is_fixed = !attempt->outcome.has_generated && status != REFERENCE_TOO_LARGE;
+    search->has_good |= grade == GRADE_GOOD;
+    search->cost += attempt->cost;
+    search->is_over = (is_fixed && check->grid_count == 1 && !check->may_move_pointers) ||
+                      status == REFERENCE_REFUSED || status == REFERENCE_TOO_LONG;
+    return is_progress;
 }
 
-void search_inputs(Check *check)
+static bool may_go_on(const Search *search)
+{
+    uint64_t budget = search->has_good                           ? BUDGET_WHEN_GOOD
+                      : search->best && search->best->is_telling ? BUDGET_WHEN_TELLING
+                                                                 : BUDGET_OTHERWISE;
+    return !search->is_over && search->cost < budget;
+}
+
+static Attempt *create_general(const Check *check, uint32_t profile)
+{
+    return attempt_create(check, check->grids, (Ingredient){.profile = profile, .salt = profile});
+}
+
+/* Some programs are large whatever they are given. Only if nothing else stopped any run is there no limit. */
+static void try_larger(Search *search, Attempt *const *general)
+{
+    bool are_all_too_large = true;
+    for (uint32_t profile = GENERAL_PROFILE_COUNT; profile-- > PROFILE_FIRST_TAME;) {
+        if (search->is_over || (search->best && search->best->is_telling))
+            return;
+        Attempt *attempt = general[profile];
+        if (attempt && attempt->outcome.status == REFERENCE_TOO_LARGE) {
+            attempt = attempt_copy(search->check, attempt);
+            attempt->allowance = ALLOWANCE_LARGE;
+            try_attempt(search, attempt, true);
+        }
+        are_all_too_large &= attempt && attempt->outcome.status == REFERENCE_TOO_LARGE;
+    }
+    if (are_all_too_large && !search->best && !search->is_over) {
+        Attempt *attempt = create_general(search->check, PROFILE_FIRST_TAME);
+        attempt->allowance = ALLOWANCE_ANY;
+        try_attempt(search, attempt, true);
+    }
+}
+
+/* A buffer of indices seldom means anything by chance. */
+static void try_indices(Search *search)
+{
+    static const uint32_t pairs[][2] = {{PROFILE_RISING, PROFILE_AROUND_ZERO},
+                                        {PROFILE_PERMUTATION, PROFILE_MULTIPLES},
+                                        {PROFILE_RISING, PROFILE_UNIT},
+                                        {PROFILE_PERMUTATION, PROFILE_FIRST_TAME}};
+    const Check *check = search->check;
+    const bool *is_index = influence_on_addresses(check->influence);
+    for (size_t i = 0; i < COUNT_OF(pairs) && may_go_on(search); i++) {
+        Attempt *attempt = create_general(check, pairs[i][1]);
+        bool has_any = false;
+        for (uint32_t j = 0; j < check->interface->resource_count; j++) {
+            if (!is_index[j] || check->interface->resources[j].kind != RESOURCE_BUFFER)
+                continue;
+            attempt->generator.recipe.ingredients[j].profile = pairs[i][0];
+            has_any = true;
+        }
+        if (!has_any)
+            return;
+        try_attempt(search, attempt, false);
+    }
+}
+
+/* The second grid has several groups, which is always worth a run. The rest are for when the first is wrong.
+ */
+static void try_grids(Search *search)
+{
+    const Check *check = search->check;
+    for (uint32_t i = 1; i < check->grid_count && may_go_on(search) && (i == 1 || !search->has_good); i++) {
+        Attempt *tried[] = {search->best ? attempt_copy(check, search->best)
+                                         : create_general(check, PROFILE_UNIT),
+                            create_general(check, PROFILE_GRID)};
+        for (size_t j = 0; j < COUNT_OF(tried); j++) {
+            tried[j]->generator.recipe.grid = &check->grids[i];
+            try_attempt(search, tried[j], false);
+        }
+    }
+}
+
+static void try_variations(Search *search)
+{
+    uint32_t fruitless = 0;
+    for (uint32_t i = 0; i < MOST_VARIATIONS && search->parents.count && may_go_on(search); i++) {
+        if (fruitless++ == (search->has_good ? 1 : 3) * MOST_FRUITLESS_VARIATIONS)
+            return;
+        /* The best, the latest, and each of the others in turn. */
+        const Attempt *parent = search->parents.items[i / 3 % search->parents.count];
+        if (i % 3 == 0 && search->best)
+            parent = search->best;
+        else if (i % 3 == 1)
+            parent = LIST_LAST(search->parents);
+        if (try_attempt(search,
+                        vary_attempt(search->check, parent, search->seen[GRADE_GOOD], PROFILE_COUNT + i),
+                        false))
+            fruitless = 0;
+    }
+}
+
+static bool is_chosen(const AttemptList *chosen, const Attempt *attempt)
+{
+    for (uint32_t i = 0; i < chosen->count; i++) {
+        if (chosen->items[i] == attempt)
+            return true;
+    }
+    return false;
+}
+
+/* Greedily, as for any set cover. */
+static void cover(const Search *search, Grade least, uint8_t *seen, AttemptList *chosen)
+{
+    while (chosen->count < MOST_SETS) {
+        Attempt *next = NULL;
+        uint32_t most = 0;
+        for (uint32_t i = 0; i < search->defined.count; i++) {
+            Attempt *attempt = search->defined.items[i];
+            uint32_t gain = grade_of(attempt) >= least ? count_new(search->check, attempt, seen) : 0;
+            next = gain > most ? attempt : next;
+            most = MAXIMUM(most, gain);
+        }
+        if (!next)
+            return;
+        add_seen(search->check, next, seen);
+        if (!is_chosen(chosen, next))
+            LIST_PUSH(search->check->arena, *chosen, next);
+    }
+}
+
+static AttemptList choose_sets(const Search *search)
+{
+    const Check *check = search->check;
+    AttemptList chosen = {0};
+    uint8_t *seen = NEW_ARRAY(check->arena, uint8_t, check->sites->all.count);
+    LIST_PUSH(check->arena, chosen, search->best);
+    if (check->job.sides != CHECK_BOTH)
+        return chosen;
+    if (attempt_is_good(search->best))
+        add_seen(check, search->best, seen);
+    cover(search, GRADE_GOOD, seen, &chosen);
+    add_seen(check, search->best, seen);
+    cover(search, GRADE_DEFINED, seen, &chosen);
+    for (uint32_t i = 0; i < search->defined.count && chosen.count < FEWEST_SETS; i++) {
+        Attempt *attempt = search->defined.items[i];
+        if (attempt_is_good(attempt) && attempt->outcome.has_generated && !is_chosen(&chosen, attempt))
+            LIST_PUSH(check->arena, chosen, attempt);
+    }
+    return chosen;
+}
+
+/* What the search could get past is not the real reason, so this is the failure that came latest in the
+ * program. A limit on generated inputs says less than undefined behaviour does. */
+static const Attempt *choose_failure(const Search *search)
+{
+    static const int weights[] = {[REFERENCE_TOO_LARGE] = 1,
+                                  [REFERENCE_UNDEFINED] = 2,
+                                  [REFERENCE_TOO_LONG] = 3,
+                                  [REFERENCE_REFUSED] = 4};
+    const Attempt *chosen = NULL;
+    uint64_t highest = 0;
+    for (uint32_t i = 0; i < search->failures.count; i++) {
+        const Failure *failure = &search->failures.items[i];
+        uint64_t rank = (uint64_t)weights[failure->example->outcome.status] << 60 |
+                        (uint64_t)failure->reach << 24 | failure->count;
+        bool went_further = !search->best || failure->reach > count_ways_in(search->check, search->best);
+        chosen = went_further && rank > highest ? failure->example : chosen;
+        highest = went_further ? MAXIMUM(highest, rank) : highest;
+    }
+    return chosen;
+}
+
+AttemptList search_inputs(Check *check)
 {
     Search search = {.check = check};
-    bool was_too_large[PROFILE_COUNT] = {false};
-    for (unsigned attempt = 0; attempt < ROUNDS * PROFILE_COUNT && !search.is_over; attempt++) {
-        bool is_too_large = try_inputs(&search, attempt, SIZE_MODEST) == REFERENCE_TOO_LARGE;
-        if (attempt < PROFILE_COUNT)
-            was_too_large[attempt] = is_too_large;
-    }
-    /* Some programs are large whatever they are given. Only if nothing else stopped any run is there no
-     * limit. */
-    bool are_all_too_large = true;
-    for (unsigned attempt = PROFILE_COUNT;
-         attempt-- > FIRST_TAME_PROFILE && !search.is_over && search.best_score < 1;)
-        are_all_too_large &=
-            was_too_large[attempt] && try_inputs(&search, attempt, SIZE_LARGE) == REFERENCE_TOO_LARGE;
-    if (are_all_too_large && !check->reference && !search.is_over)
-        try_inputs(&search, FIRST_TAME_PROFILE, SIZE_ANY);
-    if (check->reference)
-        return;
-
-    bool is_refused = search.failure.status == REFERENCE_REFUSED;
-    char text[DIAGNOSTIC_CAPACITY];
-    diagnostic_format(&check->context, search.failure.position, is_refused ? "error" : "no verdict",
-                      search.failure.message, text);
-    check_stop(check, is_refused ? CHECK_REFUSED : CHECK_NO_VERDICT, "%s%s", text,
-               search.failure.has_generated && !is_refused
-                   ? "note: some inputs were generated, and none that were tried avoid this\n"
-                   : "");
+    for (Grade grade = 0; grade < GRADE_COUNT; grade++)
+        search.seen[grade] = NEW_ARRAY(check->arena, uint8_t, check->sites->all.count);
+    Attempt *general[GENERAL_PROFILE_COUNT] = {NULL};
+    for (uint32_t i = 0;
+         i < GENERAL_PROFILE_COUNT && (may_go_on(&search) || (!search.best && !search.is_over)); i++)
+        try_attempt(&search, general[i] = create_general(check, i), true);
+    try_indices(&search);
+    try_grids(&search);
+    try_variations(&search);
+    try_larger(&search, general);
+    check->failure = choose_failure(&search);
+    if (!search.best)
+        explain_failure(check, &check->failure->outcome);
+    return choose_sets(&search);
 }

@@ -4,6 +4,7 @@
 #define LL2SPV_CHECK_STATE_H
 
 #include "check/check.h"
+#include "check/influence.h"
 #include "reader/diagnostic.h"
 #include "reference/reference.h"
 
@@ -17,7 +18,13 @@ typedef struct Tally {
     WrittenValue expected;
     bool is_written;
     uint64_t actual;
+    uint32_t record_size; /* If not 0, `actual` starts a record that is in no place of any order. */
+
+    uint32_t order_count; /* Of atomics, if several were tried. */
 } Tally;
+
+typedef struct Attempt Attempt;
+typedef LIST(Attempt *) AttemptList;
 
 struct Check {
     CheckJob job;
@@ -31,17 +38,26 @@ struct Check {
     ll2spv_module *module;      /* NULL on the CPU alone. */
     const Interface *interface; /* The entry's if there is one, or else the module's. */
 
+    Grid *grids; /* The default, then others that are worth a try. */
+    uint32_t grid_count;
+    const Sites *sites;
+    Influence *influence;
+    bool may_move_pointers; /* A parameter is not set, and the module can tell where it points. */
+    const Attempt *failure; /* The real reason why no run went further, if one stopped. */
+
     /* These have one item for each resource of `interface`. */
     const Resource **in_module; /* NULL if the module does not use it. */
+    ReferenceInput *given;      /* As the job sets them. */
+
+    /* The rest is for the current set of inputs. These too are by resource. */
     ReferenceInput *inputs;
     CheckBuffer *buffers;
     ll2spv_buffer **device_buffers;
     ll2spv_texture **device_textures;
 
-    Machine *reference;
-    uint64_t most_trips;
-    uint32_t ordered_pairs; /* Of objects, whose order `reference` had to choose. */
-    Position order_position;
+    const Attempt *attempt;
+    Machine *reference; /* Its run. */
+    Machine *other_run;
     ll2spv_dispatch *dispatch;
     char message[DIAGNOSTIC_CAPACITY];
 };
@@ -51,27 +67,40 @@ _Noreturn void check_stop(Check *check, CheckVerdict verdict, const char *format
 /* Stops the check unless a call to the runtime succeeded. */
 void check_require(Check *check, ll2spv_status status, const ll2spv_error *error);
 
-/* inputs.c: fills `inputs` from the settings. What is not set gets only its size. */
+/* grids.c: fills `grids`. */
+void grids_plan(Check *check);
+
+/* inputs.c: fills `given` from the settings. What is not set gets only its size. */
 void inputs_prepare(Check *check);
+bool inputs_is_generated(const Check *check, uint32_t resource);
 
 /* textures.c: `setting` is NULL for a generated one. */
 const Texture *textures_prepare(Check *check, const Resource *resource, const CheckSetting *setting);
 
-/* search.c: leaves in `reference` the best run that generated inputs give. */
-void search_inputs(Check *check);
-
-/* Repeats that run on the inputs that the device had, with some pairs of objects the other way round. */
-Machine *search_other_order(const Check *check, uint32_t reversed_pairs, ReferenceOutcome *outcome);
+/* search.c: chooses the sets of inputs, and leaves the run of the first and best in `reference`. */
+AttemptList search_inputs(Check *check);
 
 /* dispatch.c: runs the module on `inputs`, and fills `buffers`. */
-void dispatch_on_device(Check *check);
+void dispatch_on_device(Check *check, bool is_timed);
 
 /* compare.c: holds `actual` against what the run allows for one resource. `pixels` may be NULL. */
 void compare_resource(const Check *check, const Machine *run, uint32_t resource, const uint8_t *actual,
                       uint8_t *pixels, Tally *tally);
+bool compare_is_result(const Check *check, uint32_t resource);
+void tally_add(Tally *total, Tally part);
 
-/* Gives the verdict on `buffers`. */
+/* Stops unless `buffers` is what the reference allows, and adds to the report's counts. */
 void compare_results(Check *check);
+
+/* orders.c: compares `buffers` with what every order of atomics gives. */
+Tally orders_compare(Check *check);
+
+/* explain.c. The first three stop the check. */
+_Noreturn void explain_failure(Check *check, const ReferenceOutcome *outcome);
+_Noreturn void explain_no_verdict(Check *check, Position position, const char *reason);
+_Noreturn void explain_nothing_compared(Check *check);
+const char *explain_generated_values(const Check *check);
+const char *explain_unreached(Check *check, AttemptList attempts);
 
 static inline bool resource_is_writable(const Resource *resource)
 {

@@ -229,12 +229,19 @@ LL2SPV_API void ll2spv_texture_destroy(ll2spv_texture *texture);
 LL2SPV_API ll2spv_status ll2spv_dispatch_create(ll2spv_device *device, const ll2spv_module *module,
                                                 ll2spv_dispatch **dispatch, ll2spv_error *error);
 
-/* The next four set a resource: `name` is its name, or a parameter's position in decimal. A setting lasts
+/* The next five set a resource: `name` is its name, or a parameter's position in decimal. A setting lasts
  * until it is replaced. A buffer or texture must still exist whenever the dispatch is run or recorded. */
 LL2SPV_API ll2spv_status ll2spv_dispatch_set_buffer(ll2spv_dispatch *dispatch, const char *name,
                                                     ll2spv_buffer *buffer, ll2spv_error *error);
 LL2SPV_API ll2spv_status ll2spv_dispatch_set_texture(ll2spv_dispatch *dispatch, const char *name,
                                                      ll2spv_texture *texture, ll2spv_error *error);
+
+/* Points a pointer parameter `offset` bytes into `buffer`, or makes it null if `buffer` is NULL. Parameters
+ * may share a buffer, as they may in C, and the module sees that they do. `offset` must be a multiple of what
+ * the module accesses at once through the parameter. Another offset makes the driver compile again. */
+LL2SPV_API ll2spv_status ll2spv_dispatch_set_pointer(ll2spv_dispatch *dispatch, const char *name,
+                                                     ll2spv_buffer *buffer, size_t offset,
+                                                     ll2spv_error *error);
 
 /* For a value, exactly its size. For a constant buffer, up to 16 KiB; the rest reads as zero. */
 LL2SPV_API ll2spv_status ll2spv_dispatch_set_bytes(ll2spv_dispatch *dispatch, const char *name,

@@ -143,6 +143,29 @@ static unsigned relations_of_distance(const Cell *distance, const Cell *number, 
     return number->bits == least ? beyond | IR_EQ : beyond;
 }
 
+/* An object neither starts at 0 nor ends at the top, which bounds an address in it and its complement. This
+ * is what decides a guard such as p + n < p, in the form n > ~p. */
+static unsigned relations_to_number(const Cell *address, const Cell *number, unsigned bits)
+{
+    bool is_complement = address->note.kind == NOTE_NEGATED_ADDRESS;
+    uint64_t top = low_mask(bits);
+    uint64_t offset = is_complement ? top - address->bits : address->bits;
+    uint64_t other = is_complement ? top - number->bits : number->bits;
+    uint64_t extent = extent_of(address->note.object);
+    if (number->undefined || bits != address->note.address_bits || offset > extent)
+        return IR_ORDERED;
+    uint64_t least = offset + 1;
+    uint64_t most = top - (extent - offset);
+    return (least < other ? (is_complement ? IR_GT : IR_LT) : 0) |
+           (least <= other && other <= most ? IR_EQ : 0) |
+           (most > other ? (is_complement ? IR_LT : IR_GT) : 0);
+}
+
+static unsigned mirrored(unsigned relations)
+{
+    return (relations & IR_EQ) | (relations & IR_LT ? IR_GT : 0) | (relations & IR_GT ? IR_LT : 0);
+}
+
 static bool is_same_pair(const ObjectPair *a, const ObjectPair *b)
 {
     return a->objects[0] == b->objects[0] && a->objects[1] == b->objects[1] &&
@@ -188,6 +211,10 @@ bool address_compare(Machine *machine, unsigned predicate, const Cell *a, const 
         return decide(predicate, relations_of_distance(a, b, bits, IR_GT), result);
     if (b->note.kind == NOTE_DISTANCE)
         return decide(predicate, relations_of_distance(b, a, bits, IR_LT), result);
+    if (address_is_in(a) && decide(predicate, relations_to_number(a, b, bits), result))
+        return true;
+    if (address_is_in(b) && decide(predicate, mirrored(relations_to_number(b, a, bits)), result))
+        return true;
     bool is_first = is_whole_address(a, bits);
     bool is_second = is_whole_address(b, bits);
     const Cell *other = is_first ? b : a;
@@ -204,7 +231,7 @@ bool address_compare(Machine *machine, unsigned predicate, const Cell *a, const 
         relation = relation_of(a->note.object->number < b->note.object->number, false);
         is_defined = is_equality && is_inside(a, bits) && is_inside(b, bits);
     } else if (is_first == is_second || other->undefined || other->bits) {
-        return false; /* Of all numbers, only null is known to differ from an address. */
+        return false; /* Null differs even from an address outside its object. */
     }
     *result = cell_if(is_defined || !machine->job.is_bounded, (predicate & relation) != 0, 1);
     return true;

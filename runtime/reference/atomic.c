@@ -1,11 +1,16 @@
 /* Atomic operations, and the reductions that share their arithmetic.
  *
- * The reference runs invocations in one order and a device in any. So where several reach one atomic, what
- * each reads is undefined; and what is left in memory is defined only if all their operations commute. A
- * first run finds the objects where that happens, and a second applies it from the first access on. */
+ * The reference runs invocations in one order and a device in any. So under ORDER_ANY, where several reach
+ * one atomic, what each reads is undefined; and what is left in memory is defined only if all their
+ * operations commute. A first run finds the objects where that happens, and a second applies it from the
+ * first access on. */
+#include <math.h>
+
 #include "reference/actions.h"
 #include "reference/formulas.h"
 #include "reference/memory.h"
+#include "reference/races.h"
+#include "reference/schedule.h"
 #include "reference/wide.h"
 
 /* Beside the IrAtomic values. */
@@ -76,7 +81,7 @@ static void reduce(Machine *machine, const Step *step)
 }
 
 /* Operations of one family commute. The wrapping ones do so only with the same bound, and all only at one
- * width. */
+ * width. Sums of floats do within the bounds of bound_sum(). */
 static void note_operation(Contention *contention, unsigned kind, const Cell *operand, unsigned bits)
 {
     static const bool commutes[ATOMIC_COMPARE_EXCHANGE + 1] = {[ATOMIC_ADD] = true,
@@ -91,11 +96,13 @@ static void note_operation(Contention *contention, unsigned kind, const Cell *op
                                                                [ATOMIC_INCREMENT_WRAP] = true,
                                                                [ATOMIC_DECREMENT_WRAP] = true,
                                                                [ATOMIC_SUB_SATURATE] = true,
+                                                               [ATOMIC_FADD] = true,
+                                                               [ATOMIC_FSUB] = true,
                                                                [ATOMIC_FMAX] = true,
                                                                [ATOMIC_FMIN] = true,
                                                                [ATOMIC_FMAXIMUM] = true,
                                                                [ATOMIC_FMINIMUM] = true};
-    uint8_t family = kind == ATOMIC_SUB ? ATOMIC_ADD : (uint8_t)kind;
+    uint8_t family = kind == ATOMIC_SUB ? ATOMIC_ADD : kind == ATOMIC_FSUB ? ATOMIC_FADD : (uint8_t)kind;
     uint64_t bound = kind == ATOMIC_INCREMENT_WRAP || kind == ATOMIC_DECREMENT_WRAP ? operand->bits : bits;
     contention->is_mixed |= !commutes[kind] || (contention->family &&
                                                 (contention->family != family || contention->bound != bound));
@@ -136,13 +143,78 @@ static Cell modify(Machine *machine, const Step *step, unsigned kind, IrType *ty
     return cell_of(1);
 }
 
-static void access_atomically(Machine *machine, const Step *step)
+static void add_term(Sum *sum, Real term, bool subtracts)
+{
+    sum->low += subtracts ? -term.high : term.low;
+    sum->high += subtracts ? -term.low : term.high;
+    sum->magnitude += term.is_undefined || term.may_be_nan ? INFINITY : real_largest_magnitude(term);
+    sum->count++;
+}
+
+/* In any order, each addition is off by at most half an ulp of the sum of all the magnitudes, or by a flushed
+ * subnormal: Higham, "The Accuracy of Floating Point Summation" (1993). A whole ulp covers the second-order
+ * terms, and the rounding here. */
+static void bound_sum(Machine *machine, Place place, const Cell *old, const Cell *term, bool subtracts,
+                      Cell *total)
+{
+    Arithmetic arithmetic = machine_arithmetic(machine, machine->step->operands[1].bits);
+    FloatFormat format = float_format(arithmetic.bits);
+    Sum *sum = &memory_location(machine, place)->sum;
+    if (!sum->count || sum->latest_bits != old->bits || old->note.kind != NOTE_RANGE) {
+        *sum = (Sum){0};
+        add_term(sum, real_read(&arithmetic, old), false);
+    }
+    add_term(sum, real_read(&arithmetic, term), subtracts);
+    sum->latest_bits = total->bits;
+    double relative = ldexp((double)sum->count, -(int)format.fraction_bits);
+    double error = relative * sum->magnitude + ldexp((double)sum->count, 2 - format.bias);
+    Real range = {float_decode(total->bits, arithmetic.bits), sum->low - error, sum->high + error};
+    bool is_bounded = relative < 1 && sum->magnitude + error < ldexp(1, format.bias);
+    *total = real_write(&arithmetic, is_bounded ? range : real_unbounded(&arithmetic, range));
+}
+
+/* OpenCL 1.2's atomics order nothing. Its later ones take an order or a generic pointer. */
+static bool is_ordered(const Step *step)
+{
+    if (step->op != IR_CALL)
+        return step->flags & FLAG_ORDERS;
+    if (step->builtin.id == BUILTIN_ATOMIC)
+        return step->operand_count > 2 || step->operands->type->address_space == 4;
+    return step->builtin.id != BUILTIN_ATOMIC_COMPARE_EXCHANGE;
+}
+
+static void fence(Machine *machine, const Step *step)
+{
+    (void)step;
+    races_fence(machine);
+}
+
+/* Replaces `value`, which `result` is a copy of, by what is to be stored in its place. */
+static void update(Machine *machine, const Step *step, Place place, Contention known, IrType *type,
+                   Cell *value)
 {
     static const Cell one[WIDEST_CELLS] = {{.bits = 1}};
     unsigned kind = kind_of(step);
+    const Layout *layout = layout_of(&machine->layouts, type);
+    const Cell *operand = step->operand_count > 1 ? cells_of(machine, &step->operands[1]) : one;
+    Cell old = *value;
+    Cell succeeded = modify(machine, step, kind, type, value, operand);
+    if (step->result.cell_count > layout->count)
+        cells_of(machine, &step->result)[layout->count] = succeeded;
+    if (place.object->is_shared)
+        note_operation(&machine->contention[place.object->number], kind, operand, ir_scalar_bits(type));
+    bool is_sum = kind == ATOMIC_FADD || kind == ATOMIC_FSUB;
+    if (known.is_contended && (known.is_mixed || (is_sum && type->kind != TYPE_FLOAT)))
+        make_undefined(machine, layout, value);
+    else if (known.is_contended && is_sum)
+        bound_sum(machine, place, &old, operand, kind == ATOMIC_FSUB, value);
+}
+
+static void access_atomically(Machine *machine, const Step *step)
+{
+    unsigned kind = kind_of(step);
     bool has_operand = kind != ATOMIC_LOAD && step->operand_count > 1;
     IrType *type = has_operand ? step->operands[1].type : step->result.type;
-    const Cell *operand = has_operand ? cells_of(machine, &step->operands[1]) : one;
     const Layout *layout = layout_of(&machine->layouts, type);
     Pointer pointer = memory_pointer(machine, step, 0, 0);
     uint32_t alignment = (uint32_t)round_up_to_power_of_two(type->store_size);
@@ -158,23 +230,21 @@ static void access_atomically(Machine *machine, const Step *step)
     object_load(machine, place, layout, value);
     copy_cells(result, value, MINIMUM(step->result.cell_count, layout->count));
     if (kind != ATOMIC_LOAD) {
-        Cell succeeded = modify(machine, step, kind, type, value, operand);
-        if (step->result.cell_count > layout->count)
-            result[layout->count] = succeeded;
-        if (place.object->is_shared)
-            note_operation(&machine->contention[place.object->number], kind, operand, ir_scalar_bits(type));
-        if (known.is_contended && known.is_mixed)
-            make_undefined(machine, layout, value);
+        update(machine, step, place, known, type, value);
         object_store(machine, place, layout, value);
     }
     if (known.is_contended)
         make_undefined(machine, layout_of(&machine->layouts, step->result.type), result);
+    bool is_store = step->op == IR_STORE || step->builtin.id == BUILTIN_ATOMIC_STORE;
+    races_synchronize(machine, place, !is_store, kind != ATOMIC_LOAD, is_ordered(step));
+    schedule_offer_turn(machine);
 }
 
 Action *atomic_action(Machine *machine, Step *step)
 {
     static Action *const actions[BUILTIN_COUNT] = {
         [BUILTIN_REDUCE] = reduce,
+        [BUILTIN_FENCE] = fence,
         [BUILTIN_ATOMIC] = access_atomically,
         [BUILTIN_ATOMIC_COMPARE_EXCHANGE] = access_atomically,
         [BUILTIN_ATOMIC_LOAD] = access_atomically,
@@ -182,6 +252,6 @@ Action *atomic_action(Machine *machine, Step *step)
     };
     (void)machine;
     if (!ir_has(step->source, OP_ACCESSES))
-        return actions[step->builtin.id];
+        return step->op == IR_FENCE ? fence : actions[step->builtin.id];
     return ir_is_aggregate(ir_accessed_type(step->source)) ? NULL : access_atomically;
 }

@@ -24,7 +24,11 @@ static void pass_arguments(Machine *machine, const Edge *edge)
 static void follow(Machine *machine, const Step *step, uint32_t index)
 {
     const Edge *edge = &((const Branch *)step->detail)->edges[index];
-    machine_charge(machine, edge->length, edge->target <= step);
+    bool goes_back = edge->target <= step;
+    uint64_t *trips = &machine->frame[edge->trips_slot].bits;
+    *trips = goes_back ? *trips + 1 : 0;
+    edge->probe->seen |= *trips >= REPEATED_TRIPS ? SEEN_TAKEN | SEEN_REPEATED : SEEN_TAKEN;
+    machine_charge(machine, edge->length, goes_back);
     pass_arguments(machine, edge);
     machine->next = edge->target;
 }
@@ -59,6 +63,8 @@ static void choose_case(Machine *machine, const Step *step)
     const Cell *selector = cells_of(machine, step->operands);
     if (!cells_are_defined(selector, step->operands->bits))
         machine_act_on_undefined(machine, "the selector of this switch");
+    Probe *sample = ((const Branch *)step->detail)->edges->probe;
+    *sample = (Probe){sample->seen, true, {selector->bits}};
     uint32_t i = 0;
     while (i < exit->case_count && !is_case(selector, exit->cases[i].value))
         i++;
@@ -77,6 +83,7 @@ static Cell *push_frame(Machine *machine, const Routine *routine, const Step *ca
     if (invocation->frames.count == DEEPEST_CALL)
         machine_stop(machine, REFERENCE_TOO_LONG, "calls nest over %d deep", DEEPEST_CALL);
     machine_charge(machine, routine->entry.length, 0);
+    routine->entry.probe->seen |= SEEN_TAKEN;
     Frame frame = {call, invocation->cells.count, invocation->allocas.count};
     LIST_RESERVE(&machine->arena, invocation->cells, (size_t)frame.first_cell + routine->cell_count + 1);
     invocation->cells.count += routine->cell_count;
@@ -198,16 +205,22 @@ static void return_from_function(Machine *machine, const Step *step)
     machine->next = frame.call + 1;
 }
 
+void control_suspend(Machine *machine)
+{
+    machine->invocation->next = machine->next;
+    machine->next = NULL;
+}
+
 static void wait_at_barrier(Machine *machine, const Step *step)
 {
     machine->invocation->barrier = step;
-    machine->next = NULL;
+    control_suspend(machine);
 }
 
 void control_resume(Machine *machine)
 {
     enter_top_frame(machine);
-    machine->next = machine->invocation->barrier + 1;
+    machine->next = machine->invocation->next;
     machine->invocation->barrier = NULL;
 }
 
@@ -229,7 +242,7 @@ static void receive_argument(Machine *machine, const Operand *operand, uint32_t 
     Object *object = resource ? memory_resource(machine, resource) : machine->bound[BINDING_INPUT];
     Cell *cells = cells_of(machine, operand);
     if (resource && (resource->kind == RESOURCE_BUFFER || resource->kind == RESOURCE_LOCAL)) {
-        *cells = address_of(object, 0, operand->bits);
+        *cells = memory_parameter(machine, resource, operand->bits);
     } else if (resource && copied && !(entry->is_shader && operand->type->address_space)) {
         *cells = receive_copy(machine, object, copied, operand->bits);
     } else {

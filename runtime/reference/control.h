@@ -10,7 +10,8 @@ Action *control_exit_action(IrExitKind kind);
 /* Puts the current invocation at the start of the entry, with its arguments. */
 void control_start(Machine *machine);
 
-/* Puts it after the barrier where it waits. */
+/* Ends its turn, and begins its next where that one ended. */
+void control_suspend(Machine *machine);
 void control_resume(Machine *machine);
 
 /* Ends it, from any depth. */

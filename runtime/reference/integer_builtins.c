@@ -1,5 +1,6 @@
 /* Integer builtins, stated on exact integers so that one definition serves every width. */
 #include "reference/actions.h"
+#include "reference/address.h"
 #include "reference/wide.h"
 
 typedef struct Arguments {
@@ -204,6 +205,24 @@ static bool is_poison(const Step *step, const Arguments *x)
            wide_compare(as_unsigned(x, x->b), wide_of(x->bits)) >= 0;
 }
 
+/* One form of the guard p + n < p. Returns false unless an operand is an address. */
+static bool add_to_address(Machine *machine, const Step *step, uint32_t lane)
+{
+    const Cell *a = operand_lane(machine, step, 0, lane);
+    const Cell *b = operand_lane(machine, step, 1, lane);
+    unsigned bits = step->operands->bits;
+    if (bits > 64 || address_is_in(a) == address_is_in(b))
+        return false;
+    Cell *pair = cells_of(machine, &step->result);
+    Cell room = {0};
+    integer_combine(machine, IR_ADD, 0, a, b, bits, &pair[lane]);
+    integer_combine(machine, IR_XOR, 0, address_is_in(a) ? a : b, &(Cell){.bits = low_mask(bits)}, bits,
+                    &room);
+    pair[step->operands->cell_count + lane] =
+        integer_compare(machine, IR_GT, address_is_in(a) ? b : a, &room, bits);
+    return true;
+}
+
 static void apply_to_lane(Machine *machine, const Step *step, const Definition *definition, uint32_t lane)
 {
     Wide zero = wide_of(0);
@@ -219,6 +238,8 @@ static void apply_to_lane(Machine *machine, const Step *step, const Definition *
     Wide value = definition->function(&x);
     if (definition->overflow == IS_REPORTED) {
         Cell *pair = cells_of(machine, &step->result);
+        if (step->builtin.id == BUILTIN_ADD_OVERFLOW && !x.is_signed && add_to_address(machine, step, lane))
+            return;
         wide_write_if(pair + (size_t)lane * cells_for(x.bits), x.bits, value, is_defined);
         pair[step->operands->cell_count + lane] =
             cell_if(is_defined, !wide_fits(value, x.bits, x.is_signed), 1);

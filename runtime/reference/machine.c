@@ -13,6 +13,7 @@ void machine_stop(Machine *machine, ReferenceStatus status, const char *format, 
     va_end(arguments);
 
     machine->outcome->status = status;
+    machine->outcome->subject = machine->step ? machine->step->source : NULL;
     Position position = machine->step ? machine->step->position : machine->job.entry->symbol->position;
     if (status == REFERENCE_REFUSED || !machine->invocation || machine->invocation_count == 1)
         fail_at(machine->context, position, "%s", reason);

@@ -34,6 +34,8 @@ struct Step {
     const void *detail; /* What the action's own file worked out in advance. */
     const IrValue *source;
     Builtin builtin;
+    Probe *probe;
+    Action *probed_action; /* What `action` runs besides reporting to the probe. */
 };
 
 typedef struct Edge {
@@ -41,6 +43,8 @@ typedef struct Edge {
     uint32_t length; /* Of the target block, in steps. */
     uint32_t argument_count;
     Operand *arguments, *parameters;
+    Probe *probe;
+    uint32_t trips_slot; /* Where the frame counts the back edges to the target since any other way in. */
 } Edge;
 
 /* The detail of the step that ends a block. */
@@ -63,20 +67,47 @@ typedef struct Frame {
 typedef struct Invocation {
     uint32_t global_id[3], local_id[3], group_id[3];
     uint32_t index; /* Its linear global id. */
+    uint32_t group; /* Its linear group id. */
     uint32_t slot;  /* Its place among those that are alive at once. */
     uint64_t trips;
-    bool has_doubt;      /* It has made a value undefined because a device may round otherwise. */
-    bool has_strayed;    /* It has acted on such a value, so nothing is known of its results. */
-    const Step *barrier; /* Where it waits. */
+    bool has_doubt;              /* It has made a value undefined because a device may round otherwise. */
+    bool has_strayed;            /* It has acted on such a value, so nothing is known of its results. */
+    const Step *barrier;         /* Where it waits. */
+    const Step *next;            /* Where its next turn starts. */
+    uint32_t released, observed; /* The moments that its relaxed atomics pass on, and have brought it. */
     LIST(Cell) cells;
     LIST(Frame) frames;
     LIST(Object *) allocas;
 } Invocation;
 
-/* Counts turns, in each of which one invocation runs up to a barrier or its end. See memory.c. */
+typedef struct Moment {
+    uint32_t earlier[2];
+    uint32_t precedes; /* The latest moment that it was found to happen before. */
+} Moment;
+
+/* Moments are numbered from 1. See races.c. */
 typedef struct Clock {
-    uint32_t turn, phase_start, group_start;
+    uint32_t now, latest;
+    uint32_t turn_start, phase_start, group_start;
+    bool has_graph; /* Otherwise the rest is not kept. */
+    LIST(Moment) moments;
+    uint32_t barrier, arrivals; /* These follow all before the last barrier, and before the next so far. */
+    uint32_t searched_to;
 } Clock;
+
+/* Floats that are added in any order. See atomic.c. */
+typedef struct Sum {
+    uint64_t count;
+    uint64_t latest_bits;
+    double low, high, magnitude;
+} Sum;
+
+/* A place that atomics access. */
+typedef struct Location {
+    uint64_t owner;    /* As its object had it. */
+    uint32_t released; /* The moment that an acquire from it comes after. */
+    Sum sum;
+} Location;
 
 /* What a run has seen of the atomic operations on an object. See atomic.c. */
 typedef struct Contention {
@@ -98,6 +129,7 @@ struct Machine {
     Invocation *invocation;
     uint64_t steps_left;
     Clock clock;
+    uint64_t draws; /* Of the scheduler's random numbers. */
 
     ReferenceJob job;
     ReferenceOutcome *outcome;
@@ -119,6 +151,7 @@ struct Machine {
     Object *bound[BINDING_TEXTURES]; /* The resources again, by binding. */
     ObjectPair pairs[REFERENCE_MOST_PAIRS];
 
+    Map locations;
     Contention *contention;               /* By object, for the resources and symbols. */
     const Contention *earlier_contention; /* From a first run, or NULL. */
 };

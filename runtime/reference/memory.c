@@ -1,17 +1,19 @@
-/* Races are found from one number for each byte and kind of use: the turn that made it. Groups run one after
- * another, and within a group each invocation has a turn in each phase between barriers. So an earlier use is
- * ordered before this one exactly if it is from this turn, or from an earlier phase of this group. Atomics do
- * not order other accesses here, so a lock is reported as a race. */
 #include "reference/memory.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 #include "reference/address.h"
+#include "reference/races.h"
 #include "support/limits.h"
 #include "support/text.h"
 
 enum { BUFFER_ALIGNMENT = 256, LOCAL_ALIGNMENT = 16, OBJECT_OVERHEAD_BYTES = 256 };
+
+static bool looks_for_races(const Machine *machine)
+{
+    return machine->invocation_count > 1 && machine->job.order < ORDER_FIRST_SHUFFLED;
+}
 
 static void initialize_resource(Machine *machine, const Resource *resource, const ReferenceInput *input)
 {
@@ -21,7 +23,7 @@ static void initialize_resource(Machine *machine, const Resource *resource, cons
     object->resource = resource;
     object->alignment = is_local ? LOCAL_ALIGNMENT : BUFFER_ALIGNMENT;
     object->is_constant = resource->kind == RESOURCE_CONSTANTS;
-    object->is_shared = is_pointee && machine->invocation_count > 1;
+    object->is_shared = is_pointee && looks_for_races(machine);
     object->is_generated = !input->is_set && !is_local;
     object->limit = is_pointee && !input->is_set ? input->limit : 0;
     object->owner = !is_local;
@@ -45,7 +47,7 @@ static void initialize_symbol(Machine *machine, const IrSymbol *symbol)
     Object *object = object_create(machine, scope);
     object->symbol = symbol;
     object->is_constant = symbol->is_constant || symbol->function;
-    object->is_shared = scope != SCOPE_INVOCATION && !object->is_constant && machine->invocation_count > 1;
+    object->is_shared = scope != SCOPE_INVOCATION && !object->is_constant && looks_for_races(machine);
     if (symbol->type)
         object->alignment = symbol->alignment ? symbol->alignment : symbol->type->alignment;
     machine->has_only_private_effects &= !object->is_shared;
@@ -105,7 +107,7 @@ void memory_free_allocas(Machine *machine, uint32_t first)
     }
 }
 
-static const char *name_of(Machine *machine, const Object *object)
+const char *memory_name(Machine *machine, const Object *object)
 {
     if (object->symbol)
         return text_format(&machine->arena, "@%s", object->symbol->name);
@@ -142,15 +144,16 @@ static void initialize_variable(Machine *machine, Object *variable, Object *copy
         load_image(machine, copy, variable->image);
 }
 
-static Object *private_copy(Machine *machine, Object *variable)
+static Object *copy_in_slot(Machine *machine, Object *variable, uint32_t slot)
 {
     if (!variable->copies)
         variable->copies = NEW_ARRAY(&machine->arena, Object *, machine->slot_count);
-    Object **copy = &variable->copies[machine->invocation->slot];
+    Object **copy = &variable->copies[slot];
     if (!*copy) {
-        count_private_bytes(machine, variable->symbol->type->size);
-        *copy = object_create(machine, SCOPE_INVOCATION);
+        count_private_bytes(machine, variable->symbol ? variable->symbol->type->size : variable->size);
+        *copy = object_create(machine, variable->scope);
         (*copy)->symbol = variable->symbol;
+        (*copy)->resource = variable->resource;
     }
     return *copy;
 }
@@ -158,18 +161,22 @@ static Object *private_copy(Machine *machine, Object *variable)
 /* A pointer names a variable. This gives the current invocation's instance of it, with its first contents. */
 static Object *instance_of(Machine *machine, Object *object)
 {
+    const Invocation *invocation = machine->invocation;
     Object *instance = object;
     uint64_t owner = 1;
     if (object->scope == SCOPE_GROUP) {
-        owner = machine->clock.group_start;
+        const uint32_t *local = machine->job.local;
+        if (machine->job.order >= ORDER_FIRST_SHUFFLED)
+            instance = copy_in_slot(machine, object, invocation->slot / (local[0] * local[1] * local[2]));
+        owner = (uint64_t)invocation->group + 1;
     } else if (object->scope == SCOPE_INVOCATION) {
-        instance = private_copy(machine, object);
-        owner = (uint64_t)machine->invocation->index + 1;
+        instance = copy_in_slot(machine, object, invocation->slot);
+        owner = (uint64_t)invocation->index + 1;
     }
     if (instance->owner != owner && object->symbol)
         initialize_variable(machine, object, instance);
     else if (instance->owner != owner)
-        object_reset(machine, instance, instance->size);
+        object_reset(machine, instance, object->size);
     instance->owner = owner;
     return instance;
 }
@@ -201,53 +208,14 @@ static void grow_or_stop(Machine *machine, Object *object, int64_t offset, uint6
         object_grow(machine, object, (uint32_t)((uint64_t)offset + size));
         return;
     }
+    if (may_fit && !object->limit) {
+        machine->outcome->too_small = object->resource;
+        machine->outcome->size_needed = (uint64_t)offset + size;
+    }
     machine_stop(machine, may_fit && object->limit ? REFERENCE_TOO_LARGE : REFERENCE_UNDEFINED,
                  "an access of %" PRIu64 " bytes at offset %" PRId64 " is outside %s, which %s %u bytes",
-                 size, offset, name_of(machine, object), object->limit ? "may have up to" : "has",
+                 size, offset, memory_name(machine, object), object->limit ? "may have up to" : "has",
                  MAXIMUM(object->size, object->limit));
-}
-
-static bool is_concurrent(const Clock *clock, uint32_t turn)
-{
-    return turn && turn != clock->turn && (turn < clock->group_start || turn >= clock->phase_start);
-}
-
-static bool writes(Use use)
-{
-    return use == USE_WRITE || use == USE_ATOMIC_WRITE;
-}
-
-static void check_against(Machine *machine, Place place, uint32_t size, Use use, Use earlier)
-{
-    const uint32_t *turns = place.object->history[earlier];
-    for (uint32_t at = place.offset; at < place.offset + size; at++) {
-        if (!is_concurrent(&machine->clock, turns[at]))
-            continue;
-        if (use < USE_ATOMIC_READ || earlier < USE_ATOMIC_READ)
-            machine_stop(machine, REFERENCE_UNDEFINED,
-                         "a data race: another invocation %s byte %u of %s with no barrier before this %s",
-                         writes(earlier) ? "writes" : "reads", at, name_of(machine, place.object),
-                         writes(use) ? "write" : "read");
-        machine->contention[place.object->number].is_contended = true;
-    }
-}
-
-/* Earlier uses of the `excused` kind do not count against this one. */
-static void record_use(Machine *machine, Place place, uint32_t size, Use use, Use excused)
-{
-    Object *object = place.object;
-    for (Use earlier = 0; earlier < USE_COUNT; earlier++) {
-        if (object->history[earlier] && earlier != excused && (writes(use) || writes(earlier)))
-            check_against(machine, place, size, use, earlier);
-    }
-    if (!object->history[use])
-        object->history[use] = object_allocate_array(machine, object, sizeof(uint32_t));
-    /* A concurrent use stays on record: whatever later races with this one also races with that. */
-    uint32_t *turns = object->history[use] + place.offset;
-    for (uint32_t i = 0; i < size; i++) {
-        if (!is_concurrent(&machine->clock, turns[i]))
-            turns[i] = machine->clock.turn;
-    }
 }
 
 static inline Place find_place(Machine *machine, const Pointer *pointer, uint64_t size, uint32_t alignment,
@@ -258,12 +226,12 @@ static inline Place find_place(Machine *machine, const Pointer *pointer, uint64_
     if (offset & (alignment - 1))
         machine_stop(machine, REFERENCE_UNDEFINED,
                      "an access at offset %" PRId64 " of %s claims an alignment of %u", offset,
-                     name_of(machine, object), alignment);
+                     memory_name(machine, object), alignment);
     if ((uint64_t)offset > object->size || size > object->size - (uint64_t)offset)
         grow_or_stop(machine, object, offset, size);
-    if (object->is_constant && writes(use))
+    if (object->is_constant && use_writes(use))
         machine_stop(machine, REFERENCE_UNDEFINED, "this writes to %s, which is constant",
-                     name_of(machine, object));
+                     memory_name(machine, object));
 
     return (Place){object, (uint32_t)offset};
 }
@@ -272,7 +240,7 @@ Place memory_locate(Machine *machine, const Pointer *pointer, uint64_t size, uin
 {
     Place place = find_place(machine, pointer, size, alignment, use);
     if (place.object->is_shared)
-        record_use(machine, place, (uint32_t)size, use, USE_COUNT);
+        races_record(machine, place, (uint32_t)size, use, USE_COUNT);
     return place;
 }
 
@@ -282,8 +250,9 @@ void memory_store(Machine *machine, const Pointer *pointer, const Transfer *tran
 {
     Place place = find_place(machine, pointer, transfer->size, transfer->alignment, USE_WRITE);
     if (place.object->is_shared) {
-        bool is_harmless = !machine->job.is_bounded && object_holds(place, transfer->layout, cells);
-        record_use(machine, place, (uint32_t)transfer->size, USE_WRITE, is_harmless ? USE_WRITE : USE_COUNT);
+        bool is_harmless = object_holds(place, transfer->layout, cells);
+        races_record(machine, place, (uint32_t)transfer->size, USE_WRITE,
+                     is_harmless ? USE_WRITE : USE_COUNT);
     }
     object_store(machine, place, transfer->layout, cells);
 }
@@ -291,6 +260,26 @@ void memory_store(Machine *machine, const Pointer *pointer, const Transfer *tran
 void memory_store_scalar(Machine *machine, const Pointer *pointer, IrTypeKind kind, unsigned bits, Cell cell)
 {
     object_write(machine, memory_locate(machine, pointer, bits / 8, bits / 8, USE_WRITE), kind, bits, &cell);
+}
+
+Location *memory_location(Machine *machine, Place place)
+{
+    void **slot =
+        map_place(&machine->arena, &machine->locations, (uint64_t)place.object->number << 32 | place.offset);
+    Location *location = *slot = *slot ? *slot : NEW(&machine->arena, Location);
+    if (location->owner != place.object->owner)
+        *location = (Location){.owner = place.object->owner};
+    return location;
+}
+
+Cell memory_parameter(const Machine *machine, const Resource *resource, unsigned bits)
+{
+    const ReferencePointer *pointer =
+        &machine->job.inputs[memory_resource(machine, resource)->number].pointer;
+    if (pointer->is_null)
+        return cell_of(0);
+    return address_of(memory_resource(machine, pointer->owner ? pointer->owner : resource), pointer->offset,
+                      bits);
 }
 
 Pointer memory_advance(Pointer pointer, uint64_t bytes)

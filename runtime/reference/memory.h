@@ -22,6 +22,12 @@ void memory_initialize(Machine *machine);
 Object *memory_resource(const Machine *machine, const Resource *resource);
 Object *memory_symbol(const Machine *machine, const IrSymbol *symbol);
 
+/* What a pointer parameter holds. */
+Cell memory_parameter(const Machine *machine, const Resource *resource, unsigned bits);
+
+/* As a message calls it. */
+const char *memory_name(Machine *machine, const Object *object);
+
 /* Lasts until the current function returns. */
 Object *memory_allocate(Machine *machine, uint64_t size, uint32_t alignment);
 void memory_free_allocas(Machine *machine, uint32_t first);
@@ -41,6 +47,9 @@ Place memory_locate(Machine *machine, const Pointer *pointer, uint64_t size, uin
 /* These store with those checks. */
 void memory_store(Machine *machine, const Pointer *pointer, const Transfer *transfer, const Cell *cells);
 void memory_store_scalar(Machine *machine, const Pointer *pointer, IrTypeKind kind, unsigned bits, Cell cell);
+
+/* Made on first use, and blank again in each work-group for work-group memory. */
+Location *memory_location(Machine *machine, Place place);
 
 /* The current invocation's record in a resource that has one for each. */
 Place memory_record(const Machine *machine, Object *object);

@@ -257,12 +257,22 @@ void object_store(Machine *machine, Place place, const Layout *layout, const Cel
     }
 }
 
+static bool is_same_cell(const Cell *a, const Cell *b)
+{
+    const Note *x = &a->note;
+    const Note *y = &b->note;
+    bool is_same_range =
+        x->kind == NOTE_RANGE && x->low == y->low && x->high == y->high && x->may_be_nan == y->may_be_nan;
+    return a->bits == b->bits && a->undefined == b->undefined && x->kind == y->kind &&
+           (!a->undefined || is_same_range);
+}
+
 bool object_holds(Place place, const Layout *layout, const Cell *cells)
 {
     for (uint32_t i = 0; i < layout->count; i++) {
         Leaf leaf = layout->items[i];
         Cell held = read_cell(place.object, place_of_bit(place, leaf.offset_bits).offset, leaf.bits);
-        if (leaf.is_packed || held.undefined || cells[i].undefined || held.bits != cells[i].bits)
+        if (leaf.is_packed || !is_same_cell(&held, &cells[i]))
             return false;
     }
     return true;

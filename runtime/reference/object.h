@@ -10,6 +10,11 @@ typedef enum Scope { SCOPE_DISPATCH, SCOPE_GROUP, SCOPE_INVOCATION, SCOPE_CALL }
 
 typedef enum Use { USE_READ, USE_WRITE, USE_ATOMIC_READ, USE_ATOMIC_WRITE, USE_COUNT } Use;
 
+static inline bool use_writes(Use use)
+{
+    return use == USE_WRITE || use == USE_ATOMIC_WRITE;
+}
+
 /* What is known of a byte besides its bits. */
 enum {
     MARK_PART = 7,      /* Its position in the scalar that was stored... */
@@ -34,7 +39,7 @@ struct Object {
     const Resource *resource;
     const IrSymbol *symbol;
     const IrImage *image;
-    Object **copies; /* Of a variable that each invocation has, by Invocation.slot. */
+    Object **copies; /* Of a variable that each invocation or group has, by Invocation.slot. */
 
     /* By byte. They come from calloc, so the parts of a large object that are never touched cost nothing. */
     uint8_t *bytes, *defined, *marks;
@@ -68,7 +73,7 @@ void object_load(Machine *machine, Place place, const Layout *layout, Cell *cell
 void object_store(Machine *machine, Place place, const Layout *layout, const Cell *cells);
 void object_copy(Machine *machine, Place to, Place from, uint32_t size);
 
-/* Whether storing these cells would change nothing. */
+/* Whether storing these cells would change nothing that is known. */
 bool object_holds(Place place, const Layout *layout, const Cell *cells);
 
 /* Gives the pattern to the bytes of a generated object that have no value yet. */

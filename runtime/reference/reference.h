@@ -7,6 +7,7 @@
 
 #include "entry/entry.h"
 #include "reference/cell.h"
+#include "reference/coverage.h"
 #include "reference/texture.h"
 
 /* What a generated resource holds where the run did not read it first. */
@@ -15,7 +16,24 @@ enum { REFERENCE_PATTERN = 0xCD };
 /* How many pairs of objects a job can reverse. */
 enum { REFERENCE_MOST_PAIRS = 6 };
 
+/* The order in which invocations come to their atomics. Each number from ORDER_FIRST_SHUFFLED on is another
+ * random one; races are not looked for in those. */
+enum {
+    ORDER_ANY, /* Whatever depends on the order is undefined. */
+    ORDER_ASCENDING,
+    ORDER_DESCENDING,
+    ORDER_FIRST_SHUFFLED,
+};
+
+/* Where a pointer parameter points, unless it is at the start of a buffer of its own. */
+typedef struct ReferencePointer {
+    bool is_null;
+    const Resource *owner; /* A parameter that does have its own... */
+    uint32_t offset;       /* ...and how far into that. */
+} ReferencePointer;
+
 typedef struct ReferenceInput {
+    ReferencePointer pointer;
     bool is_set;          /* Otherwise it is generated as the run reads it... */
     uint32_t limit;       /* ...and a buffer or `local` grows to at most this many bytes. */
     const uint8_t *bytes; /* NULL for a `local`. */
@@ -24,15 +42,19 @@ typedef struct ReferenceInput {
 } ReferenceInput;
 
 /* The scalar of up to 64 bits that a resource holds at `offset`. The same question gets the same answer. */
-typedef uint64_t ReferenceGenerator(const void *state, const Resource *resource, uint32_t offset,
-                                    IrTypeKind kind, unsigned bits);
+typedef uint64_t ReferenceGenerator(void *state, const Resource *resource, uint32_t offset, IrTypeKind kind,
+                                    unsigned bits);
 
 typedef struct ReferenceJob {
     const Entry *entry;
     const ReferenceInput *inputs; /* One for each resource of the entry's interface. */
     ReferenceGenerator *generate;
-    const void *generator_state;
+    void *generator_state;
     uint32_t global[3], local[3], dimensions;
+    uint32_t order;
+
+    const Sites *sites;
+    Probe *probes; /* One for each site. The run adds to what they have seen, even if it stops. */
 
     /* Whether to track all that a device may compute. Otherwise one lawful execution is enough. */
     bool is_bounded;
@@ -59,7 +81,13 @@ typedef struct ReferenceOutcome {
     ReferenceStatus status;
     Position position; /* With `message`, why the run is not done. */
     char message[MESSAGE_CAPACITY];
+    const IrValue *subject; /* The instruction that stopped it, or the operand of a branch. May be NULL. */
+    bool is_race;
+    const Resource *too_small; /* If it stopped at an access past the end of this... */
+    uint64_t size_needed;      /* ...the size at which it would not have. */
+
     bool has_generated;
+    bool has_contention; /* Under ORDER_ANY: atomics may make other orders give other results. */
     uint64_t steps;
     uint64_t most_trips; /* The loop passes of the invocation that made the most. */
 

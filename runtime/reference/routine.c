@@ -3,6 +3,7 @@
 #include "reference/address.h"
 #include "reference/control.h"
 #include "reference/memory.h"
+#include "reference/probes.h"
 #include "support/limits.h"
 #include "support/text.h"
 
@@ -170,6 +171,7 @@ static void decode_exit(Decoder *decoder, const IrExit *exit, Step *step)
     for (uint32_t i = 0; i < exit->edge_count; i++) {
         const IrEdge *edge = &exit->edges[i];
         branch->edges[i] = *entrance_of(decoder, edge->target);
+        branch->edges[i].probe = probes_find(decoder->machine, edge);
         branch->edges[i].arguments = decode_operands(decoder, edge->arguments.items, edge->arguments.count);
     }
     uint32_t count = exit->operand != NULL;
@@ -177,6 +179,7 @@ static void decode_exit(Decoder *decoder, const IrExit *exit, Step *step)
                    .operands = decode_operands(decoder, &exit->operand, count),
                    .operand_count = count,
                    .position = exit->position,
+                   .source = exit->operand,
                    .detail = branch};
 }
 
@@ -196,6 +199,7 @@ static Edge *lay_out_block(Decoder *decoder, const IrBlock *block)
     Arena *arena = &decoder->machine->arena;
     Edge *entrance = NEW(arena, Edge);
     *entrance = (Edge){.length = 1,
+                       .trips_slot = decoder->routine->cell_count++,
                        .argument_count = block->parameters.count,
                        .parameters = NEW_ARRAY(arena, Operand, block->parameters.count)};
     for (uint32_t i = 0; i < block->parameters.count; i++)
@@ -221,6 +225,7 @@ static Step *lay_out_function(Decoder *decoder, const IrBlockList *blocks)
         start += entrance->length;
     }
     decoder->routine->entry = *entrance_of(decoder, blocks->items[0]);
+    decoder->routine->entry.probe = probes_find(decoder->machine, decoder->routine->function);
     return steps;
 }
 
@@ -235,6 +240,7 @@ const Routine *routine_of(Machine *machine, const IrSymbol *symbol)
     for (uint32_t i = 0; i < blocks->count; i++) {
         IR_EACH_INSTRUCTION (instruction, blocks->items[i]) {
             decode_instruction(&decoder, instruction, step);
+            probes_attach(machine, step);
             apply_refusal(&decoder, step++);
         }
         decode_exit(&decoder, &blocks->items[i]->exit, step);

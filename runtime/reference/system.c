@@ -76,9 +76,8 @@ Action *system_action(Machine *machine, Step *step)
         [BUILTIN_LOWER_LANES] = count_lower_lanes,
         [BUILTIN_OBJECT_SIZE] = object_size,
         [BUILTIN_NOTHING] = give_zero,
-        [BUILTIN_FENCE] = give_zero,
         [BUILTIN_DERIVATIVE] = give_zero,
     };
     (void)machine;
-    return step->op == IR_FENCE ? give_zero : actions[step->builtin.id];
+    return actions[step->builtin.id];
 }

@@ -41,9 +41,8 @@ ll2spv_status ll2spv_dispatch_create(ll2spv_device *device, const ll2spv_module 
 
 static void record_prepared(const ll2spv_dispatch *dispatch, VkCommandBuffer commands)
 {
-    const uint32_t *groups = dispatch->grid.groups;
     pipeline_bind(&dispatch->pipeline, commands, dispatch->arguments);
-    vkCmdDispatch(commands, groups[0], groups[1], groups[2]);
+    slices_record(&dispatch->slices, &dispatch->grid, commands);
 }
 
 ll2spv_status ll2spv_dispatch_record(ll2spv_dispatch *dispatch, VkCommandBuffer commands, ll2spv_error *error)

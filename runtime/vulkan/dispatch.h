@@ -3,13 +3,14 @@
 #ifndef LL2SPV_RUNTIME_VULKAN_DISPATCH_H
 #define LL2SPV_RUNTIME_VULKAN_DISPATCH_H
 
-#include "grid.h"
 #include "pipeline.h"
+#include "slices.h"
 
 /* What is set for one resource. */
 typedef struct Setting {
     bool is_set;
-    ll2spv_buffer *buffer;
+    ll2spv_buffer *buffer; /* NULL for a null pointer. */
+    size_t offset;
     ll2spv_buffer
         *own_buffer; /* The dispatch's: for constants given as bytes, and what it provides itself. */
     ll2spv_texture *texture;
@@ -24,6 +25,7 @@ struct ll2spv_dispatch {
     Setting *settings;  /* In the order of the interface's resources. */
     uint8_t *arguments; /* The argument block, padded to at least PUSH_CONSTANT_BYTES. */
     Grid grid;          /* Zero until a size is set. */
+    Slices slices;
 
     Pipeline pipeline;
     bool is_prepared;

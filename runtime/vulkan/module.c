@@ -52,6 +52,7 @@ static ll2spv_status copy_interface(ll2spv_module *module, const Interface *sour
 
     Interface *copy = &module->interface;
     *copy = *source;
+    copy->fence_specialization = NO_NUMBER;
     copy->resources = duplicate(source->resources, source->resource_count * sizeof(Resource));
     copy->data = duplicate(source->data, source->data_size);
     module->names = calloc(name_bytes, 1);
@@ -71,6 +72,8 @@ static void fit_interface_to_foreign_module(Interface *interface, const Declarat
         Resource *resource = &interface->resources[i];
         if (resource->binding >= BINDING_COUNT)
             continue;
+        resource->specialization = NO_NUMBER; /* Those of buffers are not for others to declare. */
+        resource->identity = 0;
         if (declared->bindings[resource->binding] == DESCRIPTOR_NONE)
             resource->access = ACCESS_NONE;
         else if (resource->access == ACCESS_NONE)

@@ -1,6 +1,9 @@
 #include "pipeline.h"
 
+#include "shift.h"
+
 #include <stdlib.h>
+#include <string.h>
 
 static const VkDescriptorType descriptor_types[DESCRIPTOR_COUNT] = {
     [DESCRIPTOR_STORAGE] = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
@@ -88,12 +91,6 @@ ll2spv_status pipeline_create(Pipeline *pipeline, ll2spv_device *device, const l
     pipeline->constants = calloc(pipeline->constant_count, sizeof(uint32_t));
     if (!pipeline->constants)
         return FAIL_OUT_OF_MEMORY(error);
-    VkShaderModuleCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-        .codeSize = (size_t)(module->words.end - module->words.begin) * sizeof(uint32_t),
-        .pCode = module->words.begin,
-    };
-    TRY(CREATE(error, &pipeline->shader, vkCreateShaderModule, device->handle, &info));
     TRY(create_set(pipeline, error));
     return create_layout(pipeline, error);
 }
@@ -112,19 +109,54 @@ void pipeline_destroy(Pipeline *pipeline)
     free(pipeline->constants);
 }
 
+static void discard_compiled(Pipeline *pipeline)
+{
+    vkDestroyPipeline(pipeline->device->handle, pipeline->handle, NULL);
+    pipeline->handle = VK_NULL_HANDLE;
+}
+
 void pipeline_set_constant(Pipeline *pipeline, uint32_t id, uint32_t value)
 {
     if (pipeline->constants[id] == value)
         return;
     pipeline->constants[id] = value;
-    vkDestroyPipeline(pipeline->device->handle, pipeline->handle, NULL);
-    pipeline->handle = VK_NULL_HANDLE;
+    discard_compiled(pipeline);
+}
+
+void pipeline_set_shift(Pipeline *pipeline, uint32_t binding, uint32_t bytes)
+{
+    if (pipeline->shifts[binding] == bytes)
+        return;
+    pipeline->shifts[binding] = bytes;
+    discard_compiled(pipeline);
+    vkDestroyShaderModule(pipeline->device->handle, pipeline->shader, NULL);
+    pipeline->shader = VK_NULL_HANDLE;
+}
+
+static ll2spv_status create_shader(Pipeline *pipeline, ll2spv_error *error)
+{
+    static const uint32_t no_shifts[BINDING_COUNT];
+    Words shifted = {0};
+    if (memcmp(pipeline->shifts, no_shifts, sizeof no_shifts) != 0)
+        TRY(shift_bindings(pipeline->module, pipeline->shifts, &shifted, error));
+    Words words = shifted.begin ? shifted : pipeline->module->words;
+    VkShaderModuleCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+        .codeSize = (size_t)(words.end - words.begin) * sizeof(uint32_t),
+        .pCode = words.begin,
+    };
+    ll2spv_status status =
+        CREATE(error, &pipeline->shader, vkCreateShaderModule, pipeline->device->handle, &info);
+    free((void *)shifted.begin);
+    return status;
 }
 
 ll2spv_status pipeline_compile(Pipeline *pipeline, ll2spv_error *error)
 {
     if (pipeline->handle)
         return LL2SPV_OK;
+    if (!pipeline->shader)
+        TRY(create_shader(pipeline, error));
     uint32_t count = pipeline->constant_count;
     VkSpecializationMapEntry *entries = calloc(count, sizeof *entries);
     if (!entries)
@@ -142,6 +174,7 @@ ll2spv_status pipeline_compile(Pipeline *pipeline, ll2spv_error *error)
     };
     VkComputePipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .flags = VK_PIPELINE_CREATE_DISPATCH_BASE_BIT,
         .stage = stage,
         .layout = pipeline->layout,
     };

@@ -8,7 +8,8 @@
 typedef struct Pipeline {
     ll2spv_device *device;
     const ll2spv_module *module;
-    VkShaderModule shader;
+    VkShaderModule shader;          /* Null until compiled, and whenever a shift has changed since. */
+    uint32_t shifts[BINDING_COUNT]; /* See shift.h. */
     VkDescriptorSetLayout set_layout;
     VkDescriptorSetLayout empty_layout; /* For the sets below the module's. */
     VkPipelineLayout layout;
@@ -25,8 +26,9 @@ ll2spv_status pipeline_create(Pipeline *pipeline, ll2spv_device *device, const l
                               ll2spv_error *error);
 void pipeline_destroy(Pipeline *pipeline);
 
-/* The next three need the pipeline not to be in use. */
+/* The next four need the pipeline not to be in use. */
 void pipeline_set_constant(Pipeline *pipeline, uint32_t id, uint32_t value);
+void pipeline_set_shift(Pipeline *pipeline, uint32_t binding, uint32_t bytes);
 ll2spv_status pipeline_compile(Pipeline *pipeline, ll2spv_error *error);
 
 /* Give `buffer` or `image`, as the resource needs. */

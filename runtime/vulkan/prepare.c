@@ -2,10 +2,14 @@
  * own, and hands it all to the pipeline. */
 #include "buffer.h"
 #include "dispatch.h"
+#include "pointers.h"
 #include "texture.h"
 
 #include <inttypes.h>
 #include <string.h>
+
+/* Enough invocations to fill a large GPU, and little enough memory for a small one. */
+enum { MOST_SCRATCH_BYTES = 256 << 20 };
 
 static const VkPhysicalDeviceLimits *limits_of(const ll2spv_dispatch *dispatch)
 {
@@ -34,7 +38,9 @@ static uint64_t bytes_needed(const ll2spv_dispatch *dispatch, const Resource *re
         return CONSTANT_BUFFER_BYTES;
     if (resource->kind == RESOURCE_ARGUMENTS)
         return dispatch->module->interface.argument_bytes;
-    return resource->size + (uint64_t)resource->stride * dispatch->grid.invocations;
+    uint64_t parts =
+        resource->kind == RESOURCE_SCRATCH ? dispatch->slices.invocations : dispatch->grid.invocations;
+    return resource->size + resource->stride * parts;
 }
 
 static ll2spv_status check_addressable(const ll2spv_dispatch *dispatch, const Resource *resource,
@@ -72,31 +78,72 @@ static ll2spv_status grow_own_buffer(ll2spv_dispatch *dispatch, const Resource *
     return LL2SPV_OK;
 }
 
-static ll2spv_status bind_buffer(ll2spv_dispatch *dispatch, const Resource *resource,
-                                 const ll2spv_buffer *buffer, ll2spv_error *error)
+static ll2spv_status bind_range(ll2spv_dispatch *dispatch, const Resource *resource,
+                                VkDescriptorBufferInfo range, ll2spv_error *error)
 {
     const VkPhysicalDeviceLimits *limits = limits_of(dispatch);
     bool is_uniform = resource->kind == RESOURCE_CONSTANTS;
-    uint64_t needed = bytes_needed(dispatch, resource);
-    if (buffer->size < needed)
-        return FAIL(error, LL2SPV_ERROR_ARGUMENT,
-                    "'%s' has %" PRIu64 " bytes, but this dispatch needs %" PRIu64, resource->name,
-                    buffer->size, needed);
-    if (!is_uniform)
-        TRY(check_addressable(dispatch, resource, buffer->size, error));
     VkDeviceSize alignment =
         is_uniform ? limits->minUniformBufferOffsetAlignment : limits->minStorageBufferOffsetAlignment;
-    if (buffer->range.offset % alignment != 0)
+    if (range.offset % alignment != 0)
         return FAIL(error, LL2SPV_ERROR_UNSUPPORTED,
                     "'%s' starts at offset %" PRIu64 ", but %s needs a multiple of %" PRIu64, resource->name,
-                    buffer->range.offset, dispatch->device->info.name, alignment);
-
-    VkDescriptorBufferInfo range = buffer->range;
+                    range.offset, dispatch->device->info.name, alignment);
     VkDeviceSize most = is_uniform ? CONSTANT_BUFFER_BYTES : limits->maxStorageBufferRange;
     if (range.range > most)
         range.range = most;
     pipeline_set_descriptor(&dispatch->pipeline, resource, &range, NULL);
     return LL2SPV_OK;
+}
+
+static ll2spv_status bind_buffer(ll2spv_dispatch *dispatch, const Resource *resource,
+                                 const ll2spv_buffer *buffer, ll2spv_error *error)
+{
+    uint64_t needed = bytes_needed(dispatch, resource);
+    if (buffer->size < needed)
+        return FAIL(error, LL2SPV_ERROR_ARGUMENT,
+                    "'%s' has %" PRIu64 " bytes, but this dispatch needs %" PRIu64, resource->name,
+                    buffer->size, needed);
+    if (resource->kind != RESOURCE_CONSTANTS)
+        TRY(check_addressable(dispatch, resource, buffer->size, error));
+    return bind_range(dispatch, resource, buffer->range, error);
+}
+
+/* A module may see the address of a parameter that it never accesses. */
+static ll2spv_status prepare_pointer(ll2spv_dispatch *dispatch, uint32_t index, ll2spv_error *error)
+{
+    const Resource *resource = &dispatch->module->interface.resources[index];
+    Setting *setting = &dispatch->settings[index];
+    Pointee pointee = pointers_find(dispatch, index);
+    if (resource->identity) {
+        pipeline_set_constant(&dispatch->pipeline, resource->specialization, pointee.identity);
+        pipeline_set_constant(&dispatch->pipeline, resource->specialization + 1, (uint32_t)pointee.offset);
+    }
+    if (resource->access == ACCESS_NONE)
+        return LL2SPV_OK;
+    if (!setting->is_set)
+        return FAIL(error, LL2SPV_ERROR_ARGUMENT, "'%s' is not set", resource->name);
+    pipeline_set_shift(&dispatch->pipeline, resource->binding, (uint32_t)pointee.offset);
+    if (!setting->buffer) { /* Vulkan needs something to be bound all the same. */
+        if (!setting->own_buffer)
+            TRY(ll2spv_buffer_create(dispatch->device, NULL, 0, &setting->own_buffer, error));
+        return bind_range(dispatch, resource, setting->own_buffer->range, error);
+    }
+    uint64_t padding = setting->buffer->range.range - setting->buffer->size;
+    TRY(check_addressable(dispatch, resource, pointee.range.range - padding, error));
+    return bind_range(dispatch, resource, pointee.range, error);
+}
+
+static void plan_slices(ll2spv_dispatch *dispatch)
+{
+    const Interface *interface = &dispatch->module->interface;
+    uint32_t range = limits_of(dispatch)->maxStorageBufferRange;
+    dispatch->slices =
+        slices_plan(interface, &dispatch->grid, range < MOST_SCRATCH_BYTES ? range : MOST_SCRATCH_BYTES);
+    const Resource *scratch = interface_at_binding(interface, BINDING_SCRATCH);
+    for (uint32_t axis = 0; scratch && scratch->specialization != NO_NUMBER && axis < 3; axis++)
+        pipeline_set_constant(&dispatch->pipeline, scratch->specialization + axis,
+                              dispatch->slices.spans[axis]);
 }
 
 static ll2spv_status prepare_resource(ll2spv_dispatch *dispatch, const Resource *resource, Setting *setting,
@@ -154,8 +201,11 @@ ll2spv_status dispatch_prepare(ll2spv_dispatch *dispatch, ll2spv_error *error)
     if (interface->fence_specialization != NO_NUMBER)
         pipeline_set_constant(&dispatch->pipeline, interface->fence_specialization,
                               !physical_is_old_lavapipe(&dispatch->device->info));
+    plan_slices(dispatch);
     for (uint32_t i = 0; i < interface->resource_count; i++) {
-        if (interface->resources[i].access != ACCESS_NONE)
+        if (interface->resources[i].kind == RESOURCE_BUFFER)
+            TRY(prepare_pointer(dispatch, i, error));
+        else if (interface->resources[i].access != ACCESS_NONE)
             TRY(prepare_resource(dispatch, &interface->resources[i], &dispatch->settings[i], error));
     }
     TRY(check_workgroup_memory(dispatch, error));

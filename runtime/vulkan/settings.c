@@ -9,14 +9,15 @@ typedef enum Setter {
     SETTER_BUFFER = 1,
     SETTER_BYTES = 2,
     SETTER_LOCAL_MEMORY = 4,
-    SETTER_TEXTURE = 8
+    SETTER_TEXTURE = 8,
+    SETTER_POINTER = 16,
 } Setter;
 
 static const struct {
     unsigned setters;
     const char *takes;
 } kinds[RESOURCE_ARGUMENTS] = {
-    [RESOURCE_BUFFER] = {SETTER_BUFFER, "a buffer"},
+    [RESOURCE_BUFFER] = {SETTER_BUFFER | SETTER_POINTER, "a buffer"},
     [RESOURCE_VALUE] = {SETTER_BYTES, "bytes"},
     [RESOURCE_VARYING] = {SETTER_BUFFER, "a buffer"},
     [RESOURCE_LOCAL] = {SETTER_LOCAL_MEMORY, "a size of local memory"},
@@ -52,6 +53,13 @@ static Setting *change(ll2spv_dispatch *dispatch, const Resource *resource)
     return setting;
 }
 
+static void point(ll2spv_dispatch *dispatch, const Resource *resource, ll2spv_buffer *buffer, size_t offset)
+{
+    Setting *setting = change(dispatch, resource);
+    setting->buffer = buffer;
+    setting->offset = offset;
+}
+
 ll2spv_status ll2spv_dispatch_set_buffer(ll2spv_dispatch *dispatch, const char *name, ll2spv_buffer *buffer,
                                          ll2spv_error *error)
 {
@@ -59,7 +67,21 @@ ll2spv_status ll2spv_dispatch_set_buffer(ll2spv_dispatch *dispatch, const char *
     TRY(find(dispatch, name, SETTER_BUFFER, &resource, error));
     if (!buffer || buffer->device != dispatch->device)
         return FAIL(error, LL2SPV_ERROR_ARGUMENT, "'%s' needs a buffer of the dispatch's device", name);
-    change(dispatch, resource)->buffer = buffer;
+    point(dispatch, resource, buffer, 0);
+    return LL2SPV_OK;
+}
+
+ll2spv_status ll2spv_dispatch_set_pointer(ll2spv_dispatch *dispatch, const char *name, ll2spv_buffer *buffer,
+                                          size_t offset, ll2spv_error *error)
+{
+    const Resource *resource = NULL;
+    TRY(find(dispatch, name, SETTER_POINTER, &resource, error));
+    if (buffer && buffer->device != dispatch->device)
+        return FAIL(error, LL2SPV_ERROR_ARGUMENT, "'%s' needs a buffer of the dispatch's device", name);
+    if (offset > (buffer ? buffer->size : 0))
+        return FAIL(error, LL2SPV_ERROR_ARGUMENT,
+                    "'%s' cannot start at byte %zu, which is past its buffer's end", name, offset);
+    point(dispatch, resource, buffer, offset);
     return LL2SPV_OK;
 }
 

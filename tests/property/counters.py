@@ -16,7 +16,7 @@ PREDICATES = ["ne", "slt", "sle", "ult", "ule", "sgt", "ugt", "eq"]
 
 def mostly(rng, usual, others):
     """The bounds are subtle only near the usual loop, so each choice leaves it now and then."""
-    return usual if rng.random() < 0.6 else rng.choice(others)
+    return usual if rng.random() < 0.7 else rng.choice(others)
 
 
 def operand(rng, lines, name, constant):
@@ -44,7 +44,7 @@ def loop(rng, number):
     is_small = rng.random() < 0.6
     for part, small in (("start", 0), ("first", rng.randint(5, 7)), ("second", 1)):
         operand(rng, lines, f"{n}.{part}", small if is_small else rng.choice(EDGES))
-    guard = rng.choice([None, None, (f"{n}.start", f"{n}.first"), (f"{n}.first", 0), (f"{n}.first", f"{n}.start")])
+    guard = mostly(rng, None, [(f"{n}.start", f"{n}.first"), (f"{n}.first", 0), (f"{n}.first", f"{n}.start")])
     enters = f"icmp {rng.choice(PREDICATES)} i64 {guard[0]}, {guard[1]}" if guard else "or i1 true, true"
     lines += [f"{n}.enters = {enters}",
               f"br label {n}.before", f"l{number}.before:", f"br i1 {n}.enters, label {n}.head, label {n}.after",
@@ -53,13 +53,13 @@ def loop(rng, number):
             f"{n}.i = phi i64 [{n}.start, {n}.before], [{n}.next, {n}.latch]",
             f"{n}.hash = phi i64 [0, {n}.before], [{n}.sum, {n}.latch]",
             f"{n}.fuel = phi i32 [%fuel, {n}.before], [{n}.left, {n}.latch]"]
-    rng.shuffle(phis)
-    sides = [rng.choice([f"{n}.i", f"{n}.next"]), rng.choice([f"{n}.limit", f"{n}.limit", f"{n}.first"])]
+    phis = mostly(rng, phis, [phis[::-1]])
+    sides = [mostly(rng, f"{n}.next", [f"{n}.i"]), mostly(rng, f"{n}.limit", [f"{n}.first"])]
     rng.shuffle(sides)
     tests = [f"icmp {mostly(rng, 'ne', PREDICATES)} i64 {sides[0]}, {sides[1]}", f"icmp ne i32 {n}.left, 0"]
     rng.shuffle(tests)
     # The store keeps the two tests from being merged into one condition, which would bound nothing.
-    return lines + phis + use(rng, n, rng.choice([f"{n}.i", f"{n}.i", f"{n}.limit"])) + [
+    return lines + phis + use(rng, n, mostly(rng, f"{n}.i", [f"{n}.limit"])) + [
         f"{n}.next = add i64 {n}.i, {mostly(rng, 1, [1, 2, 7, -1, 2**30])}", f"{n}.left = sub i32 {n}.fuel, 1",
         f"{n}.slot = getelementptr [{LOOPS} x i64], ptr %out, i32 %id, i32 {number}",
         f"{n}.stays = {tests[0]}", f"br i1 {n}.stays, label {n}.latch, label {n}.after",

@@ -51,6 +51,10 @@ void report_summary(const Options *options, const CheckReport *report, const ll2
     if (options->job.is_timed && report->reference_steps)
         printf("The CPU reference took %.3f ms for %" PRIu64 " steps\n", 1000 * report->reference_seconds,
                report->reference_steps);
+    if (report->set_count > 1)
+        printf("That is the first of %u sets of inputs\n", report->set_count);
+    if (*report->unreached)
+        printf("Not reached: %s\n", report->unreached);
     if (options->job.sides == CHECK_BOTH)
         printf("Vulkan and the CPU agree: %" PRIu64 " compared (%" PRIu64 " exactly, %" PRIu64
                " within error bounds), %" PRIu64 " left out\n",

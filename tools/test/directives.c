@@ -147,9 +147,14 @@ static void read_link(Reader *reader, const char *text)
 
 static void read_set(Reader *reader, const char *text)
 {
-    Values values = read_values(reader, text);
-    LIST_PUSH(reader->arena, reader->current->settings,
-              ((CheckSetting){.name = values.name, .bytes = values.bytes.items, .size = values.bytes.count}));
+    size_t length = strcspn(text, " \t=");
+    CheckSetting setting = {.name = arena_string(reader->arena, text, length)};
+    if (!check_parse_pointer(reader->arena, text + length + strspn(text + length, " \t="), &setting)) {
+        Values values = read_values(reader, text);
+        setting.bytes = values.bytes.items;
+        setting.size = values.bytes.count;
+    }
+    LIST_PUSH(reader->arena, reader->current->settings, setting);
 }
 
 static void read_expect(Reader *reader, const char *text)

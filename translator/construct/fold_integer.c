@@ -213,6 +213,20 @@ static IrValue *fold_resize(IrBuilder *builder, const IrValue *cast)
     return source ? ir_resize(builder, source, bits, false) : NULL;
 }
 
+/* (a + s) - (b + s) and (a + s) - s, as in the distance between two addresses in one object. */
+static IrValue *fold_difference(IrBuilder *builder, IrValue *x, IrValue *y)
+{
+    for (int i = 0; x->op == IR_ADD && i < 2; i++) {
+        if (x->operands[i] == y)
+            return x->operands[1 - i];
+        for (int j = 0; y->op == IR_ADD && j < 2; j++) {
+            if (x->operands[i] == y->operands[j])
+                return ir_sub(builder, x->operands[1 - i], y->operands[1 - j]);
+        }
+    }
+    return NULL;
+}
+
 /* The rules that hold at any width. */
 static IrValue *fold_neutral(IrBuilder *builder, IrOp op, IrValue *x, IrValue *y)
 {
@@ -220,6 +234,8 @@ static IrValue *fold_neutral(IrBuilder *builder, IrOp op, IrValue *x, IrValue *y
         return x;
     if (x == y && (op == IR_SUB || op == IR_XOR))
         return ir_like(builder, x, 0);
+    if (op == IR_SUB)
+        return fold_difference(builder, x, y);
     bool shifts = op == IR_SHL || op == IR_LSHR || op == IR_ASHR;
     if (shifts && ir_is_constant(x, 0))
         return x;

@@ -57,7 +57,8 @@ static IrValue *fold_comparison(IrBuilder *builder, const IrValue *compare)
     }
     bool is_equality = compare->variant == IR_EQ || compare->variant == IR_NE;
     bool right_is_apart = right ? is_inside(right, right_offset) : ir_is_constant(compare->operands[1], 0);
-    if (is_equality && left && is_inside(left, left_offset) && right_is_apart)
+    bool is_up_to_host = left && ir_is_host_buffer(left) && (!right || ir_is_host_buffer(right));
+    if (is_equality && !is_up_to_host && left && is_inside(left, left_offset) && right_is_apart)
         return ir_constant(builder->module, compare->type, compare->variant == IR_NE);
     return NULL;
 }

@@ -30,6 +30,7 @@ typedef struct Entry {
     bool is_shader;
     bool has_kill;
     bool has_barrier;
+    uint32_t dimensions; /* One more than the highest axis of an id that it reads. */
     bool needs_ordering; /* Otherwise nothing can tell an ordered atomic from a relaxed one. */
     const Resource
         *value_with_pointer; /* A value parameter that holds a pointer, which no host can supply. */

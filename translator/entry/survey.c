@@ -104,6 +104,16 @@ static void survey_texture(Surveyor *surveyor, const Builtin *builtin, const IrV
     *compares = access.compares;
 }
 
+/* An axis that is not a constant tells nothing. */
+static void note_axis(Entry *entry, const IrValue *call, Builtin builtin)
+{
+    uint64_t axis = builtin.axis;
+    if (builtin.id == BUILTIN_SYSTEM_VALUE && call->operand_count > 1)
+        ir_get_constant(call->operands[0], &axis);
+    if (axis < 3)
+        entry->dimensions = MAXIMUM(entry->dimensions, (uint32_t)axis + 1);
+}
+
 static void survey_call(Surveyor *surveyor, const IrValue *call, Builtin builtin)
 {
     Entry *entry = surveyor->entry;
@@ -112,8 +122,11 @@ static void survey_call(Surveyor *surveyor, const IrValue *call, Builtin builtin
     switch (builtin.id) {
     case BUILTIN_SYSTEM_VALUE:
     case BUILTIN_LINEAR_ID:
-        survey->reads_id |= builtin.variant == SYSTEM_GLOBAL_ID || builtin.variant == SYSTEM_LOCAL_ID ||
-                            builtin.variant == SYSTEM_GROUP_ID;
+        if (builtin.variant == SYSTEM_GLOBAL_ID || builtin.variant == SYSTEM_LOCAL_ID ||
+            builtin.variant == SYSTEM_GROUP_ID) {
+            survey->reads_id = true;
+            note_axis(entry, call, builtin);
+        }
         survey->sees_groups |= builtin.variant != SYSTEM_GLOBAL_ID && builtin.variant != SYSTEM_GLOBAL_SIZE &&
                                builtin.variant != SYSTEM_DIMENSIONS;
         return;

@@ -48,8 +48,10 @@ typedef struct IrRegion {
     uint8_t *contents; /* `size` bytes, or NULL if it starts undefined. */
     bool no_alias;
     bool is_written;
-    bool is_constant; /* Nothing writes it, under this name or another. */
-    uint32_t number;  /* The top bits of an address in it. */
+    bool is_constant;      /* Nothing writes it, under this name or another. */
+    bool may_be_unaligned; /* The host may start it anywhere that its accesses' own alignments allow. */
+    uint32_t number;       /* The top bits of an address in it... */
+    const struct IrSpecialization *host_number, *host_offset; /* ...unless the host chooses its address. */
     LIST(IrView *) views;
 } IrRegion;
 
@@ -76,6 +78,12 @@ IrSpecialization *ir_specialization(IrModule *module, uint32_t id, uint32_t defa
 
 IrObject *ir_object_create(IrModule *module, IrObject shape);
 IrObject *ir_symbol_object(IrModule *module, IrSymbol *symbol);
+
+/* Whether it is what a pointer parameter points at. That may be null, or lie in another such object. */
+static inline bool ir_is_host_buffer(const IrObject *object)
+{
+    return object->resource && object->resource->kind == RESOURCE_BUFFER;
+}
 
 /* Its first contents, or NULL if they are undefined. */
 const IrImage *ir_object_image(IrModule *module, IrObject *object);

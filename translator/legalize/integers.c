@@ -16,44 +16,57 @@ bool has_illegal_integer(const IrValue *value)
     return is_illegal(value->type) || (value->operand_count && is_illegal(value->operands[0]->type));
 }
 
-static uint32_t part_count(const IrType *type)
+/* The builder's state is the width of the widest integer that may stay whole. */
+static bool needs_limbs(const IrBuilder *builder, const IrType *type)
 {
-    return type->bits > 64 ? ir_limb_count(type->bits) : 1;
+    return type->kind == TYPE_INTEGER && type->bits > *(const uint32_t *)builder->state;
+}
+
+static bool is_replaced(const IrBuilder *builder, const IrType *type)
+{
+    return is_illegal(type) || needs_limbs(builder, type);
+}
+
+static uint32_t part_count(const IrBuilder *builder, const IrType *type)
+{
+    return needs_limbs(builder, type) ? ir_limb_count(type->bits) : 1;
 }
 
 static IrType *part_type(const IrBuilder *builder, const IrType *type)
 {
-    return type->bits > 32 && type->bits <= 64 ? builder->module->i64 : builder->module->i32;
+    return type->bits > 32 && !needs_limbs(builder, type) ? builder->module->i64 : builder->module->i32;
 }
 
-static uint32_t top_part_bits(const IrType *type)
+static uint32_t top_part_bits(const IrBuilder *builder, const IrType *type)
 {
-    return type->bits - 32 * (part_count(type) - 1);
+    return type->bits - 32 * (part_count(builder, type) - 1);
 }
 
 /* A fresh array. With `is_signed`, the spare bits are copies of the sign instead. */
 static IrValue **parts_of(IrBuilder *builder, IrValue *value, bool is_signed)
 {
-    uint32_t count = part_count(value->type);
+    uint32_t count = part_count(builder, value->type);
     IrType *type = part_type(builder, value->type);
     IrValue **parts = ir_values(builder, count);
     for (uint32_t i = 0; i < count; i++) {
         if (value->op == IR_CONSTANT)
-            parts[i] = ir_constant(builder->module, type, count > 1 ? value->limbs[i] : value->bits);
+            parts[i] =
+                ir_constant(builder->module, type, count > 1 ? ir_constant_limb(value, i) : value->bits);
         else
             parts[i] = value->op == IR_PARTS ? value->operands[i] : value;
     }
-    int64_t spare = is_signed ? type->bits - top_part_bits(value->type) : 0;
+    int64_t spare = is_signed ? type->bits - top_part_bits(builder, value->type) : 0;
     parts[count - 1] = ir_with(builder, IR_ASHR, ir_with(builder, IR_SHL, parts[count - 1], spare), spare);
     return parts;
 }
 
 static IrValue *hold(IrBuilder *builder, IrType *type, IrValue **parts, bool is_clean)
 {
-    uint32_t count = part_count(type);
+    uint32_t count = part_count(builder, type);
     if (!is_clean)
-        parts[count - 1] = ir_with(builder, IR_AND, parts[count - 1], (int64_t)low_mask(top_part_bits(type)));
-    return is_illegal(type)
+        parts[count - 1] =
+            ir_with(builder, IR_AND, parts[count - 1], (int64_t)low_mask(top_part_bits(builder, type)));
+    return is_replaced(builder, type)
                ? ir_emit(builder,
                          (IrValue){.op = IR_PARTS, .type = type, .operands = parts, .operand_count = count})
                : parts[0];
@@ -63,8 +76,8 @@ static IrValue *lower_resize(IrBuilder *builder, const IrValue *cast)
 {
     bool is_signed = cast->op == IR_SEXT;
     IrValue **parts = parts_of(builder, cast->operands[0], is_signed);
-    uint32_t have = part_count(cast->operands[0]->type);
-    uint32_t want = part_count(cast->type);
+    uint32_t have = part_count(builder, cast->operands[0]->type);
+    uint32_t want = part_count(builder, cast->type);
     IrValue **result = ir_values(builder, want);
     if (want == 1) {
         result[0] = ir_resize(builder, parts[0], part_type(builder, cast->type)->bits, is_signed);
@@ -89,7 +102,7 @@ static IrValue *lower_select(IrBuilder *builder, const IrValue *select)
 {
     IrValue **if_true = parts_of(builder, select->operands[1], false);
     IrValue **if_false = parts_of(builder, select->operands[2], false);
-    for (uint32_t i = 0; i < part_count(select->type); i++)
+    for (uint32_t i = 0; i < part_count(builder, select->type); i++)
         if_true[i] = ir_select(builder, select->operands[0], if_true[i], if_false[i]);
     return hold(builder, select->type, if_true, true);
 }
@@ -99,7 +112,7 @@ static IrValue *lower_binary(IrBuilder *builder, const IrValue *instruction)
     IrOp op = instruction->op;
     bool is_signed = op == IR_SDIV || op == IR_ASHR || (op == IR_ICMP && instruction->variant & IR_SIGNED);
     bool is_bitwise = op == IR_AND || op == IR_OR || op == IR_XOR;
-    uint32_t count = part_count(instruction->operands[0]->type);
+    uint32_t count = part_count(builder, instruction->operands[0]->type);
     IrValue **x = parts_of(builder, instruction->operands[0], is_signed);
     IrValue **y = parts_of(builder, instruction->operands[1], is_signed && op != IR_ASHR);
     if (op == IR_ICMP)
@@ -117,7 +130,9 @@ static IrValue *lower_binary(IrBuilder *builder, const IrValue *instruction)
 
 static IrValue *lower(IrBuilder *builder, const IrValue *instruction)
 {
-    if (!has_illegal_integer(instruction) || instruction->op == IR_PARTS)
+    bool is_affected = is_replaced(builder, instruction->type) ||
+                       (instruction->operand_count && is_replaced(builder, instruction->operands[0]->type));
+    if (!is_affected || instruction->op == IR_PARTS)
         return NULL;
     if (instruction->op == IR_SELECT)
         return lower_select(builder, instruction);
@@ -127,14 +142,13 @@ static IrValue *lower(IrBuilder *builder, const IrValue *instruction)
 
 static bool splits(const IrBuilder *builder, const IrValue *parameter)
 {
-    (void)builder;
-    return is_illegal(parameter->type);
+    return is_replaced(builder, parameter->type);
 }
 
 static IrValue *split_parameter(IrBuilder *builder, const IrValue *parameter)
 {
-    IrValue **parts = ir_values(builder, part_count(parameter->type));
-    for (uint32_t i = 0; i < part_count(parameter->type); i++)
+    IrValue **parts = ir_values(builder, part_count(builder, parameter->type));
+    for (uint32_t i = 0; i < part_count(builder, parameter->type); i++)
         parts[i] =
             ir_block_add_parameter(builder->module, builder->block, part_type(builder, parameter->type));
     return hold(builder, parameter->type, parts, true);
@@ -143,16 +157,49 @@ static IrValue *split_parameter(IrBuilder *builder, const IrValue *parameter)
 static void split_argument(IrBuilder *builder, const IrValue *parameter, IrValue *argument, IrEdge *edge)
 {
     IrValue **parts = parts_of(builder, argument, false);
-    for (uint32_t i = 0; i < part_count(parameter->type); i++)
+    for (uint32_t i = 0; i < part_count(builder, parameter->type); i++)
         ir_pass(builder, edge, parts[i]);
 }
 
-bool legalize_integers(Program *program)
+static bool replace_integers(Program *program, uint32_t widest)
 {
-    IrRewrite rewrite = {.lower = lower,
+    IrRewrite rewrite = {.state = &widest,
+                         .lower = lower,
                          .splits = splits,
                          .split_parameter = split_parameter,
                          .split_argument = split_argument};
     ir_rewrite(program->module, program->function, &rewrite);
     return true;
+}
+
+bool legalize_integers(Program *program)
+{
+    return replace_integers(program, 64);
+}
+
+static bool is_i64_or_vector_of_it(const IrType *type)
+{
+    return ir_scalar_kind(type) == TYPE_INTEGER && ir_scalar_bits(type) == 64;
+}
+
+static bool needs_whole_i64(const IrValue *value)
+{
+    static const bool has_limb_form[IR_OP_COUNT] = {
+        [IR_PARAMETER] = true, [IR_ADD] = true,  [IR_SUB] = true,    [IR_MUL] = true,   [IR_SHL] = true,
+        [IR_LSHR] = true,      [IR_ASHR] = true, [IR_AND] = true,    [IR_OR] = true,    [IR_XOR] = true,
+        [IR_ICMP] = true,      [IR_ZEXT] = true, [IR_SELECT] = true, [IR_TRUNC] = true, [IR_SEXT] = true};
+    bool has_i64 = is_i64_or_vector_of_it(value->type);
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        has_i64 |= is_i64_or_vector_of_it(value->operands[i]->type);
+    return has_i64 && (!has_limb_form[value->op] || value->type->kind == TYPE_VECTOR);
+}
+
+bool split_64_bit_integers(Program *program)
+{
+    for (uint32_t i = 0; i < program->function->blocks.count; i++) {
+        const IrValue *selector = program->function->blocks.items[i]->exit.operand;
+        if (selector && is_64_bit_integer(selector))
+            return false;
+    }
+    return !ir_any_value(program->function, needs_whole_i64) && replace_integers(program, 32);
 }

@@ -113,7 +113,10 @@ static bool is_shared(const IrRegion *region)
 
 static bool has_own_view(Place place, const IrType *type)
 {
-    if (alignment_of(place) < type->store_size)
+    uint32_t alignment = alignment_of(place);
+    if (place.region->may_be_unaligned && type->store_size > sizeof(uint32_t))
+        alignment = MINIMUM(alignment, place.alignment);
+    if (alignment < type->store_size)
         return false;
     if (place.region->space != SPACE_BUFFER)
         return type == place.region->cell;

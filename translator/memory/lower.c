@@ -5,8 +5,7 @@
  * region. An access through one switches over the regions of its set; if the number is none of them, as for
  * null, it reads zero and writes nothing. */
 #include "construct/bits.h"
-#include "memory/access.h"
-#include "memory/regions.h"
+#include "memory/addresses.h"
 #include "support/number.h"
 
 typedef struct Based {
@@ -18,7 +17,7 @@ typedef struct Lowerer {
     Program *program;
     Pointers *pointers;
     Regions *regions;
-    IrValue *invocation; /* The linear global id, if there is scratch memory. */
+    IrValue *invocation; /* Which part of the scratch memory is this invocation's, if there is any. */
 } Lowerer;
 
 static IrValue *hold_based(IrBuilder *builder, IrType *type, Based based)
@@ -42,11 +41,6 @@ static Based based_of(IrBuilder *builder, const IrValue *pointer)
     return pointer->op == IR_PARTS && pointer->detail ? *(const Based *)pointer->detail : (Based){0};
 }
 
-static unsigned offset_bits(const Lowerer *lowerer, uint32_t pointer_bits)
-{
-    return pointer_bits == 64 ? 32 : lowerer->regions->narrow_offset_bits;
-}
-
 static Offset offset_in_region(Based based)
 {
     based.offset.constant = (int32_t)((uint32_t)based.offset.constant + based.facts->offset);
@@ -63,21 +57,7 @@ static IrValue *address_of(IrBuilder *builder, IrValue *pointer)
                    ? pointer->operands[0]
                    : ir_constant(builder->module, ir_integer_type(builder->module, bits), pointer->bits);
     IrValue *offset = ir_resize(builder, offset_in_units(builder, offset_in_region(based), 0), bits, true);
-    return ir_with(builder, IR_ADD, offset,
-                   (int64_t)region_address(lowerer->program, lowerer->regions, based.facts->region, bits));
-}
-
-static IrValue *offset_part(IrBuilder *builder, IrValue *address)
-{
-    return ir_with(builder, IR_AND, ir_resize(builder, address, 32, false),
-                   (int64_t)low_mask(offset_bits(builder->state, address->type->bits)));
-}
-
-static IrValue *number_part(IrBuilder *builder, IrValue *address)
-{
-    return ir_resize(builder,
-                     ir_with(builder, IR_LSHR, address, offset_bits(builder->state, address->type->bits)), 32,
-                     false);
+    return ir_add(builder, offset, address_of_region(builder, lowerer->regions, based.facts->region, bits));
 }
 
 static IrValue *access_at(IrBuilder *builder, const IrValue *access, IrRegion *region, Offset offset)
@@ -104,8 +84,9 @@ static IrValue *access_general(IrBuilder *builder, const IrValue *access, const 
 {
     IrModule *module = builder->module;
     IrValue *address = address_of(builder, access->operands[0]);
-    Offset offset = {offset_part(builder, address), 0, 0};
-    IrValue *number = number_part(builder, address);
+    const Regions *regions = ((const Lowerer *)builder->state)->regions;
+    IrValue *offset = address_offset(builder, regions, address);
+    IrValue *number = address_route(builder, regions, address, set);
     bool has_result = access->op != IR_STORE;
     IrBlock *join = ir_new_block(builder);
     IrExit *exit = ir_block_set_exit(module, builder->block, EXIT_SWITCH, number, set->regions.count + 1);
@@ -120,7 +101,7 @@ static IrValue *access_general(IrBuilder *builder, const IrValue *access, const 
             continue;
         exit->cases[exit->case_count] = (IrCase){ir_word(builder, region->number), exit->case_count + 1};
         builder->block = exit->edges[++exit->case_count].target = ir_new_block(builder);
-        IrValue *result = access_at(builder, access, region, offset);
+        IrValue *result = access_at(builder, access, region, address_within(builder, region, offset));
         ir_jump(builder, join, has_result, &result);
     }
     exit->edge_count = exit->case_count + 1;
@@ -177,18 +158,10 @@ static IrValue *lower_space_cast(IrBuilder *builder, const IrValue *cast)
     Based based = based_of(builder, cast->operands[0]);
     if (based.facts)
         return hold_based(builder, cast->type, based);
+    const Lowerer *lowerer = builder->state;
     IrValue *address = address_of(builder, cast->operands[0]);
-    uint32_t bits = cast->type->bits;
-    if (address->type->bits !=
-        bits) { /* The slack keeps a pointer just before its region with that region. */
-        address = ir_with(builder, IR_ADD, address, ADDRESS_SLACK);
-        IrValue *number =
-            ir_with(builder, IR_SHL, ir_resize(builder, number_part(builder, address), bits, false),
-                    offset_bits(builder->state, bits));
-        address = ir_or(builder, number, ir_resize(builder, offset_part(builder, address), bits, false));
-        address = ir_with(builder, IR_SUB, address, ADDRESS_SLACK);
-    }
-    return hold_general(builder, cast->type, address);
+    return hold_general(builder, cast->type,
+                        address_at_width(builder, lowerer->regions, address, cast->type->bits));
 }
 
 /* A pointer as a merge with these facts holds it: an index in its granule, or an address. */
@@ -220,24 +193,58 @@ static unsigned exact_granule(Offset offset)
     return MINIMUM(offset.granule, trailing_zeros((uint32_t)offset.constant));
 }
 
+/* This needs no address, so it does not limit the buffer's size. */
+static IrValue *lower_null_test(IrBuilder *builder, unsigned predicate, Based based)
+{
+    IrValue *identity = ir_specialized(builder, based.facts->region->host_number);
+    return ir_icmp_with(builder, predicate,
+                        ir_or(builder, identity, offset_in_units(builder, based.offset, 0)), 0);
+}
+
 /* Offsets compare as signed, so that a pointer just before its object is still below it. */
 static IrValue *lower_comparison(IrBuilder *builder, const IrValue *compare)
 {
     Based left = based_of(builder, compare->operands[0]);
     Based right = based_of(builder, compare->operands[1]);
+    bool is_equality = compare->variant == IR_EQ || compare->variant == IR_NE;
+    if (is_equality && left.facts && left.facts->region->host_number &&
+        ir_is_constant(compare->operands[1], 0))
+        return lower_null_test(builder, compare->variant, left);
     if (!left.facts || left.facts != right.facts)
         return ir_icmp(builder, compare->variant, address_of(builder, compare->operands[0]),
                        address_of(builder, compare->operands[1]));
     unsigned granule = MINIMUM(exact_granule(left.offset), exact_granule(right.offset));
-    unsigned predicate = compare->variant == IR_EQ || compare->variant == IR_NE
-                             ? compare->variant
-                             : compare->variant | IR_SIGNED;
+    unsigned predicate = is_equality ? compare->variant : compare->variant | IR_SIGNED;
     return ir_icmp(builder, predicate, offset_in_units(builder, left.offset, granule),
                    offset_in_units(builder, right.offset, granule));
 }
 
+static IrValue *lower_offset(IrBuilder *builder, IrValue *pointer)
+{
+    Based based = based_of(builder, pointer);
+    if (based.facts && !based.facts->region->may_be_unaligned)
+        return offset_in_units(builder, offset_in_region(based), 0);
+    if (based.facts)
+        return ir_add(builder, offset_in_units(builder, based.offset, 0),
+                      ir_specialized(builder, based.facts->region->host_offset));
+    return address_offset(builder, ((const Lowerer *)builder->state)->regions, address_of(builder, pointer));
+}
+
+/* A dispatch with scratch memory may run in slices, and Vulkan counts only the groups of one. */
+static IrValue *lower_system_value(IrBuilder *builder, const IrValue *value)
+{
+    const Lowerer *lowerer = builder->state;
+    if (value->variant != SYSTEM_GROUP_COUNT || !lowerer->regions->scratch->size)
+        return NULL;
+    unsigned axis = (unsigned)value->bits;
+    return ir_binary(builder, IR_UDIV, ir_system_value(builder, SYSTEM_GLOBAL_SIZE, axis),
+                     ir_system_value(builder, SYSTEM_LOCAL_SIZE, axis));
+}
+
 static IrValue *lower(IrBuilder *builder, const IrValue *instruction)
 {
+    if (instruction->op == IR_SYSTEM_VALUE)
+        return lower_system_value(builder, instruction);
     if (ir_has(instruction, OP_ACCESSES))
         return lower_access(builder, instruction);
     if (!instruction->operand_count)
@@ -255,11 +262,7 @@ static IrValue *lower(IrBuilder *builder, const IrValue *instruction)
     case IR_INTTOPTR:
         return hold_general(builder, instruction->type,
                             ir_resize(builder, first, instruction->type->bits, false));
-    case IR_PTROFFSET: {
-        Based based = based_of(builder, first);
-        return based.facts ? offset_in_units(builder, offset_in_region(based), 0)
-                           : offset_part(builder, address_of(builder, first));
-    }
+    case IR_PTROFFSET: return lower_offset(builder, first);
     default: return NULL;
     }
 }
@@ -309,12 +312,31 @@ static void preload(IrBuilder *builder, const Preload *preload)
         ir_emit(builder, (IrValue){.op = IR_BARRIER});
 }
 
+/* The linear global id within a box whose sides are specialisation constants. By default that is the whole
+ * dispatch. A host that runs one box at a time needs scratch memory for only one. */
+static IrValue *choose_scratch_part(IrBuilder *builder, Resource *scratch)
+{
+    static const char *const names[] = {"scratch_span_x", "scratch_span_y", "scratch_span_z"};
+    const Lowerer *lowerer = builder->state;
+    scratch->specialization = entry_take_specializations(lowerer->program->entry, 3);
+    IrValue *part = ir_word(builder, 0);
+    for (unsigned axis = 3; axis-- > 0;) {
+        IrValue *span =
+            ir_specialized(builder, ir_specialization(builder->module, scratch->specialization + axis,
+                                                      WHOLE_SPAN, names[axis]));
+        IrValue *side = ir_binary(builder, IR_UMIN, ir_system_value(builder, SYSTEM_GLOBAL_SIZE, axis), span);
+        IrValue *id = ir_binary(builder, IR_UREM, ir_system_value(builder, SYSTEM_GLOBAL_ID, axis), span);
+        part = ir_add(builder, ir_mul(builder, part, side), id);
+    }
+    return part;
+}
+
 static void begin(IrBuilder *builder)
 {
     Lowerer *lowerer = builder->state;
     const Regions *regions = lowerer->regions;
     if (regions->scratch->size)
-        lowerer->invocation = ir_linear_id(builder, SYSTEM_GLOBAL_ID);
+        lowerer->invocation = choose_scratch_part(builder, regions->scratch->resource);
     if (!regions->preloads.count)
         return;
     /* A surplus invocation has no slice of its own, and has not been turned away yet. */

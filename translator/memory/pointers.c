@@ -101,6 +101,7 @@ static void unify(Member *a, Member *b)
     if (!a || !b || set_of(a) == set_of(b))
         return;
     usage_merge(&set_of(a)->general, &set_of(b)->general);
+    set_of(a)->insight = MAXIMUM(set_of(a)->insight, set_of(b)->insight);
     set_of(b)->parent = set_of(a);
 }
 
@@ -135,6 +136,27 @@ static void note_access(Pointers *pointers, const IrValue *access)
     pointers->accessed[access->id] = member;
 }
 
+static void note_comparison(Pointers *pointers, const IrValue *pointer, const IrValue *other)
+{
+    const IrObject *object = pointer_of(pointers, pointer).object;
+    Member *member =
+        object && object == pointer_of(pointers, other).object ? NULL : member_of(pointers, pointer);
+    Insight insight = ir_is_constant(other, 0) ? INSIGHT_NULLNESS : INSIGHT_ADDRESS;
+    if (member)
+        set_of(member)->insight = MAXIMUM(set_of(member)->insight, insight);
+}
+
+/* Whether this asks the order of two pointers that the host may have put in one buffer. */
+static bool may_share_buffer(const Pointers *pointers, const IrValue *instruction)
+{
+    bool may_share = instruction->op == IR_PTROFFSET && instruction->operand_count == 2;
+    for (uint32_t i = 0; may_share && i < 2; i++) {
+        const IrObject *object = pointer_of(pointers, instruction->operands[i]).object;
+        may_share = !object || ir_is_host_buffer(object);
+    }
+    return may_share;
+}
+
 static void unify_instruction(Pointers *pointers, const IrValue *instruction)
 {
     if (ir_has(instruction, OP_ACCESSES))
@@ -154,9 +176,8 @@ static void unify_instruction(Pointers *pointers, const IrValue *instruction)
             unify(&pointers->escaped, member_of(pointers, operand));
         else if (is_general)
             unify(member_of(pointers, operand), member_of(pointers, instruction));
-        else if (instruction->op == IR_ICMP &&
-                 object != pointer_of(pointers, instruction->operands[1 - i]).object)
-            member_of(pointers, operand);
+        else if (instruction->op == IR_ICMP || may_share_buffer(pointers, instruction))
+            note_comparison(pointers, operand, instruction->operands[1 - i]);
     }
 }
 
@@ -194,6 +215,7 @@ Pointers *analyze_pointers(Program *program)
     const IrBlockList *blocks = &program->function->blocks;
     Pointers *pointers = NEW(module->scratch, Pointers);
     pointers->module = module;
+    pointers->escaped.insight = INSIGHT_ADDRESS;
     pointers->values = NEW_ARRAY(module->scratch, Pointer, module->value_count);
     pointers->members = NEW_ARRAY(module->scratch, Member *, module->value_count);
     pointers->accessed = NEW_ARRAY(module->scratch, Member *, module->value_count);

@@ -29,9 +29,13 @@ typedef struct Usage {
     IrType *scalar; /* Unless mixed, that of every access, each naturally aligned. */
 } Usage;
 
+/* How much the program can learn of an address. */
+typedef enum Insight { INSIGHT_NONE, INSIGHT_NULLNESS, INSIGHT_ADDRESS } Insight;
+
 /* A member of the union-find forest. Only a set's root speaks for it. */
 typedef struct Member {
     struct Member *parent;
+    Insight insight;
     Usage general;            /* Through general pointers. */
     LIST(IrRegion *) regions; /* Where its objects were placed. */
     struct Pool *pools[2];    /* Of its private and of its work-group objects. */

@@ -170,6 +170,22 @@ static void join_set(Placer *placer, ObjectFacts *facts)
     LIST_PUSH(placer->module->scratch, set->regions, region);
 }
 
+/* An access through a general pointer may then go by way of any parameter in the same buffer. */
+static void let_host_choose_address(Placer *placer, IrRegion *region, const Member *set)
+{
+    IrModule *module = placer->module;
+    Resource *resource = region->resource;
+    resource->identity = region->number;
+    resource->specialization = entry_take_specializations(placer->program->entry, 2);
+    region->host_number = ir_specialization(module, resource->specialization, region->number,
+                                            text_format(module->arena, "%s_identity", region->name));
+    region->host_offset = ir_specialization(module, resource->specialization + 1, 0,
+                                            text_format(module->arena, "%s_offset", region->name));
+    region->may_be_unaligned = set->insight == INSIGHT_ADDRESS;
+    region->no_alias &= !set->general.count;
+    placer->program->has_host_addresses = true;
+}
+
 static void number_regions(Placer *placer)
 {
     uint32_t count = 0;
@@ -177,19 +193,21 @@ static void number_regions(Placer *placer)
         ObjectFacts *facts = placer->pointers->objects.items[i];
         if (facts->is_addressed && !facts->region->number)
             facts->region->number = ++count;
+        if (ir_is_host_buffer(facts->object) && set_of(&facts->member)->insight != INSIGHT_NONE)
+            let_host_choose_address(placer, facts->region, set_of(&facts->member));
         join_set(placer, facts);
     }
     /* One number is left over, so that the end of the last region does not wrap to null. */
     placer->regions->narrow_offset_bits = 32 - bit_length(count + 1);
 }
 
-uint64_t region_address(Program *program, const Regions *regions, IrRegion *region, uint32_t bits)
+uint64_t region_address(const Regions *regions, IrRegion *region, uint32_t bits)
 {
     if (bits == 64)
         return (uint64_t)region->number << 32;
     uint32_t room = (uint32_t)MAXIMUM(low_mask(regions->narrow_offset_bits), ADDRESS_SLACK) - ADDRESS_SLACK;
     if (region->size > room)
-        fail_at(program->module->context, program->entry->symbol->position,
+        fail_at(regions->program->module->context, regions->program->entry->symbol->position,
                 "this program's objects do not fit 32-bit pointers");
     if (region->resource && region->resource->kind != RESOURCE_SCRATCH && !region->size)
         region->resource->maximum_size = room;
@@ -205,9 +223,8 @@ static void write_contents(Placer *placer, const ObjectFacts *facts, uint8_t *by
         const IrRelocation *relocation = &image->relocations.items[i];
         const ObjectFacts *target =
             object_facts(placer->pointers, ir_symbol_object(placer->module, relocation->target));
-        uint64_t address =
-            region_address(placer->program, placer->regions, target->region, 8 * relocation->size) +
-            target->offset + (uint64_t)relocation->addend;
+        uint64_t address = region_address(placer->regions, target->region, 8 * relocation->size) +
+                           target->offset + (uint64_t)relocation->addend;
         for (uint32_t j = 0; j < relocation->size; j++)
             bytes[relocation->offset + j] = (uint8_t)(address >> 8 * j);
     }
@@ -291,6 +308,7 @@ Regions *place_objects(Program *program, Pointers *pointers)
     Interface *interface = &program->entry->interface;
     Placer placer = {
         .program = program, .module = module, .pointers = pointers, .regions = NEW(module->scratch, Regions)};
+    placer.regions->program = program;
     placer.regions->globals =
         resource_region(&placer, interface_at_binding(interface, BINDING_GLOBALS), (Usage){0});
     placer.regions->scratch =

@@ -15,6 +15,7 @@ typedef struct Preload {
 } Preload;
 
 typedef struct Regions {
+    Program *program;
     IrRegion *globals, *scratch;
     LIST(Preload) preloads;
     unsigned narrow_offset_bits; /* Of a 32-bit address. A 64-bit one has 32. */
@@ -23,6 +24,6 @@ typedef struct Regions {
 Regions *place_objects(Program *program, Pointers *pointers);
 
 /* The address of a region's first byte, as a pointer of `bits` bits. Limits the region's size to suit. */
-uint64_t region_address(Program *program, const Regions *regions, IrRegion *region, uint32_t bits);
+uint64_t region_address(const Regions *regions, IrRegion *region, uint32_t bits);
 
 #endif

@@ -88,9 +88,10 @@ static void loop_over(IrBuilder *builder, const IrValue *copy, IrValue *start, I
     IrValue *to = ir_index(builder, copy->operands[0], start, 1);
     IrValue *from = copy->op == IR_COPY ? ir_index(builder, copy->operands[1], start, 1) : NULL;
     /* Between two objects either direction is right, so their offsets can be compared as if in one. */
-    IrValue *runs_down = copy->variant && from ? ir_icmp(builder, IR_GT, ir_unary(builder, IR_PTROFFSET, to),
-                                                         ir_unary(builder, IR_PTROFFSET, from))
-                                               : ir_zero(builder->module, builder->module->i1);
+    IrValue *runs_down = copy->variant && from
+                             ? ir_icmp(builder, IR_GT, ir_binary(builder, IR_PTROFFSET, to, from),
+                                       ir_binary(builder, IR_PTROFFSET, from, to))
+                             : ir_zero(builder->module, builder->module->i1);
     IrLoop loop = ir_begin_loop(builder, 1, (IrValue *[]){ir_word(builder, 0)});
     ir_loop_while(builder, &loop, ir_icmp(builder, IR_LT, loop.variables[0], count));
     IrValue *next = ir_with(builder, IR_ADD, loop.variables[0], 1);

@@ -11,9 +11,10 @@ typedef struct Program {
     IrModule *module;
     IrFunction *function;
     Entry *entry;
-    uint32_t first_value; /* Lower ids belong to the source. */
-    bool keeps_branches;  /* Set while objects are being promoted, which selects between pointers would
-                             prevent. */
+    uint32_t first_value;    /* Lower ids belong to the source. */
+    bool keeps_branches;     /* Set while objects are being promoted, which selects between pointers would
+                                prevent. */
+    bool has_host_addresses; /* Some addresses are specialisation constants. */
 } Program;
 
 /* From the function that expand_entry() made to one that the emitter takes. */
@@ -51,6 +52,9 @@ bool legalize_integers(Program *program);
 /* Computes in 32 bits what does not need 64. */
 bool is_64_bit_integer(const IrValue *value);
 bool narrow_integers(Program *program);
+
+/* Leaves only i1 and i32, unless something needs the type i64 itself. Then it does nothing. */
+bool split_64_bit_integers(Program *program);
 
 /* Disguises the few operations that a driver is known to fold wrongly. */
 bool risks_driver_fault(const IrValue *value);

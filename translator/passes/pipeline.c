@@ -109,6 +109,9 @@ static void finish(Program *program)
 {
     if (run_if_any(program, is_64_bit_integer, narrow_integers))
         simplify(program);
+    /* That the host chooses an address is no reason to ask the device for 64-bit integers. */
+    if (program->has_host_addresses && run_if_any(program, is_64_bit_integer, split_64_bit_integers))
+        simplify(program);
     run_if_any(program, risks_driver_fault, avoid_driver_faults);
     run_if_any(program, is_composed, form_swizzles);
 }

@@ -1,0 +1,158 @@
+#include "check/attempt.h"
+
+#include <string.h>
+#include <time.h>
+
+#define DEFAULT_STEP_LIMIT 250000000
+
+enum {
+    /* A modest run is quick, and clear of old lavapipe's cap on loops. */
+    MODEST_TRIPS = 4000,
+    MODEST_BUFFER_BYTES = 1 << 20,
+    MODEST_BYTES_EACH = 256,
+    LARGE_TRIPS = 1000000,
+    LARGEST_BUFFER_BYTES = 128 << 20, /* The least that Vulkan guarantees, as is the next. */
+    LARGEST_LOCAL_BYTES = 16 << 10,
+    ROOM_FOR_ORDER_EACH = 64, /* Bytes that another order of atomics may touch, for each invocation. */
+    SETUP_STEPS = 2000,
+};
+
+Attempt *attempt_create(const Check *check, const Grid *grid, Ingredient ingredient)
+{
+    uint32_t count = check->interface->resource_count;
+    Attempt *attempt = NEW(check->arena, Attempt);
+    Ingredient *ingredients = NEW_ARRAY(check->arena, Ingredient, count);
+    for (uint32_t i = 0; i < count; i++)
+        ingredients[i] = ingredient;
+    attempt->generator.seed = check->job.seed;
+    attempt->generator.interface = check->interface;
+    attempt->generator.recipe = (Recipe){grid, ingredients, NULL};
+    return attempt;
+}
+
+Attempt *attempt_copy(const Check *check, const Attempt *original)
+{
+    const Recipe *recipe = &original->generator.recipe;
+    Attempt *attempt = attempt_create(check, recipe->grid, (Ingredient){0});
+    for (uint32_t i = 0; i < check->interface->resource_count; i++)
+        attempt->generator.recipe.ingredients[i] = recipe->ingredients[i];
+    attempt->generator.recipe.patches = recipe->patches;
+    attempt->allowance = original->allowance;
+    return attempt;
+}
+
+static uint32_t limit_of(const Check *check, const Attempt *attempt, uint32_t index)
+{
+    bool is_modest = attempt->allowance == ALLOWANCE_MODEST;
+    uint64_t limit = LARGEST_BUFFER_BYTES;
+    if (check->interface->resources[index].kind == RESOURCE_LOCAL) {
+        uint32_t local_count = 0;
+        for (uint32_t i = 0; i < check->interface->resource_count; i++)
+            local_count += check->interface->resources[i].kind == RESOURCE_LOCAL && check->in_module[i];
+        limit = is_modest ? LARGEST_LOCAL_BYTES / MAXIMUM(local_count, 1) : 2 * LARGEST_LOCAL_BYTES;
+    } else if (is_modest) {
+        uint64_t invocations = attempt->generator.recipe.grid->invocations;
+        limit = MINIMUM(limit, MODEST_BUFFER_BYTES + MODEST_BYTES_EACH * invocations);
+    }
+    return (uint32_t)MINIMUM(limit, check->in_module[index] ? check->in_module[index]->maximum_size : limit);
+}
+
+static ReferenceInput *describe_inputs(const Check *check, const Attempt *attempt, uint64_t room)
+{
+    ReferenceInput *inputs = NEW_ARRAY(check->arena, ReferenceInput, check->interface->resource_count);
+    for (uint32_t i = 0; i < check->interface->resource_count; i++) {
+        ReferencePointer pointer = attempt->generator.recipe.ingredients[i].pointer;
+        inputs[i] =
+            pointer.is_null || pointer.owner ? (ReferenceInput){pointer, .is_set = true} : check->given[i];
+        inputs[i].limit = limit_of(check, attempt, i);
+        if (!inputs[i].is_set && check->interface->resources[i].kind == RESOURCE_BUFFER)
+            inputs[i].size = MAXIMUM(inputs[i].size, (uint32_t)MINIMUM(room, inputs[i].limit));
+    }
+    return inputs;
+}
+
+static ReferenceJob describe_job(const Check *check, Attempt *attempt)
+{
+    static const uint64_t trip_limits[] = {MODEST_TRIPS, LARGE_TRIPS, UINT64_MAX};
+    const Grid *grid = attempt->generator.recipe.grid;
+    ReferenceJob job = {.entry = check->entry,
+                        .inputs = describe_inputs(check, attempt, 0),
+                        .generate = generate_scalar,
+                        .generator_state = &attempt->generator,
+                        .dimensions = grid->dimensions,
+                        .sites = check->sites,
+                        .probes = NEW_ARRAY(check->arena, Probe, check->sites->all.count),
+                        .is_bounded = check->job.sides != CHECK_CPU,
+                        .step_limit = check->job.step_limit ? check->job.step_limit : DEFAULT_STEP_LIMIT,
+                        .trip_limit = trip_limits[attempt->allowance]};
+    memcpy(job.global, grid->global, sizeof job.global);
+    memcpy(job.local, grid->local, sizeof job.local);
+    if (job.is_bounded) {
+        const VkPhysicalDeviceLimits *limits = &ll2spv_device_get_info(check->device)->properties->limits;
+        job.texture_precision =
+            (TexturePrecision){limits->subTexelPrecisionBits, limits->mipmapPrecisionBits};
+    }
+    return job;
+}
+
+static Machine *run_and_rate(const Check *check, Attempt *attempt, Tally *tally)
+{
+    memset(attempt->job.probes, 0, check->sites->all.count * sizeof(Probe));
+    attempt->generator.scalar_count = 0;
+    clock_t start = clock();
+    Machine *run = reference_run(&attempt->job, &attempt->outcome);
+    attempt->seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
+    attempt->cost += attempt->outcome.steps + SETUP_STEPS + check->entry->module->value_count;
+    *tally = (Tally){0};
+    for (uint32_t i = 0; i < check->interface->resource_count; i++) {
+        ReferenceBuffer buffer =
+            run ? reference_buffer(run, i) : (ReferenceBuffer){attempt->job.inputs[i].size};
+        attempt->cost += buffer.size / 4;
+        if (run && resource_is_writable(&check->interface->resources[i]))
+            compare_resource(check, run, i, buffer.before, NULL, tally);
+    }
+    double useful = (double)tally->compared - 0.9 * (double)tally->not_numbers;
+    attempt->is_telling = tally->differences > 0;
+    attempt->quality = tally->compared ? useful / (double)(tally->compared + tally->left_out) : 0;
+    return run;
+}
+
+/* Without an order of objects or of atomics, a result that depends on one is merely left out. So each is
+ * chosen only at need. */
+Machine *attempt_run(const Check *check, Attempt *attempt)
+{
+    ReferenceJob *job = &attempt->job;
+    const ReferenceOutcome *outcome = &attempt->outcome;
+    Tally tally;
+    *job = describe_job(check, attempt);
+    attempt->cost = 0;
+    Machine *run = run_and_rate(check, attempt, &tally);
+    if (outcome->status == REFERENCE_UNDEFINED && outcome->pair_count) {
+        job->orders_objects = true;
+        run = run_and_rate(check, attempt, &tally);
+    }
+    if (outcome->has_contention && (!run || tally.left_out)) {
+        reference_destroy(run);
+        job->order = ORDER_ASCENDING;
+        job->inputs = describe_inputs(
+            check, attempt, (uint64_t)ROOM_FOR_ORDER_EACH * attempt->generator.recipe.grid->invocations);
+        run = run_and_rate(check, attempt, &tally);
+    }
+    return run;
+}
+
+ReferenceJob attempt_repeat(const Check *check)
+{
+    ReferenceInput *inputs = NEW_ARRAY(check->arena, ReferenceInput, check->interface->resource_count);
+    for (uint32_t i = 0; i < check->interface->resource_count; i++) {
+        inputs[i] = check->inputs[i];
+        inputs[i].is_set = true;
+        if (check->interface->resources[i].kind == RESOURCE_LOCAL)
+            inputs[i].bytes = NULL;
+    }
+    ReferenceJob job = check->attempt->job;
+    job.inputs = inputs;
+    job.probes = NEW_ARRAY(check->arena, Probe, check->sites->all.count);
+    job.trip_limit = UINT64_MAX;
+    return job;
+}

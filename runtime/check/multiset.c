@@ -1,0 +1,147 @@
+#include "check/multiset.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "check/values.h"
+
+typedef struct Record {
+    const uint8_t *bytes;
+    uint32_t offset, size;
+    const WrittenValue *inexact; /* Of an expected record: its own, if it has any. */
+    uint32_t inexact_count;
+} Record;
+
+typedef LIST(Record) RecordList;
+
+Expected multiset_expect(Arena *arena, const Machine *run, uint32_t resource)
+{
+    ReferenceBuffer buffer = reference_buffer(run, resource);
+    Expected expected = {.bytes = buffer.after, .size = buffer.size, .unit = 1};
+    WrittenValue value;
+    for (uint32_t done = 0; reference_next_value(run, resource, done, &value);
+         done = value.offset + value.size) {
+        expected.unit = MAXIMUM(expected.unit, value.size);
+        if (value.cell.undefined || (value.is_float && isnan(float_decode(value.cell.bits, 8 * value.size))))
+            LIST_PUSH(arena, expected.inexact, value);
+    }
+    return expected;
+}
+
+/* The offset within the record of the first thing in `actual` that it does not allow, or NO_NUMBER. A value
+ * that only starts in the record allows anything. */
+static uint32_t find_difference(const Record *expected, const uint8_t *actual)
+{
+    const WrittenValue *value = expected->inexact;
+    uint32_t values_left = expected->inexact_count;
+    for (uint32_t at = 0; at < expected->size;) {
+        if (!values_left || value->offset != expected->offset + at) {
+            if (actual[at] != expected->bytes[at])
+                return at;
+            at++;
+            continue;
+        }
+        if (at + value->size <= expected->size &&
+            !reference_allows(value, value_load(actual + at, value->size)))
+            return at;
+        at += value++->size;
+        values_left--;
+    }
+    return NO_NUMBER;
+}
+
+uint32_t multiset_first_difference(const Expected *expected, const uint8_t *actual)
+{
+    return find_difference(
+        &(Record){expected->bytes, 0, expected->size, expected->inexact.items, expected->inexact.count},
+        actual);
+}
+
+/* From the last byte, so that little-endian numbers that are close sort close together. */
+static int compare_records(const void *first, const void *second)
+{
+    const Record *a = first;
+    const Record *b = second;
+    uint32_t at = a->size - 1;
+    while (at && a->bytes[at] == b->bytes[at])
+        at--;
+    return a->bytes[at] - b->bytes[at];
+}
+
+static void sort(RecordList *records)
+{
+    if (records->count)
+        qsort(records->items, records->count, sizeof(Record), compare_records);
+}
+
+/* Takes from `actual` one record for each of `exact` that has an equal. Both are sorted. */
+static void remove_equal(RecordList *actual, const RecordList *exact)
+{
+    uint32_t kept = 0;
+    uint32_t next = 0;
+    for (uint32_t i = 0; i < actual->count; i++) {
+        while (next < exact->count && compare_records(&exact->items[next], &actual->items[i]) < 0)
+            next++;
+        if (next < exact->count && compare_records(&exact->items[next], &actual->items[i]) == 0)
+            next++;
+        else
+            actual->items[kept++] = actual->items[i];
+    }
+    actual->count = kept;
+}
+
+/* Both lists are sorted, so a partner is most likely near the same place in the other. */
+static bool has_partner(const Record *record, uint32_t place, const RecordList *others)
+{
+    for (uint32_t i = 0; i < others->count; i++) {
+        uint32_t step = i % 2 ? others->count - (i + 1) / 2 : i / 2;
+        const Record *other = &others->items[((uint64_t)place + step) % others->count];
+        if ((record->inexact_count ? find_difference(record, other->bytes)
+                                   : find_difference(other, record->bytes)) == NO_NUMBER)
+            return true;
+    }
+    return false;
+}
+
+static uint32_t find_unmatched(const RecordList *actual, const RecordList *inexact)
+{
+    for (uint32_t i = 0; i < actual->count; i++) {
+        if (!has_partner(&actual->items[i], i, inexact))
+            return actual->items[i].offset;
+    }
+    for (uint32_t i = 0; i < inexact->count; i++) {
+        if (!has_partner(&inexact->items[i], i, actual))
+            return actual->items[i].offset;
+    }
+    return actual->count > inexact->count ? actual->items[0].offset : NO_NUMBER;
+}
+
+uint32_t multiset_find_stray(Arena *scratch, const Expected *expected, const uint8_t *actual,
+                             RecordLayout layout)
+{
+    RecordList exact = {0};
+    RecordList inexact = {0};
+    RecordList found = {0};
+    uint32_t values_done = 0;
+    for (uint32_t at = 0, size = 0; at < expected->size; at += size) {
+        size = MINIMUM(at < layout.start ? layout.start : layout.size, expected->size - at);
+        Record record = {expected->bytes + at, at, size};
+        for (;
+             values_done < expected->inexact.count && expected->inexact.items[values_done].offset < at + size;
+             values_done++)
+            record.inexact = record.inexact_count++ ? record.inexact : &expected->inexact.items[values_done];
+        bool is_in_place = find_difference(&record, actual + at) == NO_NUMBER;
+        if (size != layout.size && !is_in_place)
+            return at;
+        if (size != layout.size || (is_in_place && !record.inexact_count))
+            continue;
+        LIST_PUSH(scratch, *(record.inexact_count ? &inexact : &exact), record);
+        LIST_PUSH(scratch, found, ((Record){actual + at, at, size}));
+    }
+    sort(&exact);
+    sort(&inexact);
+    sort(&found);
+    remove_equal(&found, &exact);
+    return find_unmatched(&found, &inexact);
+}
