@@ -143,6 +143,9 @@ static void convert_float(Machine *machine, const Step *step, const Conversion *
     real.value = round_to_integer(real.value, conversion->rounding);
     real.low = round_to_integer(real.low, conversion->rounding);
     real.high = round_to_integer(real.high, conversion->rounding);
+    if (step->builtin.nan_sets_top_bit)
+        real =
+            real_replace_nan(real, ldexp(conversion->has_signed_result ? -1 : 1, (int)step->result.bits - 1));
     conversion_to_integer(&arithmetic, real, conversion->has_signed_result, conversion->saturates,
                           step->result.bits, result);
 }

@@ -28,9 +28,10 @@ void float_read_operands(const Machine *machine, const Step *step, const Arithme
 static void write_integer(const Arithmetic *arithmetic, const Step *step, Real real, Cell *result)
 {
     bool is_exponent = step->builtin.id == BUILTIN_EXPONENT;
-    if (is_exponent)
-        real = real_minnum(arithmetic, real, real_exact(INFINITY));
-    conversion_to_integer(arithmetic, real, true, is_exponent, step->result.bits, result);
+    bool saturates = is_exponent || step->builtin.saturates;
+    if (is_exponent || step->builtin.nan_sets_top_bit)
+        real = real_replace_nan(real, step->builtin.nan_sets_top_bit ? -INFINITY : INFINITY);
+    conversion_to_integer(arithmetic, real, true, saturates, step->result.bits, result);
 }
 
 static void apply(Machine *machine, const Step *step)

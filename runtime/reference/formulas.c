@@ -115,13 +115,18 @@ static bool reaches_zero(Real real)
     return real.low < real.high && real.low <= 0 && real.high >= 0;
 }
 
+/* A device that flushes may see two denormals as equal, and still give one of them back unflushed. */
+static Real allow_either_denormal(const Arithmetic *arithmetic, Real result, Real a, Real b)
+{
+    double least_normal = arithmetic->bits == 64 ? DBL_MIN : FLT_MIN;
+    double largest = MAXIMUM(real_largest_magnitude(a), real_largest_magnitude(b));
+    if (largest == 0 || largest >= least_normal || isnan(a.value) || isnan(b.value))
+        return result;
+    return real_hull(arithmetic, result, real_hull(arithmetic, a, b));
+}
+
 static Real allow_either_zero(const Arithmetic *arithmetic, Real result, Real a, Real b)
 {
-    /* A device that flushes may see two denormals as equal, and still give one of them back unflushed. */
-    double least_normal = arithmetic->bits == 64 ? DBL_MIN : FLT_MIN;
-    if (arithmetic->is_bounded && real_largest_magnitude(a) < least_normal &&
-        real_largest_magnitude(b) < least_normal)
-        result = real_hull(arithmetic, result, real_hull(arithmetic, a, b));
     bool zeros_meet = (real_contains(a, 0.0) && real_contains(b, -0.0)) ||
                       (real_contains(a, -0.0) && real_contains(b, 0.0));
     if (arithmetic->is_bounded && zeros_meet) {
@@ -196,12 +201,22 @@ Real real_scale(const Arithmetic *arithmetic, Real a, Real exponent)
 
 Real real_minnum(const Arithmetic *arithmetic, Real a, Real b)
 {
-    return allow_either_zero(arithmetic, real_minimum(arithmetic, a, b, true), a, b);
+    return allow_either_zero(arithmetic, real_least_number(arithmetic, a, b), a, b);
 }
 
 Real real_maxnum(const Arithmetic *arithmetic, Real a, Real b)
 {
-    return allow_either_zero(arithmetic, real_maximum(arithmetic, a, b, true), a, b);
+    return allow_either_zero(arithmetic, real_greatest_number(arithmetic, a, b), a, b);
+}
+
+Real real_least_number(const Arithmetic *arithmetic, Real a, Real b)
+{
+    return allow_either_denormal(arithmetic, real_minimum(arithmetic, a, b, true), a, b);
+}
+
+Real real_greatest_number(const Arithmetic *arithmetic, Real a, Real b)
+{
+    return allow_either_denormal(arithmetic, real_maximum(arithmetic, a, b, true), a, b);
 }
 
 Real real_minimum(const Arithmetic *arithmetic, Real a, Real b, bool nan_loses)

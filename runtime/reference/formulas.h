@@ -25,7 +25,11 @@ Real real_legacy_multiply(const Arithmetic *arithmetic, Real a, Real b);
 Real real_minnum(const Arithmetic *arithmetic, Real a, Real b);
 Real real_maxnum(const Arithmetic *arithmetic, Real a, Real b);
 
-/* -0 is below +0. */
+/* The same with -0 below +0. */
+Real real_least_number(const Arithmetic *arithmetic, Real a, Real b);
+Real real_greatest_number(const Arithmetic *arithmetic, Real a, Real b);
+
+/* -0 is below +0, and denormals are in order too. */
 Real real_minimum(const Arithmetic *arithmetic, Real a, Real b, bool nan_loses);
 Real real_maximum(const Arithmetic *arithmetic, Real a, Real b, bool nan_loses);
 

@@ -142,12 +142,14 @@ static Real exponent(const Lane *lane)
 
 static Real minnum(const Lane *lane)
 {
-    return real_minnum(lane->arithmetic, lane->x[0], lane->x[1]);
+    return (lane->step->builtin.variant ? real_least_number : real_minnum)(lane->arithmetic, lane->x[0],
+                                                                           lane->x[1]);
 }
 
 static Real maxnum(const Lane *lane)
 {
-    return real_maxnum(lane->arithmetic, lane->x[0], lane->x[1]);
+    return (lane->step->builtin.variant ? real_greatest_number : real_maxnum)(lane->arithmetic, lane->x[0],
+                                                                              lane->x[1]);
 }
 
 static Real minimum(const Lane *lane)
@@ -172,15 +174,22 @@ static Real by_magnitude(const Lane *lane)
 
 static Real clamp(const Lane *lane)
 {
-    if (lane->step->operand_count == 1)
-        return clamped(lane->arithmetic, lane->x[0], real_exact(0), real_exact(1));
-    return clamped(lane->arithmetic, lane->x[0], lane->x[1], lane->x[2]);
+    if (lane->step->operand_count > 1)
+        return clamped(lane->arithmetic, lane->x[0], lane->x[1], lane->x[2]);
+    return real_minnum(lane->arithmetic, real_greatest_number(lane->arithmetic, lane->x[0], real_exact(0)),
+                       real_exact(1));
 }
 
+/* The least of the three pairs' greater numbers. A NaN leaves each of the others as that of its pair. */
 static Real median(const Lane *lane)
 {
-    return real_maxnum(lane->arithmetic, minnum(lane),
-                       real_minnum(lane->arithmetic, maxnum(lane), lane->x[2]));
+    const Arithmetic *arithmetic = lane->arithmetic;
+    Real result = real_exact(NAN);
+    for (int i = 0; i < 3; i++) {
+        Real greater = real_maxnum(arithmetic, lane->x[i], lane->x[(i + 1) % 3]);
+        result = real_minnum(arithmetic, result, greater);
+    }
+    return result;
 }
 
 static Real multiply_add(const Lane *lane)
@@ -310,7 +319,10 @@ static Real if_negative(const Lane *lane)
 
 static Real fraction(const Lane *lane)
 {
-    return real_subtract(lane->arithmetic, lane->x[0], round_down(lane));
+    const Arithmetic *arithmetic = lane->arithmetic;
+    Real part = real_subtract(arithmetic, lane->x[0], round_down(lane));
+    double below_one = 1 - ldexp(0.5, -(int)float_format(arithmetic->bits).fraction_bits);
+    return lane->step->builtin.variant ? real_minimum(arithmetic, part, real_exact(below_one), false) : part;
 }
 
 Formula *const lanewise_formulas[BUILTIN_COUNT] = {

@@ -48,8 +48,9 @@ Arithmetic machine_arithmetic(Machine *machine, unsigned bits)
 {
     const ReferenceJob *job = &machine->job;
     bool is_fast = job->is_bounded && job->entry->options.flags & LL2SPV_FAST_MATH;
+    unsigned lawful = job->entry->has_arithmetic_fence ? FLAGS_FAST & ~FLAG_REASSOCIATE : FLAGS_FAST;
     return (Arithmetic){.bits = bits,
-                        .flags = is_fast ? FLAGS_FAST : machine->step->flags & FLAGS_FAST,
+                        .flags = is_fast ? lawful : machine->step->flags & lawful,
                         .is_bounded = job->is_bounded,
                         .has_doubt = &machine->invocation->has_doubt};
 }

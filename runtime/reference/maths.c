@@ -43,6 +43,12 @@ static long double log_gamma(long double a)
     return lgammal_r(a, &sign);
 }
 
+/* glibc's powl takes -infinity to the power of -2^63 for infinite. */
+static long double power(long double a, long double b)
+{
+    return isinf(a) ? pow((double)a, (double)b) : powl(a, b);
+}
+
 static long double power_of_positive(long double a, long double b)
 {
     return a < 0 || isnan(b * logl(a)) ? NAN : powl(fabsl(a), b);
@@ -104,51 +110,82 @@ static Real accurate(const Arithmetic *arithmetic, MathFunction id, const Real *
     return real_apply_erratic(arithmetic, function, x, count, accuracy);
 }
 
-static Real hardware_exponential(const Arithmetic *arithmetic, RealFunction *function, Real x)
+/* The conditions of one call of the device's functions. */
+typedef struct Hardware {
+    Arithmetic arithmetic; /* Of floats. */
+    bool is_reduced;       /* Angles are first brought to between -pi and pi. */
+    bool is_in_shader;
+} Hardware;
+
+static bool is_finite(Real real)
 {
-    double size = fmin(real_largest_magnitude(x), 256); /* Past this, every result is zero or infinite. */
-    return real_apply(arithmetic, function, &x, 1, (Accuracy){HARDWARE_ULPS + 2 * size, 0});
+    return !real.may_be_nan && isfinite(real_largest_magnitude(real));
 }
 
-static Real hardware_logarithm(const Arithmetic *arithmetic, RealFunction *function, Real x)
+/* Nothing guards a shader's functions, and Vulkan promises nothing of them beyond the finite numbers. */
+static Real as_promised(const Hardware *hardware, Real x, Real result)
+{
+    bool is_promised = !hardware->is_in_shader || (is_finite(x) && is_finite(result));
+    return is_promised ? result : real_unbounded(&hardware->arithmetic, result);
+}
+
+static Real hardware_exponential(const Hardware *hardware, RealFunction *function, Real x)
+{
+    double size = fmin(real_largest_magnitude(x), 256); /* Past this, every result is zero or infinite. */
+    Accuracy accuracy = {HARDWARE_ULPS + 2 * size, 0};
+    return as_promised(hardware, x, real_apply(&hardware->arithmetic, function, &x, 1, accuracy));
+}
+
+static Real hardware_logarithm(const Hardware *hardware, RealFunction *function, Real x)
 {
     Accuracy accuracy = {x.low < 0.5 || x.high > 2 ? HARDWARE_ULPS : 0,
                          x.low <= 2 && x.high >= 0.5 ? LOG_ERROR_NEAR_ONE : 0};
-    return real_apply(arithmetic, function, &x, 1, accuracy);
+    return as_promised(hardware, x, real_apply(&hardware->arithmetic, function, &x, 1, accuracy));
 }
 
-static Real hardware_wave(const Arithmetic *arithmetic, RealFunction *function, Real x, bool is_reduced)
+static Real hardware_wave(const Hardware *hardware, RealFunction *function, Real x)
 {
+    const Arithmetic *arithmetic = &hardware->arithmetic;
     double size = real_largest_magnitude(x);
     Real result =
         wave(arithmetic, function, x, (Accuracy){0, WAVE_ERROR + (isinf(size) ? 0 : REDUCTION_ERROR * size)});
-    return is_reduced || size <= PI ? result : real_unbounded(arithmetic, result);
+    return hardware->is_reduced || size <= PI ? as_promised(hardware, x, result)
+                                              : real_unbounded(arithmetic, result);
 }
 
-/* The forms that builtins.h gives, on floats. */
-static Real hardware_form(const Arithmetic *arithmetic, MathFunction id, const Real *x, bool is_reduced)
+/* A zero base with a positive exponent is guarded even in a shader, and up to 1 nothing else can overflow. */
+static Real hardware_power(const Hardware *hardware, Real x, Real y)
 {
+    const Arithmetic *arithmetic = &hardware->arithmetic;
+    Hardware inner = *hardware;
+    bool may_vanish = is_finite(x) && is_finite(y) && x.low <= 0 && x.high <= 1 && y.low > 0;
+    inner.is_in_shader &= !may_vanish;
+    Real exponent = real_legacy_multiply(arithmetic, y, hardware_logarithm(&inner, host_LOG2, x));
+    return real_choose(arithmetic, real_compare(arithmetic, IR_LT, x, real_exact(0)), real_exact(NAN),
+                       hardware_exponential(&inner, host_EXP2, exponent));
+}
+
+/* The forms that builtins.h gives. */
+static Real hardware_form(const Hardware *hardware, MathFunction id, const Real *x)
+{
+    const Arithmetic *arithmetic = &hardware->arithmetic;
     switch (id) {
     case MATH_EXP:
-    case MATH_EXP2: return hardware_exponential(arithmetic, host_functions[id].function, *x);
+    case MATH_EXP2: return hardware_exponential(hardware, host_functions[id].function, *x);
     case MATH_LOG:
-    case MATH_LOG2: return hardware_logarithm(arithmetic, host_functions[id].function, *x);
+    case MATH_LOG2: return hardware_logarithm(hardware, host_functions[id].function, *x);
     case MATH_SIN:
-    case MATH_COS: return hardware_wave(arithmetic, host_functions[id].function, *x, is_reduced);
+    case MATH_COS: return hardware_wave(hardware, host_functions[id].function, *x);
     case MATH_EXP10:
-        return hardware_exponential(arithmetic, host_EXP2,
+        return hardware_exponential(hardware, host_EXP2,
                                     real_multiply(arithmetic, *x, real_constant(arithmetic, log2(10))));
     case MATH_LOG10:
-        return real_multiply(arithmetic, hardware_logarithm(arithmetic, host_LOG2, *x),
+        return real_multiply(arithmetic, hardware_logarithm(hardware, host_LOG2, *x),
                              real_constant(arithmetic, log10(2)));
     case MATH_TAN:
-        return real_divide(arithmetic, hardware_wave(arithmetic, host_SIN, *x, is_reduced),
-                           hardware_wave(arithmetic, host_COS, *x, is_reduced));
-    default: {
-        Real exponent = real_legacy_multiply(arithmetic, x[1], hardware_logarithm(arithmetic, host_LOG2, *x));
-        return real_choose(arithmetic, real_compare(arithmetic, IR_LT, *x, real_exact(0)), real_exact(NAN),
-                           hardware_exponential(arithmetic, host_EXP2, exponent));
-    }
+        return real_divide(arithmetic, hardware_wave(hardware, host_SIN, *x),
+                           hardware_wave(hardware, host_COS, *x));
+    default: return hardware_power(hardware, x[0], x[1]);
     }
 }
 
@@ -159,10 +196,12 @@ static Real evaluate(const Machine *machine, const Step *step, const Arithmetic 
     bool is_fast = entry->options.flags & LL2SPV_FAST_MATH;
     if (!builtin_uses_hardware(&step->builtin, step->source, entry->is_shader || is_fast))
         return accurate(arithmetic, id, x, math_functions[id].operands[1] ? 2 : 1);
-    Arithmetic single = *arithmetic;
-    single.bits = 32;
-    bool is_reduced = !is_fast && !step->builtin.is_native && !(step->flags & FLAG_APPROXIMATE);
-    return real_round(arithmetic, hardware_form(&single, id, x, is_reduced), EXACT);
+    Hardware hardware = {.arithmetic = *arithmetic,
+                         .is_reduced =
+                             !is_fast && !step->builtin.is_native && !(step->flags & FLAG_APPROXIMATE),
+                         .is_in_shader = entry->is_shader};
+    hardware.arithmetic.bits = 32;
+    return real_round(arithmetic, hardware_form(&hardware, id, x), EXACT);
 }
 
 static void apply(Machine *machine, const Step *step)

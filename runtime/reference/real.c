@@ -121,6 +121,15 @@ Cell real_write(const Arithmetic *arithmetic, Real real)
     return (Cell){encoding, low_mask(bit_length(differing)), note};
 }
 
+Real real_replace_nan(Real real, double number)
+{
+    if (real.may_be_nan)
+        real_include(&real, number);
+    real.value = isnan(real.value) ? number : real.value;
+    real.may_be_nan = false;
+    return real;
+}
+
 Real real_hull(const Arithmetic *arithmetic, Real first, Real second)
 {
     if (!arithmetic->is_bounded)

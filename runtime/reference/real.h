@@ -47,6 +47,9 @@ bool real_contains(Real real, double value);
 void real_include(Real *real, double value);
 double real_largest_magnitude(Real real);
 
+/* `number` wherever it would be NaN. */
+Real real_replace_nan(Real real, double number);
+
 /* `first`'s value, with a range that covers both. */
 Real real_hull(const Arithmetic *arithmetic, Real first, Real second);
 

@@ -267,8 +267,8 @@ static void query_size(Sampler *sampler, Cell result[TEXEL_CHANNELS])
                            ? cell_if(!sampler->is_undefined, texture_extent(texture, level, axis), 32)
                            : cell_of(0);
     if (texture_is_array(texture->shape))
-        result[2] = cell_if(!sampler->is_undefined,
-                            texture->slices / (texture_is_cube(texture->shape) ? CUBE_FACES : 1), 32);
+        result[sampler->access->dimensions] = cell_if(
+            !sampler->is_undefined, texture->slices / (texture_is_cube(texture->shape) ? CUBE_FACES : 1), 32);
     result[3] = cell_of(texture->levels);
 }
 

@@ -20,7 +20,7 @@ static const BuiltinRow rows[] = {
     ROW("packf16", PACK_HALVES),
     ROW("cvt.pkrtz", PACK_HALVES),
     ROW("fmul.legacy", LEGACY_MUL),
-    ROW("fract", FRACTION),
+    ROW("fract", FRACTION, .variant = 1),
     ROW("rcp", RECIPROCAL),
     ROW("sqrt", SQRT),
     ROW("rsq", RSQRT),

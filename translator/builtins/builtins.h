@@ -60,7 +60,8 @@ typedef struct Builtin {
     bool is_signed;
     bool has_signed_result;
     bool saturates;
-    bool is_native; /* It asks for speed over accuracy. */
+    bool nan_sets_top_bit; /* As an integer, a NaN is that bit alone, signed or not. */
+    bool is_native;        /* It asks for speed over accuracy. */
     bool compares;
     IrType *type; /* T in its signature, if that has one. */
 } Builtin;
@@ -80,7 +81,10 @@ Builtin builtin_of(const IrValue *instruction);
  *     pow(x, y) = x < 0 ? NaN : exp2(legacy product of y and log2(x))   and powr likewise
  *
  * Vulkan bounds sin and cos only from -pi to pi. So unless `is_native`, `afn` or --fast-math applies, their
- * argument first has the nearest multiple of 2 pi taken from it, in float arithmetic. */
+ * argument first has the nearest multiple of 2 pi taken from it, in float arithmetic.
+ *
+ * In a shader entry, as in GLSL, they may give anything where an operand or the result is infinite or NaN.
+ * There pow(x, y) is still 0 for a zero x and a positive y. */
 bool builtin_uses_hardware(const Builtin *builtin, const IrValue *call, bool is_relaxed);
 
 #endif

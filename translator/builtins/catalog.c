@@ -44,11 +44,11 @@ void search_rows(Search *search, Stem name, const BuiltinRow *rows, size_t count
     }
 }
 
-/* Whether this part of an intrinsic's name spells a type, such as f32, v4i8 or p1i8. */
+/* Whether this part of an intrinsic's name spells a type, such as f32, v4i8 or p1i8, and unlike fp16. */
 static bool is_type_suffix(const char *part, const char *end)
 {
-    const char *digits = part + strspn(part, "bfipv");
-    return part == end || (digits > part && digits <= part + 2 && *digits >= '0' && *digits <= '9');
+    const char *digits = part + (text_after(part, "bf") ? 2 : MINIMUM(strspn(part, "fipv"), 1));
+    return part == end || (digits > part && *digits >= '0' && *digits <= '9');
 }
 
 static void search_intrinsic(Search *search, const char *name)

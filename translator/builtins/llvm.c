@@ -68,7 +68,7 @@ static const BuiltinRow rows[] = {
     ROW("expect", IDENTITY),
     ROW("expect.with.probability", IDENTITY),
     ROW("ssa.copy", IDENTITY),
-    ROW("arithmetic.fence", IDENTITY),
+    ROW("arithmetic.fence", IDENTITY, .variant = 1),
     ROW("annotation", IDENTITY),
     ROW("ptr.annotation", IDENTITY),
     ROW("threadlocal.address", IDENTITY),

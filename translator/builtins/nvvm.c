@@ -23,32 +23,54 @@ static const BuiltinRow intrinsic_rows[] = {
     ROW("ldg.global.i", LOAD),
     ROW("ldg.global.f", LOAD),
     ROW("ldg.global.p", LOAD),
-    ROW("fmin.f", MINNUM),
-    ROW("fmin.d", MINNUM),
-    ROW("fmax.f", MAXNUM),
-    ROW("fmax.d", MAXNUM),
-    ROW("fabs", FABS),
-    ROW("fabs.f", FABS),
-    ROW("fma.rn.f", FMA),
-    ROW("fma.rn.d", FMA),
-    ROW("saturate.f", FCLAMP),
-    ROW("sqrt.f", SQRT),
-    ROW("sqrt.approx.f", SQRT),
-    ROW("rsqrt.approx.f", RSQRT),
-    ROW("rcp.approx.ftz.f", RECIPROCAL),
-    ROW("div.approx.f", ARITHMETIC, .variant = IR_FDIV),
-    ROW("ex2.approx", MATH, .variant = MATH_EXP2, .is_native = true),
-    ROW("ex2.approx.f", MATH, .variant = MATH_EXP2, .is_native = true),
-    ROW("lg2.approx.f", MATH, .variant = MATH_LOG2, .is_native = true),
-    ROW("sin.approx.f", MATH, .variant = MATH_SIN, .is_native = true),
-    ROW("cos.approx.f", MATH, .variant = MATH_COS, .is_native = true),
     ROW("mulhi.i", MUL_HIGH, .is_signed = true),
     ROW("mulhi.ui", MUL_HIGH),
+    ROW("mulhi.ll", MUL_HIGH, .is_signed = true),
+    ROW("mulhi.ull", MUL_HIGH),
     ROW("mul24.i", MUL_24, .is_signed = true),
     ROW("mul24.ui", MUL_24),
 };
 
+/* These may end in .f or .d. */
+static const BuiltinRow float_rows[] = {
+    ROW("fmin", MINNUM, .variant = 1),
+    ROW("fmax", MAXNUM, .variant = 1),
+    ROW("fmin.nan", MINIMUM),
+    ROW("fmax.nan", MAXIMUM),
+    ROW("fabs", FABS),
+    ROW("floor", FLOOR),
+    ROW("ceil", CEIL),
+    ROW("trunc", TRUNC),
+    ROW("round", RINT), /* Ties go to even, in spite of its name. */
+    ROW("saturate", FCLAMP),
+    ROW("add.rn", ARITHMETIC, .variant = IR_FADD),
+    ROW("mul.rn", ARITHMETIC, .variant = IR_FMUL),
+    ROW("fma.rn", FMA),
+    ROW("sqrt", SQRT),
+    ROW("sqrt.approx", SQRT),
+    ROW("rsqrt.approx", RSQRT),
+    ROW("rcp.approx.ftz", RECIPROCAL),
+    ROW("div.approx", ARITHMETIC, .variant = IR_FDIV),
+    ROW("ex2.approx", MATH, .variant = MATH_EXP2, .is_native = true),
+    ROW("lg2.approx", MATH, .variant = MATH_LOG2, .is_native = true),
+    ROW("sin.approx", MATH, .variant = MATH_SIN, .is_native = true),
+    ROW("cos.approx", MATH, .variant = MATH_COS, .is_native = true),
+};
+
+#define TO_LONG .saturates = true, .has_signed_result = true, .nan_sets_top_bit = true
+
+/* What the C library lacks, or leaves open and CUDA does not. */
 static const BuiltinRow library_rows[] = {
+    ROW("fmin", MINNUM, .variant = 1),
+    ROW("fminf", MINNUM, .variant = 1),
+    ROW("fmax", MAXNUM, .variant = 1),
+    ROW("fmaxf", MAXNUM, .variant = 1),
+    ROW("ilogb", EXPONENT, .nan_sets_top_bit = true),
+    ROW("ilogbf", EXPONENT, .nan_sets_top_bit = true),
+    ROW("llrint", RINT, TO_LONG),
+    ROW("llrintf", RINT, TO_LONG),
+    ROW("llround", ROUND, TO_LONG),
+    ROW("llroundf", ROUND, TO_LONG),
     ROW("min", MIN, .is_signed = true),
     ROW("max", MAX, .is_signed = true),
     ROW("llmin", MIN, .is_signed = true),
@@ -101,41 +123,67 @@ static const BuiltinRow library_rows[] = {
     ROW("longlong_as_double", REINTERPRET),
 };
 
-void search_nvvm(Search *search, Stem name)
-{
-    if (stem_take(&name, "read.ptx.sreg.") || stem_take(&name, "read."))
-        search_rows(search, name, register_rows, COUNT_OF(register_rows), (Builtin){0});
-    else
-        search_rows(search, name, intrinsic_rows, COUNT_OF(intrinsic_rows), (Builtin){0});
-}
+typedef enum NumberType { NUMBER_FLOAT, NUMBER_DOUBLE, NUMBER_INT, NUMBER_LONG, NUMBER_NONE } NumberType;
 
-/* Takes a type's name off the front, and says whether it is a signed one. */
-static bool take_type(Stem *name, bool *is_signed)
+/* A conversion's name is a type, a 2, a type and a rounding, as in f2ui.rn or ull2double_rz. */
+typedef struct Spelling {
+    const char *types[NUMBER_NONE];
+    const char *roundings[ROUND_DOWN + 1];
+} Spelling;
+
+static const Spelling intrinsic_spelling = {
+    {"f", "d", "i", "ll"},
+    {[ROUND_NEAREST] = ".rn", [ROUND_ZERO] = ".rz", [ROUND_UP] = ".rp", [ROUND_DOWN] = ".rm"}};
+
+static const Spelling library_spelling = {
+    {"float", "double", "int", "ll"},
+    {[ROUND_NEAREST] = "_rn", [ROUND_ZERO] = "_rz", [ROUND_UP] = "_ru", [ROUND_DOWN] = "_rd"}};
+
+static NumberType take_type(Stem *name, const Spelling *spelling, bool *is_signed)
 {
     *is_signed = !stem_take(name, "u");
-    return stem_take(name, "float") || stem_take(name, "double") || stem_take(name, "int") ||
-           stem_take(name, "ll");
+    NumberType type = NUMBER_FLOAT;
+    while (type < NUMBER_NONE && !stem_take(name, spelling->types[type]))
+        type++;
+    return type;
 }
 
-/* float2int_rn, ull2double_rz and their kin. PTX saturates every conversion to an integer. */
-static void search_conversion(Search *search, Stem name)
+/* PTX saturates every conversion to an integer, and gives 0 for a NaN only between two 32-bit types. */
+static void search_conversion(Search *search, Stem name, const Spelling *spelling)
 {
-    static const char *const roundings[] = {
-        [ROUND_NEAREST] = "_rn", [ROUND_ZERO] = "_rz", [ROUND_UP] = "_ru", [ROUND_DOWN] = "_rd"};
     Builtin builtin = {.id = BUILTIN_CONVERT, .saturates = true};
-    if (!take_type(&name, &builtin.is_signed) || !stem_take(&name, "2") ||
-        !take_type(&name, &builtin.has_signed_result))
+    NumberType from = take_type(&name, spelling, &builtin.is_signed);
+    if (from == NUMBER_NONE || !stem_take(&name, "2"))
         return;
+    NumberType to = take_type(&name, spelling, &builtin.has_signed_result);
+    builtin.nan_sets_top_bit = from == NUMBER_DOUBLE || to == NUMBER_LONG;
     for (builtin.rounding = ROUND_NEAREST; builtin.rounding <= ROUND_DOWN; builtin.rounding++) {
-        if (stem_is(name, roundings[builtin.rounding]))
+        if (to != NUMBER_NONE && stem_is(name, spelling->roundings[builtin.rounding]))
             search_offer(search, builtin);
     }
+}
+
+static Stem without_precision(Stem name)
+{
+    Stem end = {name.text + name.length - MINIMUM(name.length, 2), MINIMUM(name.length, 2)};
+    return stem_is(end, ".f") || stem_is(end, ".d") ? (Stem){name.text, name.length - end.length} : name;
+}
+
+void search_nvvm(Search *search, Stem name)
+{
+    if (stem_take(&name, "read.ptx.sreg.") || stem_take(&name, "read.")) {
+        search_rows(search, name, register_rows, COUNT_OF(register_rows), (Builtin){0});
+        return;
+    }
+    search_rows(search, name, intrinsic_rows, COUNT_OF(intrinsic_rows), (Builtin){0});
+    search_rows(search, without_precision(name), float_rows, COUNT_OF(float_rows), (Builtin){0});
+    search_conversion(search, name, &intrinsic_spelling);
 }
 
 void search_libdevice(Search *search, Stem name)
 {
     search_rows(search, name, library_rows, COUNT_OF(library_rows), (Builtin){0});
-    search_conversion(search, name);
+    search_conversion(search, name, &library_spelling);
     bool is_fast = stem_take(&name, "fast_");
     search_libm(search, name);
     search->found.is_native |= is_fast;

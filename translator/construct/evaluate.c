@@ -1,4 +1,6 @@
 /* Operations on constants. What is undefined in LLVM gives zero. */
+#include <math.h>
+
 #include "construct/fold.h"
 #include "support/number.h"
 
@@ -73,8 +75,8 @@ static bool evaluate_real(IrOp op, double a, double b, double *result)
     case IR_FSUB: *result = a - b; break;
     case IR_FMUL: *result = a * b; break;
     case IR_FDIV: *result = a / b; break;
-    case IR_MINNUM: *result = a < b || b != b ? a : b; break;
-    case IR_MAXNUM: *result = a > b || b != b ? a : b; break;
+    case IR_MINNUM: *result = a < b || b != b || (a == b && signbit(a)) ? a : b; break;
+    case IR_MAXNUM: *result = a > b || b != b || (a == b && signbit(b)) ? a : b; break;
     case IR_FPEXT:
     case IR_FPTRUNC: *result = a; break;
     default: return false;

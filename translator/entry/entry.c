@@ -118,7 +118,7 @@ static void describe_parameters(Describer *describer)
     for (uint32_t i = 0; i < parameters->count; i++) {
         const IrArgument *argument = &entry->function->arguments[i];
         if (entry->is_shader && argument->in_register &&
-            parameters->items[i]->type == describer->module->vec4) {
+            shader_is_register(describer->module, parameters->items[i]->type, describer->survey->is_r600)) {
             entry->parameters[i].register_index = describer->register_count++;
         } else {
             entry->parameters[i].resource = describe_parameter(describer, parameters->items[i], argument);

@@ -32,6 +32,9 @@ typedef struct Entry {
     bool has_barrier;
     uint32_t dimensions; /* One more than the highest axis of an id that it reads. */
     bool needs_ordering; /* Otherwise nothing can tell an ordered atomic from a relaxed one. */
+    /* SPIR-V has no such fence, and a driver may look through anything else that stands for one, so then no
+     * operation of the entry is reassociated. */
+    bool has_arithmetic_fence;
     const Resource
         *value_with_pointer; /* A value parameter that holds a pointer, which no host can supply. */
 

@@ -27,6 +27,22 @@ static uint32_t argument_below(const Entry *entry, const IrValue *call, uint32_t
     return (uint32_t)value;
 }
 
+bool shader_is_r600_only(const Builtin *builtin)
+{
+    static const bool ids[BUILTIN_COUNT] = {
+        [BUILTIN_INPUT] = true,           [BUILTIN_INPUT_VECTOR] = true, [BUILTIN_EXPORT_R600] = true,
+        [BUILTIN_EXPORT_REGISTER] = true, [BUILTIN_EXPORT_DEPTH] = true, [BUILTIN_EXPORT_STREAM] = true,
+        [BUILTIN_TEXTURE] = true,
+    };
+    return ids[builtin->id];
+}
+
+bool shader_is_register(const IrModule *module, const IrType *type, bool is_r600)
+{
+    bool is_four_words = type->kind == TYPE_VECTOR && type->count == 4 && type->element == module->i32;
+    return type == module->vec4 || (is_r600 && is_four_words);
+}
+
 uint32_t shader_decode_input(const Entry *entry, const Builtin *builtin, const IrValue *call)
 {
     if (builtin->id == BUILTIN_INPUT)

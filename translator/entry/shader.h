@@ -8,6 +8,12 @@
 
 enum { REGISTER_COUNT = 128 };
 
+/* Whether it is an input, export or texture operation that R600 has and its successors do not. */
+bool shader_is_r600_only(const Builtin *builtin);
+
+/* Whether an `inreg` parameter of this type is a register. After R600, four i32 are a descriptor. */
+bool shader_is_register(const IrModule *module, const IrType *type, bool is_r600);
+
 /* For the three input builtins: 4 * register + channel, of the result's first lane. */
 uint32_t shader_decode_input(const Entry *entry, const Builtin *builtin, const IrValue *call);
 
@@ -32,8 +38,8 @@ typedef struct Export {
 bool shader_decode_export(const Entry *entry, const Builtin *builtin, const IrValue *call, Export *export);
 
 /* The coordinate is argument 0. A cube's is (s, t, face + 8 * layer), with s and t from 1 to 2 across the
- * face. Size queries give the integer bits of width, height, depth or layers, and levels, with 0 for what the
- * shape lacks and layers always in lane 2. A depth comparison (reference <= texel) gives its result in every
+ * face. Size queries give integer bits: the extent along each axis and then any layers, 0 in the lanes that
+ * this leaves, and the levels in lane 3. A depth comparison (reference <= texel) gives its result in every
  * lane. */
 typedef struct TextureAccess {
     TextureOperation operation;

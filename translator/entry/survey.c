@@ -119,7 +119,9 @@ static void survey_call(Surveyor *surveyor, const IrValue *call, Builtin builtin
     Entry *entry = surveyor->entry;
     Survey *survey = surveyor->survey;
     Export export;
+    survey->is_r600 |= shader_is_r600_only(&builtin);
     switch (builtin.id) {
+    case BUILTIN_IDENTITY: entry->has_arithmetic_fence |= builtin.variant != 0; return;
     case BUILTIN_SYSTEM_VALUE:
     case BUILTIN_LINEAR_ID:
         if (builtin.variant == SYSTEM_GLOBAL_ID || builtin.variant == SYSTEM_LOCAL_ID ||

@@ -13,6 +13,7 @@ typedef struct Survey {
         uint8_t shape;
         bool compares;
     } textures[TEXTURE_COUNT];
+    bool is_r600;
     bool reads_id;
     bool sees_groups;
     Position first_kernel_feature; /* Where one of those two was first set. */

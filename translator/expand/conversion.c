@@ -30,7 +30,7 @@ static double power_of_two(int exponent)
     return exponent > 1023 ? INFINITY : float_decode((uint64_t)(exponent + 1023) << 52, 64);
 }
 
-static IrValue *float_to_integer(IrBuilder *builder, const Builtin *builtin, IrValue *x, IrType *scalar)
+IrValue *expand_float_to_integer(IrBuilder *builder, const Builtin *builtin, IrValue *x, IrType *scalar)
 {
     static const IrOp roundings[] = {
         [ROUND_NEAREST] = IR_RINT, [ROUND_ZERO] = IR_FTRUNC, [ROUND_UP] = IR_CEIL, [ROUND_DOWN] = IR_FLOOR};
@@ -46,7 +46,9 @@ static IrValue *float_to_integer(IrBuilder *builder, const Builtin *builtin, IrV
                        ir_bit_range(builder, result->type, 0, room), result);
     result = ir_select(builder, ir_fcmp_with(builder, IR_LE, x, is_signed ? -limit : 0),
                        ir_bit_range(builder, result->type, room, scalar->bits), result);
-    return ir_select(builder, ir_fcmp(builder, IR_UNORDERED, x, x), ir_like(builder, result, 0), result);
+    IrValue *for_nan =
+        ir_bit_range(builder, result->type, scalar->bits - builtin->nan_sets_top_bit, scalar->bits);
+    return ir_select(builder, ir_fcmp(builder, IR_UNORDERED, x, x), for_nan, result);
 }
 
 static IrValue *expand_convert(const Expansion *expansion)
@@ -57,7 +59,7 @@ static IrValue *expand_convert(const Expansion *expansion)
     IrType *to = ir_scalar_type(expansion->result);
     bool is_from_float = ir_scalar_kind(x->type) == TYPE_FLOAT;
     if (to->kind == TYPE_INTEGER)
-        return is_from_float ? float_to_integer(builder, builtin, x, to)
+        return is_from_float ? expand_float_to_integer(builder, builtin, x, to)
                              : integer_to_integer(builder, builtin, x, to->bits);
     IrRounding rounding = builtin->rounding == ROUND_NEAREST ? ROUND_DEFAULT : builtin->rounding;
     if (is_from_float)
@@ -137,8 +139,11 @@ static IrValue *expand_exponent(const Expansion *expansion)
     IrValue *is_zero = expand_classify(builder, x, CLASS_ZERO);
     IrValue *is_finite = expand_classify(builder, x, CLASS_FINITE);
     if (ir_scalar_kind(expansion->result) == TYPE_INTEGER) {
+        IrValue *is_least = expansion->builtin.nan_sets_top_bit
+                                ? expand_classify(builder, x, CLASS_ZERO | CLASS_NAN)
+                                : is_zero;
         exponent = ir_select(builder, is_finite, exponent, ir_like(builder, exponent, INT32_MAX));
-        exponent = ir_select(builder, is_zero, ir_like(builder, exponent, INT32_MIN), exponent);
+        exponent = ir_select(builder, is_least, ir_like(builder, exponent, INT32_MIN), exponent);
         return ir_resize(builder, exponent, ir_scalar_bits(expansion->result), true);
     }
     IrValue *real =
@@ -172,9 +177,7 @@ static IrValue *expand_fract(const Expansion *expansion)
     IrBuilder *builder = expansion->builder;
     IrValue *x = expansion_operand(expansion, 0);
     IrValue *whole = ir_unary(builder, IR_FLOOR, x);
-    IrValue *below_one = ir_like(builder, x, (int64_t)float_encode(1, ir_scalar_bits(x->type)) - 1);
-    IrValue *part = ir_fsub(builder, x, whole);
-    part = ir_select(builder, ir_fcmp(builder, IR_GT, part, below_one), below_one, part);
+    IrValue *part = expand_below_one(builder, ir_fsub(builder, x, whole));
     IrValue *zero = expand_copysign(builder, ir_real_like(builder, x, 0), x);
     return expansion_pair(
         expansion, ir_select(builder, expand_classify(builder, x, CLASS_INFINITE | CLASS_ZERO), zero, part),

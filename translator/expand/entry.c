@@ -67,7 +67,7 @@ static IrValue *expand_parameter(Expander *expander, uint32_t index)
     IrType *copied = expander->entry->function->arguments[index].by_value;
     Resource *resource = parameter->resource;
     if (!resource)
-        return expand_input_register(expander, parameter->register_index);
+        return ir_reinterpret(builder, expand_input_register(expander, parameter->register_index), type);
     if (resource->kind == RESOURCE_VARYING)
         return expand_varying(expander, resource, type);
     IrValue *address = expand_resource(expander, resource);

@@ -107,6 +107,7 @@ IrValue *expand_copysign(IrBuilder *builder, IrValue *magnitude, IrValue *sign);
 IrValue *expand_extreme(IrBuilder *builder, IrValue *x, IrValue *y, bool is_maximum, bool ignores_nan);
 IrValue *expand_classify(IrBuilder *builder, IrValue *x, unsigned classes);
 IrValue *expand_legacy_product(IrBuilder *builder, IrValue *x, IrValue *y);
+IrValue *expand_below_one(IrBuilder *builder, IrValue *x); /* A NaN stays. */
 
 /* texture.c */
 IrValue *expand_cube(const Expansion *expansion);
@@ -114,5 +115,6 @@ IrValue *expand_texture(const Expansion *expansion);
 
 /* conversion.c */
 IrValue *expand_rounded_float(IrBuilder *builder, IrValue *x, uint32_t bits, IrRounding rounding);
+IrValue *expand_float_to_integer(IrBuilder *builder, const Builtin *builtin, IrValue *x, IrType *scalar);
 
 #endif

@@ -87,6 +87,12 @@ IrValue *expand_legacy_product(IrBuilder *builder, IrValue *x, IrValue *y)
     return ir_select(builder, has_zero, ir_real_like(builder, x, 0), ir_fmul(builder, x, y));
 }
 
+IrValue *expand_below_one(IrBuilder *builder, IrValue *x)
+{
+    IrValue *limit = ir_like(builder, x, (int64_t)float_encode(1, ir_scalar_bits(x->type)) - 1);
+    return ir_select(builder, ir_fcmp(builder, IR_GT, x, limit), limit, x);
+}
+
 static const IrOp direct_operations[BUILTIN_COUNT] = {
     [BUILTIN_FABS] = IR_FABS,     [BUILTIN_FLOOR] = IR_FLOOR, [BUILTIN_CEIL] = IR_CEIL,
     [BUILTIN_TRUNC] = IR_FTRUNC,  [BUILTIN_RINT] = IR_RINT,   [BUILTIN_MINNUM] = IR_MINNUM,
@@ -97,7 +103,10 @@ static const IrOp direct_operations[BUILTIN_COUNT] = {
 /* lrint and lround give integers. */
 static IrValue *to_result(const Expansion *expansion, IrValue *value)
 {
-    return ir_cast(expansion->builder, IR_FPTOSI, value, ir_scalar_type(expansion->result));
+    IrType *scalar = ir_scalar_type(expansion->result);
+    if (expansion->builtin.saturates && scalar->kind == TYPE_INTEGER)
+        return expand_float_to_integer(expansion->builder, &expansion->builtin, value, scalar);
+    return ir_cast(expansion->builder, IR_FPTOSI, value, scalar);
 }
 
 static IrValue *high_part(IrBuilder *builder, IrValue *x)
@@ -135,8 +144,9 @@ static bool may_compensate(const Expansion *expansion)
 
 static IrValue *expand_direct(const Expansion *expansion)
 {
-    IrOp op = expansion->builtin.id == BUILTIN_ARITHMETIC ? expansion->builtin.variant
-                                                          : direct_operations[expansion->builtin.id];
+    bool is_arithmetic = expansion->builtin.id == BUILTIN_ARITHMETIC;
+    IrOp op = is_arithmetic ? expansion->builtin.variant : direct_operations[expansion->builtin.id];
+    unsigned variant = is_arithmetic ? 0 : expansion->builtin.variant;
     if (op == IR_FMA && expansion->builder->float_flags & FLAG_REASSOCIATE)
         op = IR_FMULADD;
     IrValue *operands[3];
@@ -144,7 +154,7 @@ static IrValue *expand_direct(const Expansion *expansion)
         operands[i] = expansion_operand(expansion, i);
     if (op == IR_FMA && expansion->count == 3 && may_compensate(expansion))
         return compensated_fma(expansion->builder, operands[0], operands[1], operands[2]);
-    return to_result(expansion, ir_operate(expansion->builder, op, 0, expansion->count, operands));
+    return to_result(expansion, ir_operate(expansion->builder, op, variant, expansion->count, operands));
 }
 
 /* The builtins below are formulas in up to three operands. */
@@ -200,14 +210,20 @@ FORMULA(max_magnitude)
 
 FORMULA(clamp)
 {
-    IrValue *raised = ir_binary(builder, IR_MAXNUM, x, y ? y : ir_real_like(builder, x, 0));
+    IrValue *low = y ? y : ir_real_like(builder, x, 0);
+    IrValue *raised = ir_operate(builder, IR_MAXNUM, !y, 2, (IrValue *[]){x, low});
     return ir_binary(builder, IR_MINNUM, raised, z ? z : ir_real_like(builder, x, 1));
 }
 
 FORMULA(median)
 {
-    return ir_binary(builder, IR_MAXNUM, ir_binary(builder, IR_MINNUM, x, y),
-                     ir_binary(builder, IR_MINNUM, ir_binary(builder, IR_MAXNUM, x, y), z));
+    IrValue *lesser = ir_binary(builder, IR_MINNUM, x, y);
+    IrValue *middle = ir_binary(builder, IR_MAXNUM, lesser,
+                                ir_binary(builder, IR_MINNUM, ir_binary(builder, IR_MAXNUM, x, y), z));
+    if (builder->float_flags & FLAG_NO_NANS)
+        return middle;
+    IrValue *has_nan = ir_or(builder, ir_fcmp(builder, IR_UNORDERED, x, y), is_nan(builder, z));
+    return ir_select(builder, has_nan, ir_binary(builder, IR_MINNUM, lesser, z), middle);
 }
 
 FORMULA(positive_difference)
@@ -318,7 +334,8 @@ FORMULA(if_negative)
 
 FORMULA(fraction)
 {
-    return ir_fsub(builder, x, ir_unary(builder, IR_FLOOR, x));
+    IrValue *part = ir_fsub(builder, x, ir_unary(builder, IR_FLOOR, x));
+    return variant ? expand_below_one(builder, part) : part;
 }
 
 static Formula *const formulas[BUILTIN_COUNT] = {

@@ -214,6 +214,8 @@ static void take_context(Expander *expander, Position position, uint16_t flags)
     if (!is_library)
         expander->builder.position = position;
     expander->builder.float_flags = is_fast ? FLAGS_FAST : flags & FLAGS_FAST;
+    if (expander->entry->has_arithmetic_fence)
+        expander->builder.float_flags &= ~FLAG_REASSOCIATE;
     count_work(expander);
 }
 

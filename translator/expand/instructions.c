@@ -170,6 +170,7 @@ static IrValue *copy_of(Expander *expander, const IrValue *original, IrValue **o
     IrValue shape = *original;
     shape.operands = operands;
     shape.name = NULL;
+    shape.flags &= ~FLAGS_FAST; /* The builder has those that apply. */
     return ir_emit(&expander->builder, shape);
 }
 

@@ -1,4 +1,5 @@
 /* Transcendental functions: libclc's accurate ones, or the device's. */
+#include <float.h>
 #include <math.h>
 #include <spirv/unified1/GLSL.std.450.h>
 #include <string.h>
@@ -21,8 +22,26 @@ static IrValue *reduced_angle(const Expansion *expansion, IrValue *x)
     IrBuilder *builder = expansion->builder;
     if (expansion->builtin.is_native || builder->float_flags & FLAG_APPROXIMATE)
         return x;
-    IrValue *turns = ir_unary(builder, IR_RINT, ir_with_real(builder, IR_FMUL, x, 1 / TWO_PI));
+    /* Only shaders come here, and their sine of a special value is not defined. */
+    IrValue *turns = ir_emit(builder, (IrValue){.op = IR_RINT,
+                                                .flags = FLAGS_NO_SPECIALS,
+                                                .type = x->type,
+                                                IR_OPERANDS(ir_with_real(builder, IR_FMUL, x, 1 / TWO_PI))});
     return ir_fsub(builder, x, ir_with_real(builder, IR_FMUL, turns, TWO_PI));
+}
+
+static IrValue *hardware_power(const Expansion *expansion, IrValue *x)
+{
+    IrBuilder *builder = expansion->builder;
+    IrValue *y = ir_resize_float(builder, expansion_operand(expansion, 1), 32);
+    IrValue *power = hardware(builder, GLSLstd450Exp2,
+                              expand_legacy_product(builder, y, hardware(builder, GLSLstd450Log2, x)));
+    if (expansion->expander->entry->is_shader) { /* Its log2(0) may be anything. */
+        IrValue *vanishes =
+            ir_and(builder, ir_fcmp_with(builder, IR_LT, x, FLT_MIN), ir_fcmp_with(builder, IR_GT, y, 0));
+        power = ir_select(builder, vanishes, ir_real_like(builder, x, 0), power);
+    }
+    return ir_select(builder, ir_fcmp_with(builder, IR_LT, x, 0), ir_real_like(builder, x, NAN), power);
 }
 
 static IrValue *hardware_function(const Expansion *expansion, MathFunction function, IrValue *x)
@@ -41,12 +60,7 @@ static IrValue *hardware_function(const Expansion *expansion, MathFunction funct
     case MATH_LOG2: return hardware(builder, GLSLstd450Log2, x);
     case MATH_LOG10:
         return ir_with_real(builder, IR_FMUL, hardware(builder, GLSLstd450Log2, x), 1 / LOG2_OF_10);
-    default: {
-        IrValue *y = ir_resize_float(builder, expansion_operand(expansion, 1), 32);
-        IrValue *power = hardware(builder, GLSLstd450Exp2,
-                                  expand_legacy_product(builder, y, hardware(builder, GLSLstd450Log2, x)));
-        return ir_select(builder, ir_fcmp_with(builder, IR_LT, x, 0), ir_real_like(builder, x, NAN), power);
-    }
+    default: return hardware_power(expansion, x);
     }
 }
 

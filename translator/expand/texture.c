@@ -92,7 +92,7 @@ static IrValue *expand_size(const Sampling *sampling, IrValue *level)
     IrValue *zero = ir_word(builder, 0);
     IrValue *lanes[] = {zero, zero, zero, emit_texture(sampling, TEXTURE_LEVEL_COUNT, zero->type, zero)};
     for (uint32_t i = 0; i < ir_lane_count(size->type); i++)
-        lanes[i < sampling->access.dimensions ? i : 2] = ir_lane(builder, size, i);
+        lanes[i] = ir_lane(builder, size, i);
     /* Lavapipe 22 answers for one invocation's level, so the size of a level is worked out from that of the
      * first. */
     for (uint32_t i = 0; i < sampling->access.dimensions; i++)

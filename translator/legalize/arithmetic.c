@@ -67,7 +67,8 @@ static IrValue *lower_boolean_equality(IrBuilder *builder, const IrValue *compar
     return compare->variant == IR_NE ? differ : ir_not(builder, differ);
 }
 
-/* Out of range, LLVM's result is merely poison, while SPIR-V's behaviour is undefined. */
+/* Out of range, LLVM's result is merely poison, while SPIR-V's behaviour is undefined. The clamp also takes a
+ * NaN to a number, once specials.c has given it LLVM's meaning. */
 static IrValue *lower_to_integer(IrBuilder *builder, const IrValue *cast)
 {
     uint32_t bits = ir_scalar_bits(cast->type);

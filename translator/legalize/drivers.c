@@ -3,7 +3,8 @@
  *
  * Mesa 22 folds x * 0 to 0, x + 0 to x and 0 - x to -x even when told to keep signed zeros, infinities and
  * NaN. It gives the zero in `c ? -1.0 : 0.0` the sign of the one. And it miscompiles a signed comparison of
- * an i32 extended to i64 with a constant, which may be one that only its own unrolling finds. */
+ * an i32 extended to i64 with a constant, which may be one that only its own unrolling finds. It also
+ * rounds a double to the nearest integer, or toward zero, as if it were a float. */
 #include "passes/passes.h"
 #include "support/number.h"
 
@@ -33,6 +34,8 @@ bool risks_driver_fault(const IrValue *value)
 {
     if (value->op == IR_SEXT)
         return true;
+    if (value->op == IR_FTRUNC || value->op == IR_RINT)
+        return ir_scalar_bits(value->type) == 64;
     if (value->op == IR_SELECT)
         return are_one_and_opposite_zero(value->operands[1], value->operands[2]);
     bool is_arithmetic = value->op == IR_FADD || value->op == IR_FSUB || value->op == IR_FMUL ||
@@ -85,6 +88,25 @@ static IrValue *extend_by_bias(IrBuilder *builder, IrValue *x)
                    INT32_MIN);
 }
 
+/* This and the next are right for finite numbers, up to the sign of a zero, like the instructions that they
+ * replace. */
+static IrValue *truncate_by_sign(IrBuilder *builder, IrValue *x)
+{
+    return ir_select(builder, ir_fcmp_with(builder, IR_LT, x, 0), ir_unary(builder, IR_CEIL, x),
+                     ir_unary(builder, IR_FLOOR, x));
+}
+
+static IrValue *round_from_floor(IrBuilder *builder, IrValue *x)
+{
+    IrValue *below = ir_unary(builder, IR_FLOOR, x);
+    IrValue *rest = ir_fsub(builder, x, below);
+    IrValue *half = ir_with_real(builder, IR_FMUL, below, 0.5);
+    IrValue *goes_up =
+        ir_select(builder, ir_fcmp(builder, IR_EQ, half, ir_unary(builder, IR_FLOOR, half)),
+                  ir_fcmp_with(builder, IR_GT, rest, 0.5), ir_fcmp_with(builder, IR_GE, rest, 0.5));
+    return ir_select(builder, goes_up, ir_with_real(builder, IR_FADD, below, 1), below);
+}
+
 static IrValue *lower_lanes(IrBuilder *builder, const IrValue *instruction)
 {
     IrValue *lanes[4];
@@ -106,6 +128,8 @@ static IrValue *lower(IrBuilder *builder, const IrValue *instruction)
     if (instruction->type->kind == TYPE_VECTOR)
         return lower_lanes(builder, instruction);
     IrValue *x = instruction->operands[0];
+    if (instruction->operand_count == 1)
+        return (instruction->op == IR_RINT ? round_from_floor : truncate_by_sign)(builder, x);
     IrValue *y = instruction->operands[1];
     switch (instruction->op) {
     case IR_SELECT: return select_in_disguise(builder, instruction);

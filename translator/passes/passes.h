@@ -49,6 +49,10 @@ bool lower_arithmetic(Program *program);
 bool has_illegal_integer(const IrValue *value);
 bool legalize_integers(Program *program);
 
+/* Gives NaN, infinities and signed zeros their meaning in the operations that become GLSL.std.450. */
+bool may_lose_special_values(const IrValue *value);
+bool keep_special_values(Program *program);
+
 /* Computes in 32 bits what does not need 64. */
 bool is_64_bit_integer(const IrValue *value);
 bool narrow_integers(Program *program);

@@ -124,6 +124,8 @@ void run_pipeline(Program *program)
     if (ir_any_value(program->function, needs_legalizing))
         legalize(program);
     simplify(program);
+    if (run_if_any(program, may_lose_special_values, keep_special_values))
+        simplify(program);
     if (ir_any_value(program->function, needs_finishing))
         finish(program);
     run_if_any(program, orders_memory, guard_fences);

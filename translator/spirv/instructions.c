@@ -64,8 +64,8 @@ static void keep_strict(Writer *writer, const IrValue *instruction)
     const IrType *type = ir_scalar_kind(operand) == TYPE_FLOAT ? operand : instruction->type;
     if (ir_scalar_kind(type) != TYPE_FLOAT || !ir_has(instruction, OP_LANEWISE))
         return;
-    unsigned specials = FLAG_NO_NANS | FLAG_NO_INFINITIES | FLAG_NO_SIGNED_ZEROS;
-    if ((instruction->flags & specials) != specials && !(writer->entry->options.flags & LL2SPV_FAST_MATH))
+    if ((instruction->flags & FLAGS_NO_SPECIALS) != FLAGS_NO_SPECIALS &&
+        !(writer->entry->options.flags & LL2SPV_FAST_MATH))
         writer->strict_widths |= ir_scalar_bits(type);
     if (ir_has(instruction, OP_ROUNDS) && !(instruction->flags & FLAG_REASSOCIATE))
         spirv_decorate(writer, WORDS(spirv_value(writer, instruction), SpvDecorationNoContraction));
