@@ -3,6 +3,12 @@
 #include "support/text.h"
 #include "vulkan/module_interface.h"
 
+static void require_feature(Check *check, ll2spv_status status, const ll2spv_error *error)
+{
+    check->report.lacks_feature = status == LL2SPV_ERROR_UNSUPPORTED;
+    check_require(check, status, error);
+}
+
 static ll2spv_status set_texture(Check *check, uint32_t index, const char *name, ll2spv_error *error)
 {
     const Texture *texture = check->inputs[index].texture;
@@ -20,10 +26,10 @@ static ll2spv_status set_texture(Check *check, uint32_t index, const char *name,
                  (texture->repeats ? LL2SPV_TEXTURE_REPEAT : 0) |
                  (check->in_module[index]->compares ? LL2SPV_TEXTURE_COMPARES : 0)};
     size_t count = texture_index(texture, texture->levels, 0, (uint32_t[3]){0});
-    check_require(check,
-                  ll2spv_texture_create(check->device, &options, texture->texels, count,
-                                        &check->device_textures[index], error),
-                  error);
+    require_feature(check,
+                    ll2spv_texture_create(check->device, &options, texture->texels, count,
+                                          &check->device_textures[index], error),
+                    error);
     return ll2spv_dispatch_set_texture(check->dispatch, name, check->device_textures[index], error);
 }
 
@@ -123,7 +129,7 @@ void dispatch_on_device(Check *check, bool is_timed)
     ll2spv_error error;
     forget_last_run(check);
     if (!check->dispatch)
-        check_require(check, ll2spv_dispatch_create(check->device, check->module, &check->dispatch, &error),
+        require_feature(check, ll2spv_dispatch_create(check->device, check->module, &check->dispatch, &error),
                       &error);
     /* The last group may be partial only if the runtime chooses the size, and it then plans the same grid. */
     const uint32_t *local = grid->global[0] % grid->local[0] == 0 ? grid->local : NULL;

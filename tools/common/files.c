@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -121,4 +122,23 @@ bool write_file(const char *path, const void *data, size_t size)
     if (!S_ISREG(status.st_mode))
         return write_in_place(path, data, size);
     return access(path, W_OK) == 0 && replace(path, status.st_mode & 0777, data, size);
+}
+
+bool has_suffix(const char *path, const char *suffix)
+{
+    size_t length = strlen(path);
+    return length >= strlen(suffix) && strcasecmp(path + length - strlen(suffix), suffix) == 0;
+}
+
+static void fail_if_output_is_lost(void)
+{
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return;
+    fputs("error: cannot write to standard output\n", stderr);
+    _Exit(EXIT_FAILURE); /* A handler may not call exit(). */
+}
+
+void guard_standard_output(void)
+{
+    atexit(fail_if_output_is_lost);
 }

@@ -13,4 +13,10 @@ bool read_file(const char *path, char **data, size_t *size);
  * place. */
 bool write_file(const char *path, const void *data, size_t size);
 
+/* Whether `path` ends in `suffix`, in either case. */
+bool has_suffix(const char *path, const char *suffix);
+
+/* From now on, the process says so and fails if it exits with some of its standard output unwritten. */
+void guard_standard_output(void);
+
 #endif

@@ -29,12 +29,6 @@ void data_write_file(const char *path, const void *bytes, size_t size)
         quit(CHECK_REFUSED, "cannot write '%s': %s", path, strerror(errno));
 }
 
-static bool has_suffix(const char *path, const char *suffix)
-{
-    size_t length = strlen(path);
-    return length >= strlen(suffix) && strcmp(path + length - strlen(suffix), suffix) == 0;
-}
-
 static void read_numbers(Arena *arena, const char *text, CheckSetting *setting)
 {
     ValueType type;

@@ -5,6 +5,7 @@
 
 #include "check/values.h"
 #include "data.h"
+#include "files.h"
 #include "picture.h"
 #include "report.h"
 #include "spirv_tools.h"
@@ -45,8 +46,7 @@ static void read_inputs(Arena *arena, Options *options)
     for (size_t i = 0; i < options->path_count; i++) {
         const char *path = options->paths[i];
         const char *text = data_read_file(arena, path, &size);
-        const char *suffix = strrchr(path, '.');
-        if (!is_spirv(text, size) && !(suffix && strcmp(suffix, ".spv") == 0)) {
+        if (!is_spirv(text, size) && !has_suffix(path, ".spv")) {
             sources[job->source_count++] = (ll2spv_source){strcmp(path, "-") ? path : "<stdin>", text, size};
             continue;
         }
@@ -121,6 +121,7 @@ static void run(void *state)
 
 int main(int argument_count, char **arguments)
 {
+    guard_standard_output();
     Command command = {.argument_count = argument_count, .arguments = arguments};
     context_initialize(&command.context, SIZE_MAX / 2);
     if (!context_try(&command.context, run, &command))
@@ -129,7 +130,5 @@ int main(int argument_count, char **arguments)
     check_destroy(command.check);
     ll2spv_device_destroy(command.device);
     context_release(&command.context);
-    if (fflush(stdout) != 0 || ferror(stdout))
-        quit(CHECK_REFUSED, "cannot write to standard output");
     return (int)verdict;
 }

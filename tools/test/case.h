@@ -33,12 +33,18 @@ typedef struct Case {
     Golden golden;
     bool may_be_undefined;
 
-    const char *failure; /* NULL if it passed. */
+    /* At most one of these is set, and neither if it passed. */
+    const char *failure;
+    const char *lack; /* Why the device could not run a case that is right in every other way. */
     bool was_updated;
     double seconds;
 } Case;
 
 typedef LIST(Case) CaseList;
+
+typedef struct Totals {
+    uint32_t failed, skipped;
+} Totals;
 
 typedef struct Runner {
     Context context;
@@ -56,7 +62,7 @@ void read_cases(Runner *runner, const char *path, CaseList *cases);
 /* Returns NULL, with errno set, if the file cannot be read. */
 const char *read_text(Arena *arena, const char *path, size_t *size);
 
-/* judge.c. Sets the case's `failure`. */
+/* judge.c. Sets the case's `failure` or `lack`. */
 void judge_case(Runner *runner, Case *test);
 
 /* golden.c. Returns the difference from the golden file, or NULL. Rewrites the file instead under --update.
@@ -64,6 +70,6 @@ void judge_case(Runner *runner, Case *test);
 const char *compare_with_golden(Runner *runner, Case *test, const char *actual);
 
 /* junit.c */
-const char *format_junit(Arena *arena, const CaseList *cases);
+const char *format_junit(Arena *arena, const CaseList *cases, Totals totals);
 
 #endif

@@ -53,7 +53,7 @@ static ll2spv_source read_source(const Reader *reader, const char *path)
 static void start_case(Reader *reader)
 {
     size_t length = strlen(reader->path);
-    length -= length > 3 && strcmp(reader->path + length - 3, ".ll") == 0 ? 3 : 0;
+    length -= length > 3 && has_suffix(reader->path, ".ll") ? 3 : 0;
     const char *number =
         reader->cases.count ? text_format(reader->arena, ".%u", reader->cases.count + 1) : "";
     Case test = {.stem = text_format(reader->arena, "%.*s%s", (int)length, reader->path, number),

@@ -1,5 +1,6 @@
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "case.h"
 #include "spirv_tools.h"
@@ -47,6 +48,11 @@ static const char *compare_values(Arena *arena, const CheckReport *report, const
 
 static const char *judge_report(Runner *runner, Case *test, const CheckReport *report)
 {
+    if (report->lacks_feature) {
+        const char *reason = text_after(report->message, "error: ");
+        test->lack = arena_string(runner->arena, reason, strcspn(reason, "\n"));
+        return NULL;
+    }
     if (test->golden == GOLDEN_UNDEFINED && report->verdict == CHECK_NO_VERDICT)
         return compare_with_golden(runner, test, report->message);
     if (report->verdict == CHECK_NO_VERDICT && test->may_be_undefined)
@@ -107,15 +113,21 @@ static const char *judge_translation(Runner *runner, Case *test, const ll2spv_re
     return problem;
 }
 
+/* With no device to compare against, the program must still be defined on the CPU. */
+static const char *compare_sides(Runner *runner, Case *test)
+{
+    const char *problem = run_on(runner, test, CHECK_BOTH);
+    return test->lack ? run_on(runner, test, CHECK_CPU) : problem;
+}
+
 /* The CPU goes first, so that a program that never ends cannot hang the device. */
 static const char *judge_run(Runner *runner, Case *test)
 {
     if (test->golden == GOLDEN_UNDEFINED)
         return run_on(runner, test, CHECK_CPU);
     if (!test->expectations.count)
-        return test->golden || test->job.options.stage != LL2SPV_STAGE_COMPUTE
-                   ? NULL
-                   : run_on(runner, test, CHECK_BOTH);
+        return test->golden || test->job.options.stage != LL2SPV_STAGE_COMPUTE ? NULL
+                                                                               : compare_sides(runner, test);
     test->job.global[0] = MAXIMUM(test->job.global[0], 1);
     const char *problem = run_on(runner, test, CHECK_CPU);
     return problem ? problem : run_on(runner, test, CHECK_VULKAN);
@@ -134,4 +146,6 @@ void judge_case(Runner *runner, Case *test)
     ll2spv_result_destroy(result);
     if (!test->failure)
         test->failure = judge_run(runner, test);
+    if (test->failure)
+        test->lack = NULL;
 }

@@ -18,30 +18,34 @@ static void print_escaped(Text *xml, const char *text, size_t size)
     }
 }
 
-const char *format_junit(Arena *arena, const CaseList *cases)
+static void print_case(Text *xml, const Case *test)
 {
-    unsigned failures = 0;
-    for (uint32_t i = 0; i < cases->count; i++)
-        failures += cases->items[i].failure != NULL;
+    text_print(xml, "  <testcase classname=\"ll2spv\" name=\"");
+    print_escaped(xml, test->name, strlen(test->name));
+    text_print(xml, "\" time=\"%.3f\">", test->seconds);
+    if (test->failure) {
+        text_print(xml, "<failure message=\"");
+        print_escaped(xml, test->failure, strcspn(test->failure, "\n"));
+        text_print(xml, "\">");
+        print_escaped(xml, test->failure, strlen(test->failure));
+        text_print(xml, "</failure>");
+    } else if (test->lack) {
+        text_print(xml, "<skipped message=\"");
+        print_escaped(xml, test->lack, strlen(test->lack));
+        text_print(xml, "\"/>");
+    }
+    text_print(xml, "</testcase>\n");
+}
+
+const char *format_junit(Arena *arena, const CaseList *cases, Totals totals)
+{
     Text xml = {.arena = arena};
     text_print(&xml,
                "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuite name=\"ll2spv\" tests=\"%u\" "
-               "failures=\"%u\">\n",
-               cases->count, failures);
-    for (uint32_t i = 0; i < cases->count; i++) {
-        const Case *test = &cases->items[i];
-        text_print(&xml, "  <testcase classname=\"ll2spv\" name=\"");
-        print_escaped(&xml, test->name, strlen(test->name));
-        text_print(&xml, "\" time=\"%.3f\">", test->seconds);
-        if (test->failure) {
-            text_print(&xml, "<failure message=\"");
-            print_escaped(&xml, test->failure, strcspn(test->failure, "\n"));
-            text_print(&xml, "\">");
-            print_escaped(&xml, test->failure, strlen(test->failure));
-            text_print(&xml, "</failure>");
-        }
-        text_print(&xml, "</testcase>\n");
-    }
+               "failures=\"%u\" skipped=\"%u\">\n",
+               cases->count, totals.failed, totals.skipped);
+    for (uint32_t i = 0; i < cases->count; i++)
+        print_case(&xml, &cases->items[i]);
     text_print(&xml, "</testsuite>\n");
     return text_string(&xml);
 }

@@ -30,8 +30,9 @@ static const char usage[] =
     "  ; golden: asm | reflection | error | undefined\n"
     "  ; stage: STAGE    ; option: --fast-math | -g    ; texture-shapes: tex0=cube\n"
     "With neither `expect` nor `golden`, Vulkan is checked against the CPU.\n"
+    "A case that needs a feature which the device lacks is checked without the device, and is skipped.\n"
     "\n"
-    "Exit status: 0 all passed, 1 a case failed or none was found, 2 wrong usage.\n";
+    "Exit status: 0 no case failed, 1 a case failed, none was found or output was lost, 2 wrong usage.\n";
 
 static const struct option long_options[] = {
     {"update", no_argument, NULL, 'u'},       {"junit", required_argument, NULL, 'j'},
@@ -57,8 +58,7 @@ static void find_cases(Runner *runner, const char *path, bool is_named, CaseList
     struct dirent **entries = NULL;
     bool is_folder = (is_named ? stat : lstat)(path, &status) == 0 && S_ISDIR(status.st_mode);
     int count = is_folder ? scandir(path, &entries, is_visible, alphasort) : -1;
-    const char *suffix = strrchr(path, '.');
-    if (count < 0 && (is_named || is_folder || (suffix && strcmp(suffix, ".ll") == 0)))
+    if (count < 0 && (is_named || is_folder || has_suffix(path, ".ll")))
         read_cases(runner, path, cases);
     for (int i = 0; i < count; i++) {
         const char *separator = path[strlen(path) - 1] == '/' ? "" : "/";
@@ -76,6 +76,24 @@ static double now(void)
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
+static void print_outcome(const Case *test)
+{
+    if (test->failure)
+        printf("FAILED\n%s", test->failure);
+    else if (test->lack)
+        printf("%sskipped: %s\n", test->was_updated ? "updated, " : "", test->lack);
+    else
+        puts(test->was_updated ? "updated" : "ok");
+}
+
+static void print_summary(uint32_t count, Totals totals)
+{
+    printf("%u passed, %u failed", count - totals.failed - totals.skipped, totals.failed);
+    if (totals.skipped)
+        printf(", %u skipped", totals.skipped);
+    putchar('\n');
+}
+
 static void run(void *state)
 {
     Command *command = state;
@@ -86,7 +104,7 @@ static void run(void *state)
     if (!cases.count)
         fail_at(&runner->context, 0, "no file has a directive such as '; entry: NAME'; see --help");
 
-    uint32_t failures = 0;
+    Totals totals = {0};
     for (uint32_t i = 0; i < cases.count; i++) {
         Case *test = &cases.items[i];
         printf("[%u/%u] %s ... ", i + 1, cases.count, test->name);
@@ -95,22 +113,20 @@ static void run(void *state)
         if (!test->failure)
             judge_case(runner, test);
         test->seconds = now() - start;
-        printf("%s\n%s",
-               test->failure       ? "FAILED"
-               : test->was_updated ? "updated"
-                                   : "ok",
-               test->failure ? test->failure : "");
-        failures += test->failure != NULL;
+        print_outcome(test);
+        totals.failed += test->failure != NULL;
+        totals.skipped += test->lack != NULL;
     }
-    printf("%u passed, %u failed\n", cases.count - failures, failures);
-    const char *xml = format_junit(runner->arena, &cases);
+    print_summary(cases.count, totals);
+    const char *xml = format_junit(runner->arena, &cases, totals);
     if (command->junit_path && !write_file(command->junit_path, xml, strlen(xml)))
         fail_at(&runner->context, 0, "cannot write %s: %s", command->junit_path, strerror(errno));
-    command->status = failures ? EXIT_FAILURE : EXIT_SUCCESS;
+    command->status = totals.failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 int main(int count, char **arguments)
 {
+    guard_standard_output();
     Command command = {.status = EXIT_FAILURE};
     Runner *runner = &command.runner;
     for (int code = 0; (code = getopt_long(count, arguments, "uh", long_options, NULL)) != -1;) {

@@ -35,6 +35,7 @@ static bool translate(const Options *options, const ll2spv_source *sources)
 
 int main(int count, char **arguments)
 {
+    guard_standard_output();
     Options options = parse_options(count, arguments);
     ll2spv_source *sources = calloc(options.input_count, sizeof *sources);
     if (!sources) {
