@@ -1,15 +1,21 @@
+if(LL2SPV_SANITIZE MATCHES "address|leak")
+  add_subdirectory(leaks)
+  link_libraries(keep_loaded)
+endif()
+
 add_subdirectory(runtime)
 add_subdirectory(graphics)
 add_subdirectory(bench)
 add_subdirectory(library)
 add_subdirectory(fuzz)
 
-# These dispatch under the validation layer, and fail on any message from it.
+# These dispatch under the validation layer, and fail on any message from it. Lavapipe has every feature that
+# they use, so a skip there is a failure too.
 function(add_device_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
   set_tests_properties(${name} PROPERTIES
     ENVIRONMENT "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation;LL2SPV_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};LL2SPV_SANITIZE=${LL2SPV_SANITIZE}"
-    FAIL_REGULAR_EXPRESSION "Validation (Error|Warning|Performance)")
+    FAIL_REGULAR_EXPRESSION "Validation (Error|Warning|Performance);skipped: [^\n]*llvmpipe")
 endfunction()
 
 add_device_test(golden ll2spv-test ${CMAKE_CURRENT_SOURCE_DIR}/golden)
@@ -18,7 +24,13 @@ add_device_test(shaders ll2spv-test ${PROJECT_SOURCE_DIR}/shaders)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_device_test(commands ${Python3_EXECUTABLE} -B -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/commands)
+
+# Most of these tests' time is the driver's compiling, which a sanitizer slows down and does not check.
+set(property_options "")
+if(LL2SPV_SANITIZE)
+  set(property_options --dispatch-every 4)
+endif()
 foreach(name arithmetic counters graphs loops maths memory)
   add_device_test(property/${name} ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/property/${name}.py
-                  ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+                  ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${property_options})
 endforeach()

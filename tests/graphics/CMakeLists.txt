@@ -19,5 +19,4 @@ set_target_properties(test_graphics_draw PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${C
 add_dependencies(test_graphics_draw graphics_test_modules)
 
 add_test(NAME graphics/draw COMMAND test_graphics_draw)
-# Debian 12's lavapipe leaks a block of its own when it draws, and is unloaded before a suppression could name it.
-set_tests_properties(graphics/draw PROPERTIES TIMEOUT 120 ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+set_tests_properties(graphics/draw PROPERTIES TIMEOUT 120)

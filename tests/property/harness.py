@@ -1,10 +1,14 @@
 """Runs generated programs through ll2spv-run, which holds Vulkan against the CPU reference."""
 
 import argparse
+import os
 import random
+import re
 import subprocess
 import sys
 import tempfile
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,6 +17,8 @@ declare i32 @get_global_id(i32)
 declare i32 @get_local_id(i32)
 declare void @barrier(i32)
 """
+MISSING_FEATURE = re.compile(r"error: (the module's \w+.* needs .+, which is not enabled on .+)")
+LAYER_MESSAGE = re.compile("Validation (Error|Warning|Performance)")
 
 
 @dataclass
@@ -23,35 +29,82 @@ class Program:
     buffers: dict = field(default_factory=dict)
 
 
-def check(program, runner, folder):
-    """Returns what went wrong, or None. A run with no verdict fails too, since these programs are all defined."""
+class Failure(Exception):
+    def __init__(self, done):
+        super().__init__(f"{' '.join(map(str, done.args))}\n{done.stdout}{done.stderr}")
+        self.done = done
+
+
+def run(*command):
+    done = subprocess.run(command, capture_output=True, text=True)
+    if done.returncode or LAYER_MESSAGE.search(done.stdout + done.stderr):
+        raise Failure(done)
+
+
+def write(program, folder):
+    """Returns the path of the program's text, and the options that give it its inputs."""
     path = folder / f"{program.name}.ll"
     path.write_text(PRELUDE + program.text)
-    command = [runner / "ll2spv-run", path, "--entry", "main", "--timeout", "900", *program.options]
+    options = list(program.options)
     for name, data in program.buffers.items():
         (folder / f"{program.name}-{name}.bin").write_bytes(data)
-        command += ["--set", f"{name}=@{folder}/{program.name}-{name}.bin"]
-    for step in ([runner / "ll2spv", path, "--entry", "main", "--validate", "-o", "/dev/null"], command):
-        done = subprocess.run(step, capture_output=True, text=True)
-        if done.returncode:
-            return f"{' '.join(map(str, step))}\n{done.stdout}{done.stderr}"
+        options += ["--set", f"{name}=@{folder}/{program.name}-{name}.bin"]
+    return path, options
+
+
+def dispatch(command):
+    """Returns the feature for want of which the device cannot run the program, or None if it ran and agreed."""
+    try:
+        run(*command)
+    except Failure as failure:
+        done = failure.done
+        missing = MISSING_FEATURE.fullmatch(done.stderr.strip())
+        if done.returncode != 1 or done.stdout or not missing:
+            raise
+        return missing[1]
     return None
 
 
-def main(generate, count):
-    """`generate` takes a random generator and its seed, and gives a Program."""
+def check(program, runner, folder, uses_device):
+    """Returns the outcome and its reason. A run with no verdict fails too, since these programs are all defined."""
+    path, options = write(program, folder)
+    command = [runner / "ll2spv-run", path, "--entry", "main", "--timeout", "900", *options]
+    try:
+        run(runner / "ll2spv", path, "--entry", "main", "--validate", "-o", "/dev/null")
+        missing = dispatch(command) if uses_device else None
+        if missing or not uses_device:
+            run(*command, "--on", "cpu")
+    except Failure as failure:
+        return "failed", str(failure)
+    if missing:
+        return "skipped", missing
+    return "passed" if uses_device else "passed on the CPU alone", None
+
+
+def parse_options(count):
     parser = argparse.ArgumentParser(description=sys.modules["__main__"].__doc__)
     parser.add_argument("bin", type=Path, help="folder of ll2spv and ll2spv-run")
     parser.add_argument("--seed", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=count)
+    parser.add_argument("--dispatch-every", type=int, default=1, metavar="N",
+                        help="dispatch every Nth program; the others are validated and run on the CPU")
     parser.add_argument("--keep", type=Path, help="a folder in which to leave the programs")
-    options = parser.parse_args()
-    failures = 0
-    with tempfile.TemporaryDirectory() as scratch:
-        for seed in range(options.seed, options.seed + options.count):
-            problem = check(generate(random.Random(seed), seed), options.bin, options.keep or Path(scratch))
-            if problem:
-                print(f"seed {seed}: {problem}", flush=True)
-                failures += 1
-    print(f"{options.count - failures} passed, {failures} failed")
-    sys.exit(1 if failures else 0)
+    return parser.parse_args()
+
+
+def main(generate, count):
+    """`generate` takes a random generator and its seed, and gives a Program whose name no other seed gives."""
+    options = parse_options(count)
+    seeds = range(options.seed, options.seed + options.count)
+    totals = Counter(passed=0, failed=0)
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
+        def check_seed(seed):
+            return check(generate(random.Random(seed), seed), options.bin, options.keep or Path(scratch),
+                         (seed - options.seed) % options.dispatch_every == 0)
+
+        for seed, (outcome, reason) in zip(seeds, pool.map(check_seed, seeds)):
+            totals[outcome] += 1
+            if reason:
+                print(f"seed {seed} {outcome}: {reason}", flush=True)
+    print(", ".join(f"{total} {outcome}" for outcome, total in totals.items()))
+    sys.exit(1 if totals["failed"] else 0)
