@@ -106,7 +106,7 @@ static Machine *run_and_rate(const Check *check, Attempt *attempt, Tally *tally)
     *tally = (Tally){0};
     for (uint32_t i = 0; i < check->interface->resource_count; i++) {
         ReferenceBuffer buffer =
-            run ? reference_buffer(run, i) : (ReferenceBuffer){attempt->job.inputs[i].size};
+            run ? reference_buffer(run, i) : (ReferenceBuffer){.size = attempt->job.inputs[i].size};
         attempt->cost += buffer.size / 4;
         if (run && resource_is_writable(&check->interface->resources[i]))
             compare_resource(check, run, i, buffer.before, NULL, tally);

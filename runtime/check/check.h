@@ -26,7 +26,6 @@ typedef struct CheckSetting {
     size_t size;
     uint32_t extent[3]; /* A texture's width, height, and depth or layers. Those that are 0 follow from the
                            rest. */
-    Element element;    /* What the bytes are, if their file says. The check does not read it. */
 
     /* In place of bytes, a pointer parameter may be null, or point `offset` bytes past another. */
     bool is_null;

@@ -126,7 +126,7 @@ uint32_t multiset_find_stray(Arena *scratch, const Expected *expected, const uin
     uint32_t values_done = 0;
     for (uint32_t at = 0, size = 0; at < expected->size; at += size) {
         size = MINIMUM(at < layout.start ? layout.start : layout.size, expected->size - at);
-        Record record = {expected->bytes + at, at, size};
+        Record record = {.bytes = expected->bytes + at, .offset = at, .size = size};
         for (;
              values_done < expected->inexact.count && expected->inexact.items[values_done].offset < at + size;
              values_done++)
@@ -137,7 +137,7 @@ uint32_t multiset_find_stray(Arena *scratch, const Expected *expected, const uin
         if (size != layout.size || (is_in_place && !record.inexact_count))
             continue;
         LIST_PUSH(scratch, *(record.inexact_count ? &inexact : &exact), record);
-        LIST_PUSH(scratch, found, ((Record){actual + at, at, size}));
+        LIST_PUSH(scratch, found, ((Record){.bytes = actual + at, .offset = at, .size = size}));
     }
     sort(&exact);
     sort(&inexact);

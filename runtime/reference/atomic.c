@@ -168,7 +168,9 @@ static void bound_sum(Machine *machine, Place place, const Cell *old, const Cell
     sum->latest_bits = total->bits;
     double relative = ldexp((double)sum->count, -(int)format.fraction_bits);
     double error = relative * sum->magnitude + ldexp((double)sum->count, 2 - format.bias);
-    Real range = {float_decode(total->bits, arithmetic.bits), sum->low - error, sum->high + error};
+    Real range = {.value = float_decode(total->bits, arithmetic.bits),
+                  .low = sum->low - error,
+                  .high = sum->high + error};
     bool is_bounded = relative < 1 && sum->magnitude + error < ldexp(1, format.bias);
     *total = real_write(&arithmetic, is_bounded ? range : real_unbounded(&arithmetic, range));
 }

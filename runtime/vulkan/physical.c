@@ -187,7 +187,9 @@ ll2spv_status physical_find_queue_family(const Physical *physical, uint32_t inde
                                          ll2spv_error *error)
 {
     VkQueueFamilyProperties families[32]; /* Devices have a handful. */
-    uint32_t count = COUNT_OF(families);
+    uint32_t count = 0;                   /* SwiftShader fills as many as it is given room for. */
+    vkGetPhysicalDeviceQueueFamilyProperties(physical->handle, &count, NULL);
+    count = count < COUNT_OF(families) ? count : COUNT_OF(families);
     vkGetPhysicalDeviceQueueFamilyProperties(physical->handle, &count, families);
 
     /* Only a graphics queue can fill a depth texture, so that is the best. */

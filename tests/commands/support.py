@@ -32,6 +32,7 @@ class CommandTest(unittest.TestCase):
     def command(self, name, *arguments, status=0, stdin=b""):
         done = subprocess.run([BIN / name, *arguments], cwd=self.folder, input=stdin, capture_output=True)
         self.assertEqual(done.returncode, status, (done.stdout + done.stderr).decode(errors="replace")[:2000])
+        self.assertNotRegex(done.stdout + done.stderr, b"Validation (Error|Warning|Performance)|Sanitizer")
         return done
 
     def translate(self, content, *options):

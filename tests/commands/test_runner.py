@@ -1,8 +1,14 @@
 """The ll2spv-test command fails when it should, and says why."""
 
+import subprocess
 from xml.etree import ElementTree
 
-from support import STORE, CommandTest
+from support import BIN, STORE, CommandTest
+
+# SwiftShader has no 64-bit integers, and Debian 12's lavapipe binds only 32 buffers.
+BUFFERS = range(60)
+DEMANDING = "".join([f"define void @main(i64 %x, {', '.join(f'ptr %out{n}' for n in BUFFERS)}) {{\n",
+                     "%y = udiv i64 -1, %x\n", *(f"store i64 %y, ptr %out{n}\n" for n in BUFFERS), "ret void\n}\n"])
 
 
 class Runner(CommandTest):
@@ -41,3 +47,46 @@ class Runner(CommandTest):
                 self.assertIn(b"case.ll:2: expected a directive", self.command("ll2spv-test", ".", status=1).stdout)
         self.write("case.ll", "; entry: main\n; set up the buffer; expect no surprise: really\n" + STORE)
         self.command("ll2spv-test", ".")
+
+    def test_a_suffix_may_be_in_upper_case(self):
+        self.write("CASE.LL", "; golden: asm\n" + STORE)
+        self.command("ll2spv-test", ".", "--update")
+        self.assertIn("OpIAdd", (self.folder / "CASE.spvasm").read_text())
+
+    def test_a_dispatch_beyond_the_limits_is_no_skip(self):
+        self.write("case.ll", "; global: 65536\n; local: 65536\n" + STORE)
+        self.assertIn(b"0 passed, 1 failed\n", self.command("ll2spv-test", ".", status=1).stdout)
+
+    def test_no_device_is_no_skip(self):
+        self.write("case.ll", "; entry: main\n" + STORE)
+        self.assertIn(b"0 passed, 1 failed\n", self.command("ll2spv-test", ".", "--device", "99", status=1).stdout)
+
+
+class Skips(CommandTest):
+    def setUp(self):
+        super().setUp()
+        probe = [BIN / "ll2spv-run", self.write("case.ll", DEMANDING), "--set", "x=i64:1"]
+        if subprocess.run(probe, capture_output=True).returncode == 0:
+            self.skipTest("this device lacks nothing that the program needs")
+
+    def test_a_skip_is_reported_everywhere(self):
+        self.write("case.ll", "; entry: main\n; set x = i64:-1\n; expect out0 = i64:1\n; entry: main\n" + DEMANDING)
+        self.write("modest.ll", "; entry: main\n" + STORE)
+        report = self.command("ll2spv-test", ".", "--junit", "report.xml").stdout.decode()
+        self.assertRegex(report, r"case \.\.\. skipped: the module.* needs ")
+        self.assertIn("1 passed, 0 failed, 2 skipped\n", report)
+        suite = ElementTree.parse(self.folder / "report.xml").getroot()
+        self.assertEqual((suite.get("failures"), suite.get("skipped")), ("0", "2"))
+        self.assertEqual([[mark.tag for mark in case] for case in suite], [["skipped"], ["skipped"], []])
+        self.assertIn(f"skipped: {suite[0][0].get('message')}\n", report)
+
+    def test_a_skip_hides_no_failure(self):
+        for directives, message in [("; set x = i64:-1\n; expect out0 = i64:2", "on the CPU, 'out0'[0] is 1"),
+                                    ("; set x = i64:0", "no verdict"),
+                                    ("; set y = i64:1", "has no resource 'y'"),
+                                    ("; set x = i64:-1\n; expect out0 = i64:1\n; golden: asm", "--update writes it")]:
+            with self.subTest(message):
+                self.write("case.ll", f"{directives}\n{DEMANDING}")
+                report = self.command("ll2spv-test", ".", status=1).stdout.decode()
+                self.assertIn(message, report)
+                self.assertIn("0 passed, 1 failed\n", report)

@@ -110,7 +110,9 @@ def generate(rng, seed):
               "call void @all(ptr %operands, ptr %first, i32 %id)", "call void @all(ptr @folded, ptr %second, i32 125)",
               "ret void", "}"]
     inputs = b"".join(operand() for _ in range(3 * INVOCATIONS))
-    return Program(f"arithmetic-{seed}", "\n".join(lines) + "\n", ["--global", str(INVOCATIONS)], {"in": inputs})
+    # With every buffer set, the check makes one run and does not search for inputs.
+    buffers = {"in": inputs, "out": rng.randbytes(2 * len(operations) * SLOT * INVOCATIONS)}
+    return Program(f"arithmetic-{seed}", "\n".join(lines) + "\n", ["--global", str(INVOCATIONS)], buffers)
 
 
 if __name__ == "__main__":

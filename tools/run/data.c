@@ -34,7 +34,8 @@ static void read_numbers(Arena *arena, const char *text, CheckSetting *setting)
     ValueType type;
     const char *at = value_parse_type(text, &type);
     if (!at || *at != ':')
-        quit(CHECK_MISUSED, "the value of '%s' must be TYPE:v,v,... or zeros:BYTES or @FILE, not '%.40s'",
+        quit(CHECK_MISUSED,
+             "the value of '%s' must be TYPE:v,v,..., zeros:BYTES, @FILE, null or same:OTHER, not '%.40s'",
              setting->name, text);
     uint8_t *bytes = arena_allocate(arena, strlen(at), type.size);
     setting->bytes = bytes;
@@ -61,20 +62,58 @@ static void read_zeros(Arena *arena, const char *text, CheckSetting *setting)
     setting->bytes = arena_allocate(arena, setting->size, 1);
 }
 
-static CheckSetting read_setting(Arena *arena, Assignment assignment)
+/* Whether the name promises numbers in a format that the command neither reads nor writes. */
+static bool names_other_format(const char *path)
+{
+    static const char *const suffixes[] = {".bmp", ".csv",  ".exr", ".gif", ".gz",   ".h5", ".jpeg",
+                                           ".jpg", ".json", ".mat", ".npz", ".pkl",  ".pt", ".safetensors",
+                                           ".tif", ".tiff", ".tsv", ".txt", ".xlsx", ".zip"};
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
+        if (has_suffix(path, suffixes[i]))
+            return true;
+    }
+    return false;
+}
+
+/* A kernel may well hash or parse such a file, but not as floats. */
+static void question_other_format(const char *path, Use use, const char *name)
+{
+    const char *advice = "save its numbers with numpy.save(), or name it .bin if its bytes are meant";
+    if (use.element >= ELEMENT_F16)
+        quit(CHECK_REFUSED, "'%s' takes floats, and the format of '%s' is not read; %s", name, path, advice);
+    if (use.element != ELEMENT_I8)
+        fprintf(stderr, "warning: '%s' is not decoded, so '%s' gets its raw bytes; %s\n", path, name, advice);
+}
+
+/* An array is known by its contents too, since it may come through a pipe. So is a picture, but only for a
+ * texture, since a kernel may want the file itself. */
+static void read_setting_file(Arena *arena, const CheckJob *job, const char *path, CheckSetting *setting)
+{
+    setting->bytes = data_read_file(arena, path, &setting->size);
+    if (has_suffix(path, ".npy") || npy_has_magic(setting->bytes, setting->size)) {
+        Array array = npy_decode(arena, path, setting->bytes, setting->size);
+        array_fit(arena, &array, use_find(job, setting->name), setting);
+    } else if (has_suffix(path, ".png") || (picture_has_magic(setting->bytes, setting->size) &&
+                                            use_find(job, setting->name).is_texture)) {
+        picture_decode(arena, path, setting);
+    } else if (has_suffix(path, ".npz") || has_suffix(path, ".npy.gz")) {
+        quit(CHECK_REFUSED, "'%s' is an archive; unpack it, and give one .npy file", path);
+    } else if (names_other_format(path)) {
+        question_other_format(path, use_find(job, setting->name), setting->name);
+    }
+}
+
+static CheckSetting read_setting(Arena *arena, const CheckJob *job, Assignment assignment)
 {
     CheckSetting setting = {.name = assignment.name};
     const char *path = text_after(assignment.value, "@");
     const char *zeros = text_after(assignment.value, "zeros:");
-    if (!path) {
-        (zeros ? read_zeros : read_numbers)(arena, zeros ? zeros : assignment.value, &setting);
-        return setting;
-    }
-    setting.bytes = data_read_file(arena, path, &setting.size);
-    if (has_suffix(path, ".png"))
-        picture_decode(arena, path, &setting);
-    else if (has_suffix(path, ".npy"))
-        npy_decode(path, &setting);
+    if (path)
+        read_setting_file(arena, job, path, &setting);
+    else if (zeros)
+        read_zeros(arena, zeros, &setting);
+    else if (!check_parse_pointer(arena, assignment.value, &setting))
+        read_numbers(arena, assignment.value, &setting);
     return setting;
 }
 
@@ -82,7 +121,7 @@ CheckSetting *data_read_settings(Arena *arena, const Options *options)
 {
     CheckSetting *settings = NEW_ARRAY(arena, CheckSetting, options->settings.count);
     for (uint32_t i = 0; i < options->settings.count; i++)
-        settings[i] = read_setting(arena, options->settings.items[i]);
+        settings[i] = read_setting(arena, &options->job, options->settings.items[i]);
     for (uint32_t i = 0; i < options->extents.count; i++) {
         Assignment extent = options->extents.items[i];
         uint32_t after = options->settings.count;
@@ -93,21 +132,6 @@ CheckSetting *data_read_settings(Arena *arena, const Options *options)
         options_parse_sizes("--extent", extent.value, 'x', settings[after - 1].extent);
     }
     return settings;
-}
-
-void data_warn_of_float_widths(const CheckJob *job, const CheckReport *report)
-{
-    for (size_t i = 0; i < job->setting_count; i++) {
-        const CheckSetting *setting = &job->settings[i];
-        const Resource *resource = interface_find(report->interface, setting->name);
-        if (!resource)
-            continue;
-        ValueType given = value_type_of(setting->element);
-        ValueType used = value_type_of(report->buffers[resource - report->interface->resources].element);
-        if (given.kind == 'f' && used.kind == 'f' && given.size != used.size)
-            fprintf(stderr, "warning: '%s' is given an array of f%u, but its bytes are used as f%u\n",
-                    setting->name, 8 * given.size, 8 * used.size);
-    }
 }
 
 uint32_t data_find(const CheckReport *report, const char *name)
@@ -132,6 +156,8 @@ void data_save(Arena *arena, const Options *options, const CheckReport *report, 
     } else if (has_suffix(save.value, ".npy")) {
         npy_save(arena, save.value, buffer);
     } else {
+        if (names_other_format(save.value))
+            fprintf(stderr, "warning: '%s' gets raw bytes; name it .npy for an array\n", save.value);
         data_write_file(save.value, buffer->bytes, buffer->size);
     }
 }

@@ -8,11 +8,8 @@
 const char *data_read_file(Arena *arena, const char *path, size_t *size);
 void data_write_file(const char *path, const void *bytes, size_t size);
 
-/* From --set and --extent. */
+/* From --set and --extent. The job must have its program already. */
 CheckSetting *data_read_settings(Arena *arena, const Options *options);
-
-/* NumPy makes float64 unless it is told otherwise, and nothing converts it. */
-void data_warn_of_float_widths(const CheckJob *job, const CheckReport *report);
 
 /* The position of a resource that --save or --print names. */
 uint32_t data_find(const CheckReport *report, const char *name);

@@ -79,7 +79,6 @@ static void write_results(Command *command, const CheckReport *report)
 {
     const Options *options = &command->options;
     Arena *arena = &command->context.arena;
-    data_warn_of_float_widths(&options->job, report);
     bool is_quiet = options->is_quiet || report->verdict != CHECK_PASSED;
     for (uint32_t i = 0; i < options->saves.count; i++) {
         data_save(arena, options, report, options->saves.items[i]);
@@ -113,6 +112,7 @@ static void run(void *state)
         quit(CHECK_REFUSED, "out of memory");
     const CheckReport *report = check_report(command->check);
     fputs(report->message, stderr);
+    fputs(report->advice, stderr);
     if (report->buffers)
         write_results(command, report);
     if (report->is_device_busy) /* Releasing anything would wait for the work that timed out. */

@@ -1,10 +1,10 @@
 #include "npy.h"
 
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 
-#include "check/values.h"
 #include "data.h"
+#include "npy_header.h"
 #include "support/number.h"
 #include "support/text.h"
 
@@ -15,67 +15,74 @@ enum {
     VERSION_AT = sizeof MAGIC - 1,
     LENGTH_AT = VERSION_AT + 2,
     HEADER_MULTIPLE = 64,
-    LONGEST_HEADER = 1024,
+    NEWEST_VERSION = 3,
     RGBA = 4
 };
 
-/* The header is a Python dictionary. Returns the text of one value, or "". */
-static const char *find_field(const char *header, const char *key)
+bool npy_has_magic(const void *file, size_t size)
 {
-    const char *at = strstr(header, key);
-    return at ? at + strlen(key) + strspn(at + strlen(key), ": ") : "";
+    return size >= LENGTH_AT + 4 && memcmp(file, MAGIC, VERSION_AT) == 0;
 }
 
-/* Returns the number of elements, and the last three dimensions from the innermost. */
-static double read_shape(const char *text, unsigned long inner[3])
+static const uint8_t *swap_bytes(Arena *arena, const Array *array)
 {
-    double count = 1;
-    for (char *at = (char *)text + 1; *(at += strspn(at, ", ")) >= '0' && *at <= '9';) {
-        memmove(inner + 1, inner, 2 * sizeof *inner);
-        inner[0] = strtoul(at, &at, 10);
-        count *= (double)inner[0];
+    uint8_t *swapped = NEW_ARRAY(arena, uint8_t, array->size);
+    for (size_t i = 0; i < array->size; i++)
+        swapped[i] = array->bytes[i ^ (array->type.size - 1)];
+    return swapped;
+}
+
+/* In Fortran order the first axis runs fastest. NumPy chooses it unasked for a transposed array. */
+static const uint8_t *to_c_order(Arena *arena, const Array *array, const NpyHeader *header)
+{
+    uint8_t *ordered = NEW_ARRAY(arena, uint8_t, array->size);
+    for (uint64_t from = 0; from < header->item_count; from++) {
+        uint64_t rest = from;
+        uint64_t to = 0;
+        for (uint32_t axis = 0; axis < header->shape.count; axis++) {
+            uint64_t length = header->shape.items[axis];
+            to = to * length + rest % length;
+            rest /= length;
+        }
+        memcpy(ordered + to * header->item_size, array->bytes + from * header->item_size, header->item_size);
     }
-    return count;
+    fprintf(stderr, "note: '%s' is converted from Fortran order to C order; for columns, save a.ravel('F')\n",
+            array->path);
+    return ordered;
 }
 
-/* A parameter may be called `text`. */
-static bool names_texture(const char *name)
+static void find_extent(const NpyHeader *header, uint32_t extent[2])
 {
-    const char *number = text_after(name, "tex");
-    return number && *number && !number[strspn(number, "0123456789")];
+    uint32_t axes = header->shape.count;
+    for (uint32_t i = 0; i < 2 && i + 1 < axes && LIST_LAST(header->shape) == RGBA; i++)
+        extent[i] = (uint32_t)header->shape.items[axes - 2 - i];
 }
 
-void npy_decode(const char *path, CheckSetting *setting)
+Array npy_decode(Arena *arena, const char *path, const uint8_t *file, size_t size)
 {
-    const uint8_t *file = setting->bytes;
-    if (setting->size < LENGTH_AT + 4 || memcmp(file, MAGIC, VERSION_AT) != 0)
-        quit(CHECK_REFUSED, "'%s' is not a .npy file", path);
+    if (!npy_has_magic(file, size))
+        quit(CHECK_REFUSED, "'%s' is not a .npy file; write it with numpy.save(), or name raw bytes .bin",
+             path);
+    if (file[VERSION_AT] < 1 || file[VERSION_AT] > NEWEST_VERSION)
+        quit(CHECK_REFUSED, "'%s' has version %u of the .npy format, which is not known", path,
+             file[VERSION_AT]);
     uint32_t length_size = file[VERSION_AT] == 1 ? 2 : 4;
     uint64_t length = value_load(file + LENGTH_AT, length_size);
     uint64_t start = LENGTH_AT + length_size + length;
-    if (start > setting->size || length >= LONGEST_HEADER)
-        quit(CHECK_REFUSED, "the header of '%s' is cut short or too long", path);
-    char header[LONGEST_HEADER] = {0};
-    memcpy(header, file + LENGTH_AT + length_size, (size_t)length);
+    if (start > size)
+        quit(CHECK_REFUSED, "the header of '%s' is cut short", path);
+    const char *text = arena_string(arena, (const char *)file + LENGTH_AT + length_size, (size_t)length);
+    NpyHeader header = npy_header_parse(arena, path, text);
 
-    const char *type = find_field(header, "'descr'");
-    const char *shape = find_field(header, "'shape'");
-    bool is_plain = (text_after(type, "'<") || text_after(type, "'|")) && type[2] && strchr("iufb", type[2]);
-    if (!is_plain || *shape != '(' || !text_after(find_field(header, "'fortran_order'"), "False"))
-        quit(CHECK_REFUSED, "'%s' must hold little-endian numbers in C order", path);
-    unsigned long inner[3] = {0};
-    setting->bytes = file + start;
-    setting->size -= (size_t)start;
-    if (read_shape(shape, inner) * (double)strtoul(type + 3, NULL, 10) != (double)setting->size)
+    Array array = {.path = path, .bytes = file + start, .size = size - (size_t)start, .type = header.type};
+    if (header.item_count * header.item_size != array.size)
         quit(CHECK_REFUSED, "the data of '%s' does not have the size that its header gives", path);
-    if (names_texture(setting->name) && !text_after(type, "'<f4"))
-        quit(CHECK_REFUSED, "'%s' must hold float32 to be a texture", path);
-    if (type[2] == 'f' && type[3] && strchr("248", type[3]))
-        setting->element = value_element((uint32_t)(type[3] - '0'), true);
-    if (inner[0] == RGBA && inner[1] <= UINT32_MAX && inner[2] <= UINT32_MAX) {
-        setting->extent[0] = (uint32_t)inner[1];
-        setting->extent[1] = (uint32_t)inner[2];
-    }
+    if (header.is_big_endian)
+        array.bytes = swap_bytes(arena, &array);
+    if (header.is_fortran_order && header.shape.count > 1)
+        array.bytes = to_c_order(arena, &array, &header);
+    find_extent(&header, array.extent);
+    return array;
 }
 
 void npy_save(Arena *arena, const char *path, const CheckBuffer *buffer)

@@ -6,7 +6,12 @@
 
 #include "data.h"
 
-enum { CHANNELS = 4, MOST_TEXELS = 1 << 26 };
+enum { CHANNELS = 4, MOST_TEXELS = 1 << 26, SIGNATURE_BYTES = 8 };
+
+bool picture_has_magic(const void *file, size_t size)
+{
+    return size >= SIGNATURE_BYTES && png_sig_cmp(file, 0, SIGNATURE_BYTES) == 0;
+}
 
 void picture_decode(Arena *arena, const char *path, CheckSetting *setting)
 {

@@ -4,6 +4,8 @@
 
 #include "options.h"
 
+bool picture_has_magic(const void *file, size_t size);
+
 /* Turns the setting from a file into RGBA floats. Only the width is fixed, since the rows may be several
  * faces. */
 void picture_decode(Arena *arena, const char *path, CheckSetting *setting);

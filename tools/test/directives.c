@@ -253,9 +253,9 @@ static void read_lines(void *state)
 {
     Reader *reader = state;
     reader->source = read_source(reader, reader->path);
-    for (const char *line = reader->source.text; *line; line += *line == '\n') {
+    for (const char *line = reader->source.text; *line; line += text_after(line, "\r\n") ? 2 : *line != 0) {
         line += strspn(line, "\xEF\xBB\xBF \t");
-        size_t length = strcspn(line, "\n");
+        size_t length = strcspn(line, "\r\n");
         reader->line++;
         read_line(reader, line, length);
         line += length;

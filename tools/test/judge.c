@@ -58,7 +58,7 @@ static const char *judge_report(Runner *runner, Case *test, const CheckReport *r
     if (report->verdict == CHECK_NO_VERDICT && test->may_be_undefined)
         return NULL;
     if (report->verdict != CHECK_PASSED)
-        return text_format(runner->arena, "%s", report->message);
+        return text_format(runner->arena, "%s%s", report->message, report->advice);
     if (test->golden == GOLDEN_UNDEFINED)
         return "the run was expected to be undefined, but it is not\n";
     const char *problem = NULL;
