@@ -24,13 +24,7 @@ add_device_test(shaders ll2spv-test ${PROJECT_SOURCE_DIR}/shaders)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_device_test(commands ${Python3_EXECUTABLE} -B -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/commands)
-
-# Most of these tests' time is the driver's compiling, which a sanitizer slows down and does not check.
-set(property_options "")
-if(LL2SPV_SANITIZE)
-  set(property_options --dispatch-every 4)
-endif()
 foreach(name arithmetic counters graphs loops maths memory)
   add_device_test(property/${name} ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/property/${name}.py
-                  ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${property_options})
+                  ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 endforeach()

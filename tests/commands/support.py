@@ -1,6 +1,7 @@
 """What the tests of the commands share. LL2SPV_BIN is the folder that holds the commands."""
 
 import os
+import re
 import subprocess
 import tempfile
 import unittest
@@ -8,6 +9,8 @@ from pathlib import Path
 
 BIN = Path(os.environ["LL2SPV_BIN"])
 TESTS = Path(__file__).resolve().parent.parent
+# Lavapipe has every feature that these tests use.
+MISSING_FEATURE = re.compile(rb"error: the module's .* which is not enabled on (?!llvmpipe).*\n")
 
 STORE = """define void @main(ptr %out, i32 %x) {
 entry:
@@ -31,6 +34,8 @@ class CommandTest(unittest.TestCase):
 
     def command(self, name, *arguments, status=0, stdin=b""):
         done = subprocess.run([BIN / name, *arguments], cwd=self.folder, input=stdin, capture_output=True)
+        if status != 1 and MISSING_FEATURE.fullmatch(done.stderr):
+            self.skipTest(done.stderr.decode())
         self.assertEqual(done.returncode, status, (done.stdout + done.stderr).decode(errors="replace")[:2000])
         self.assertNotRegex(done.stdout + done.stderr, b"Validation (Error|Warning|Performance)|Sanitizer")
         return done

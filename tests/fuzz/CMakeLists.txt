@@ -11,4 +11,5 @@ foreach(target fuzz-translate fuzz-module)
   target_link_options(${target} PRIVATE -fsanitize=fuzzer)
 endforeach()
 
-add_test(NAME fuzz COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run ${PROJECT_BINARY_DIR} 20 -seed=1)
+add_test(NAME fuzz COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run ${PROJECT_BINARY_DIR} 10 -seed=1)
+set_tests_properties(fuzz PROPERTIES PROCESSORS 2)

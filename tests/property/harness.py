@@ -65,20 +65,18 @@ def dispatch(command):
     return None
 
 
-def check(program, runner, folder, uses_device):
+def check(program, runner, folder):
     """Returns the outcome and its reason. A run with no verdict fails too, since these programs are all defined."""
     path, options = write(program, folder)
     command = [runner / "ll2spv-run", path, "--entry", "main", "--timeout", "900", *options]
     try:
         run(runner / "ll2spv", path, "--entry", "main", "--validate", "-o", "/dev/null")
-        missing = dispatch(command) if uses_device else None
-        if missing or not uses_device:
+        missing = dispatch(command)
+        if missing:
             run(*command, "--on", "cpu")
     except Failure as failure:
         return "failed", str(failure)
-    if missing:
-        return "skipped", missing
-    return "passed" if uses_device else "passed on the CPU alone", None
+    return "skipped" if missing else "passed", missing
 
 
 def parse_options(count):
@@ -86,8 +84,6 @@ def parse_options(count):
     parser.add_argument("bin", type=Path, help="folder of ll2spv and ll2spv-run")
     parser.add_argument("--seed", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=count)
-    parser.add_argument("--dispatch-every", type=int, default=1, metavar="N",
-                        help="dispatch every Nth program; the others are validated and run on the CPU")
     parser.add_argument("--keep", type=Path, help="a folder in which to leave the programs")
     return parser.parse_args()
 
@@ -99,8 +95,7 @@ def main(generate, count):
     totals = Counter(passed=0, failed=0)
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
         def check_seed(seed):
-            return check(generate(random.Random(seed), seed), options.bin, options.keep or Path(scratch),
-                         (seed - options.seed) % options.dispatch_every == 0)
+            return check(generate(random.Random(seed), seed), options.bin, options.keep or Path(scratch))
 
         for seed, (outcome, reason) in zip(seeds, pool.map(check_seed, seeds)):
             totals[outcome] += 1

@@ -4,7 +4,8 @@
  * Mesa 22 folds x * 0 to 0, x + 0 to x and 0 - x to -x even when told to keep signed zeros, infinities and
  * NaN. It gives the zero in `c ? -1.0 : 0.0` the sign of the one. And it miscompiles a signed comparison of
  * an i32 extended to i64 with a constant, which may be one that only its own unrolling finds. It also
- * rounds a double to the nearest integer, or toward zero, as if it were a float. */
+ * rounds a double to the nearest integer, or toward zero, as if it were a float. Finally, it takes the loop
+ * in `i = k; do ... while (++i != k)` to make one trip. */
 #include "passes/passes.h"
 #include "support/number.h"
 
@@ -30,8 +31,20 @@ static bool are_one_and_opposite_zero(const IrValue *a, const IrValue *b)
     return (a->bits ^ b->bits) == float_encode(-1, bits) && (has_zero_lane(a) || has_zero_lane(b));
 }
 
+/* parameter + constant, tested for equality with a constant. */
+static bool tests_stepped_counter(const IrValue *test)
+{
+    if (test->op != IR_ICMP || (test->variant != IR_EQ && test->variant != IR_NE))
+        return false;
+    const IrValue *next = test->operands[0];
+    return test->operands[1]->op == IR_CONSTANT && next->op == IR_ADD &&
+           next->operands[0]->op == IR_PARAMETER && next->operands[1]->op == IR_CONSTANT;
+}
+
 bool risks_driver_fault(const IrValue *value)
 {
+    if (tests_stepped_counter(value))
+        return true;
     if (value->op == IR_SEXT)
         return true;
     if (value->op == IR_FTRUNC || value->op == IR_RINT)
@@ -107,6 +120,27 @@ static IrValue *round_from_floor(IrBuilder *builder, IrValue *x)
     return ir_select(builder, goes_up, ir_with_real(builder, IR_FADD, below, 1), below);
 }
 
+static bool may_receive(const IrValue *parameter, const IrValue *argument)
+{
+    const IrBlock *block = parameter->block;
+    uint32_t index = 0;
+    while (block->parameters.items[index] != parameter)
+        index++;
+    for (uint32_t i = 0; i < block->predecessor_count; i++) {
+        if (block->predecessors[i]->arguments.items[index] == argument)
+            return true;
+    }
+    return false;
+}
+
+static IrValue *test_before_step(IrBuilder *builder, const IrValue *test)
+{
+    IrValue *const *sum = test->operands[0]->operands;
+    return may_receive(sum[0], test->operands[1])
+               ? ir_icmp(builder, test->variant, sum[0], ir_sub(builder, test->operands[1], sum[1]))
+               : NULL;
+}
+
 static IrValue *lower_lanes(IrBuilder *builder, const IrValue *instruction)
 {
     IrValue *lanes[4];
@@ -123,6 +157,8 @@ static IrValue *lower(IrBuilder *builder, const IrValue *instruction)
 {
     if (!risks_driver_fault(instruction))
         return NULL;
+    if (instruction->op == IR_ICMP)
+        return test_before_step(builder, instruction);
     if (instruction->op == IR_SEXT)
         return extend_by_bias(builder, instruction->operands[0]);
     if (instruction->type->kind == TYPE_VECTOR)

@@ -3,8 +3,8 @@
  * loop. A phi in the merge block would keep it, but both drivers remove one whose sources are all the same.
  * So an uneven loop gets a *decoy*: an exit that is never taken, and that gives those phis another source.
  *
- *     header: odd = phi(1, odd + 2)
- *             if (odd == 0) break;
+ *     header: negative = phi(INT32_MIN, negative >> 1)
+ *             if (negative == 0) break;
  *             v = ...
  *             if (...) break;
  *     merge:  kept = phi(0, v)
@@ -79,14 +79,14 @@ static bool receives_computed_value(const IrBlock *merge)
 static IrValue *build_never(IrBuilder *builder, IrBlock *header)
 {
     builder->block = header;
-    IrValue *odd = ir_block_add_parameter(builder->module, header, builder->module->i32);
-    odd->name = "decoy";
-    IrValue *next = ir_with(builder, IR_ADD, odd, 2);
+    IrValue *negative = ir_block_add_parameter(builder->module, header, builder->module->i32);
+    negative->name = "decoy";
+    IrValue *next = ir_with(builder, IR_ASHR, negative, 1);
     for (uint32_t i = 0; i < header->predecessor_count; i++) {
         IrEdge *edge = header->predecessors[i];
-        ir_pass(builder, edge, ir_is_retreating(edge) ? next : ir_word(builder, 1));
+        ir_pass(builder, edge, ir_is_retreating(edge) ? next : ir_word(builder, INT32_MIN));
     }
-    return ir_icmp_with(builder, IR_EQ, odd, 0);
+    return ir_icmp_with(builder, IR_EQ, negative, 0);
 }
 
 /* Puts the decoy between the header, which only jumps, and the body. Appends the new blocks to `order`. */
