@@ -100,10 +100,11 @@ class Bytes(ArrayTest):
             with self.subTest(descr):
                 self.assert_given(doubling("double"), npy_file(descr, shape, data), data)
 
-    def test_a_buffer_of_several_types_takes_any_array(self):
+    def test_a_buffer_of_several_types_is_never_converted(self):
         mixed = kernel("%x = load float, ptr %in", "%p = getelementptr i32, ptr %in, i32 1", "%n = load i32, ptr %p",
                        "%y = sitofp i32 %n to float", "%z = fmul float %x, %y", "store float %z, ptr %out")
         self.assert_given(mixed, array("<i4", 0, 2), pack("<i4", 0, 2))
+        self.assert_given(mixed, array("<i8", 0, 2), pack("<i8", 0, 2), "warning: .* structured array")
 
     def test_a_copy_takes_any_array(self):
         copy = kernel("call void @llvm.memcpy.p0.p0.i32(ptr align 8 %out, ptr align 8 %in, i32 16, i1 false)")

@@ -112,6 +112,8 @@ static bool is_meant_as_it_is(const Array *array, Use use)
     ValueType taken = value_type_of(use.element);
     if (use.evidence == EVIDENCE_NONE || !given.kind || (given.kind == 'u' && given.size == 1))
         return true;
+    if (use.evidence == EVIDENCE_MIXED)
+        return use.mixture & 1U << value_element(given.size, is_float(given));
     if (given.size == taken.size)
         return is_float(given) == is_float(taken) || use.evidence == EVIDENCE_REGISTERS;
     /* A front end may pass a small struct as an integer. */
@@ -125,6 +127,14 @@ static bool is_ambiguous(const Array *array, Use use)
            (is_float(taken) && array->type.size == taken.size && may_be_float_bits(array));
 }
 
+static void warn(Arena *arena, const Array *array, const char *name, const char *taken, const char *remedy)
+{
+    fprintf(stderr,
+            "warning: the %s of '%s' is not converted, and '%s' uses its bytes as %s; save it %s, or with "
+            ".view('uint8') if its bytes are meant\n",
+            type_name(arena, array->type), array->path, name, taken, remedy);
+}
+
 void array_fit(Arena *arena, const Array *array, Use use, CheckSetting *setting)
 {
     if (use.is_texture && !is_float(array->type))
@@ -135,13 +145,10 @@ void array_fit(Arena *arena, const Array *array, Use use, CheckSetting *setting)
     if (is_meant_as_it_is(array, use))
         return;
     ValueType taken = value_type_of(use.element);
-    if (!is_ambiguous(array, use)) {
+    if (use.evidence == EVIDENCE_MIXED)
+        warn(arena, array, setting->name, "several other types", "as a structured array");
+    else if (is_ambiguous(array, use))
+        warn(arena, array, setting->name, type_name(arena, taken), "with .astype() to convert it");
+    else
         convert(arena, array, taken, setting);
-        return;
-    }
-    fprintf(stderr,
-            "warning: the %s of '%s' is not converted, and '%s' uses its bytes as %s; save the array with "
-            ".astype('%s') to convert it, or with .view('uint8') if its bytes are meant\n",
-            type_name(arena, array->type), array->path, setting->name, type_name(arena, taken),
-            type_name(arena, taken));
 }

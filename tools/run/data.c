@@ -23,10 +23,10 @@ const char *data_read_file(Arena *arena, const char *path, size_t *size)
     return copy;
 }
 
-void data_write_file(const char *path, const void *bytes, size_t size)
+void data_write_file(Arena *arena, const char *path, const void *bytes, size_t size)
 {
     if (!write_file(path, bytes, size))
-        quit(CHECK_REFUSED, "cannot write '%s': %s", path, strerror(errno));
+        fail_at(arena->context, 0, "cannot write '%s': %s", path, strerror(errno));
 }
 
 static void read_numbers(Arena *arena, const char *text, CheckSetting *setting)
@@ -158,6 +158,6 @@ void data_save(Arena *arena, const Options *options, const CheckReport *report, 
     } else {
         if (names_other_format(save.value))
             fprintf(stderr, "warning: '%s' gets raw bytes; name it .npy for an array\n", save.value);
-        data_write_file(save.value, buffer->bytes, buffer->size);
+        data_write_file(arena, save.value, buffer->bytes, buffer->size);
     }
 }

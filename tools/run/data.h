@@ -6,7 +6,9 @@
 
 /* Aligned for any number, and followed by a zero byte. */
 const char *data_read_file(Arena *arena, const char *path, size_t *size);
-void data_write_file(const char *path, const void *bytes, size_t size);
+
+/* Fails the arena's context instead, since by now there may be a device to release. */
+void data_write_file(Arena *arena, const char *path, const void *bytes, size_t size);
 
 /* From --set and --extent. The job must have its program already. */
 CheckSetting *data_read_settings(Arena *arena, const Options *options);

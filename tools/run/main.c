@@ -115,8 +115,6 @@ static void run(void *state)
     fputs(report->advice, stderr);
     if (report->buffers)
         write_results(command, report);
-    if (report->is_device_busy) /* Releasing anything would wait for the work that timed out. */
-        _Exit((int)report->verdict);
 }
 
 int main(int argument_count, char **arguments)
@@ -124,9 +122,13 @@ int main(int argument_count, char **arguments)
     guard_standard_output();
     Command command = {.argument_count = argument_count, .arguments = arguments};
     context_initialize(&command.context, SIZE_MAX / 2);
-    if (!context_try(&command.context, run, &command))
-        quit(CHECK_REFUSED, "%s", command.context.failure);
-    CheckVerdict verdict = command.check ? check_report(command.check)->verdict : CHECK_PASSED;
+    bool is_done = context_try(&command.context, run, &command);
+    if (!is_done)
+        fprintf(stderr, "error: %s\n", command.context.failure);
+    const CheckReport *report = command.check ? check_report(command.check) : &(CheckReport){0};
+    CheckVerdict verdict = is_done ? report->verdict : CHECK_REFUSED;
+    if (report->is_device_busy) /* Releasing anything would wait for the work that timed out. */
+        _Exit((int)verdict);
     check_destroy(command.check);
     ll2spv_device_destroy(command.device);
     context_release(&command.context);

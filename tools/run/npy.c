@@ -98,5 +98,5 @@ void npy_save(Arena *arena, const char *path, const CheckBuffer *buffer)
     text_append(&file, (char[]){1, 0, (char)length, 0}, 4);
     text_print(&file, "%-*s\n", length - 1, header);
     text_append(&file, (const char *)buffer->bytes, buffer->size);
-    data_write_file(path, file.characters.items, file.characters.count);
+    data_write_file(arena, path, file.characters.items, file.characters.count);
 }

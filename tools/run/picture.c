@@ -45,7 +45,7 @@ static void save(Arena *arena, const char *path, const Grid *grid, const uint8_t
     void *file = arena_allocate(arena, size, 1);
     if (!png_image_write_to_memory(&image, file, &size, 0, pixels, 0, NULL))
         quit(CHECK_REFUSED, "cannot write '%s': %s", path, image.message);
-    data_write_file(path, file, size);
+    data_write_file(arena, path, file, size);
 }
 
 void picture_save_output(Arena *arena, const char *path, const Grid *grid, const CheckBuffer *output,

@@ -125,8 +125,10 @@ static void follow_block(Search *search, const IrBlock *block)
 static Use conclude(const Search *search)
 {
     unsigned elements = search->floats | (search->floats && !search->has_arithmetic ? 0 : search->integers);
-    if (!is_power_of_two(elements) || elements == 1U << ELEMENT_UNKNOWN)
+    if (!elements || elements & 1U << ELEMENT_UNKNOWN)
         return (Use){0};
+    if (!is_power_of_two(elements))
+        return (Use){.evidence = EVIDENCE_MIXED, .mixture = elements};
     return (Use){.evidence = search->floats || search->has_arithmetic ? EVIDENCE_NUMBERS : EVIDENCE_BITS,
                  .element = trailing_zeros(elements)};
 }

@@ -5,7 +5,8 @@
 #include "check/check.h"
 
 typedef enum Evidence {
-    EVIDENCE_NONE,      /* It is accessed as several types, or as none. */
+    EVIDENCE_NONE,
+    EVIDENCE_MIXED,     /* It is accessed as several types. */
     EVIDENCE_BITS,      /* Integers that are only copied or masked, which may be the bits of anything. */
     EVIDENCE_REGISTERS, /* A shader's 32-bit words: floats, unless it chooses to read one as an integer. */
     EVIDENCE_NUMBERS,   /* Floats, a declared type, or integers that take part in arithmetic. */
@@ -14,6 +15,7 @@ typedef enum Evidence {
 typedef struct Use {
     Evidence evidence;
     Element element;
+    unsigned mixture;    /* The set of Elements, in place of `element`, if it is mixed. */
     uint32_t value_size; /* In bytes, if it is a parameter that is passed by value. */
     bool is_texture;
 } Use;
