@@ -44,12 +44,12 @@ static Grade grade_of(const Attempt *attempt)
     return attempt_is_good(attempt) ? GRADE_GOOD : GRADE_DEFINED;
 }
 
-/* How many things the attempt saw that are not in `seen`. With no `seen`, how many it saw. */
+/* How many things the attempt saw that are not in `seen`. */
 static uint32_t count_new(const Check *check, const Attempt *attempt, const uint8_t *seen)
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < check->sites->all.count; i++)
-        count += (uint32_t)__builtin_popcount(attempt->job.probes[i].seen & ~(seen ? seen[i] : 0));
+        count += (uint32_t)__builtin_popcount(attempt->job.probes[i].seen & ~seen[i]);
     return count;
 }
 
@@ -79,7 +79,9 @@ static bool is_plain(const Check *check, const Attempt *attempt)
 
 static double merit_of(const Check *check, const Attempt *attempt)
 {
-    double coverage = count_new(check, attempt, NULL);
+    double coverage = 0;
+    for (uint32_t i = 0; i < check->sites->all.count; i++)
+        coverage += __builtin_popcountll(attempt->job.probes[i].seen & low_mask(SEEN_ALWAYS_SHIFT));
     return 4 * attempt->is_telling + 2 * is_plain(check, attempt) +
            (attempt_is_good(attempt) ? 1 + coverage / (coverage + 1) : attempt->quality);
 }

@@ -13,6 +13,10 @@ typedef enum SiteKind {
 /* What a way in sees. A loop is repeated once its back edge has been taken three times in a row. */
 enum { SEEN_TAKEN = 1, SEEN_REPEATED = 2, REPEATED_TRIPS = 3 };
 
+/* A comparison that has only ever been below, or only above, sees this many bits higher as well. Results such
+ * as "is any of them?" show a fault only in such a run. */
+enum { SEEN_ALWAYS_SHIFT = 4 };
+
 typedef struct Site {
     SiteKind kind;
     const IrBlock *block;   /* The one that it is in, or leads to. */

@@ -51,3 +51,12 @@ void probes_attach(const Machine *machine, Step *step)
     step->probed_action = step->action;
     step->action = step->op == IR_CALL ? probe_group_id : probe_comparison;
 }
+
+void probes_finish(const Machine *machine)
+{
+    for (uint32_t i = 0; i < machine->job.sites->all.count; i++) {
+        uint8_t *seen = &machine->job.probes[i].seen;
+        if (machine->job.sites->all.items[i].kind == SITE_COMPARISON && (*seen == IR_LT || *seen == IR_GT))
+            *seen |= *seen << SEEN_ALWAYS_SHIFT;
+    }
+}

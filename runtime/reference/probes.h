@@ -10,4 +10,7 @@ Probe *probes_find(const Machine *machine, const void *site);
 /* Makes a decoded step report to its probe, if it has one. */
 void probes_attach(const Machine *machine, Step *step);
 
+/* Adds what can be told only from a whole run. */
+void probes_finish(const Machine *machine);
+
 #endif

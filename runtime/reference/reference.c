@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "reference/memory.h"
+#include "reference/probes.h"
 #include "reference/schedule.h"
 
 enum { GENERATED_SIZE_MULTIPLE = 4 };
@@ -42,6 +43,7 @@ static void run_dispatch(void *state)
     Machine *machine = state;
     prepare(machine);
     schedule_run(machine);
+    probes_finish(machine);
     settle_generated_resources(machine);
 }
 
