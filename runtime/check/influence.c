@@ -117,7 +117,7 @@ const bool *influence_on(Influence *influence, const IrValue *subject)
 {
     influence->query++;
     if (subject)
-        add_lead(influence, ir_has(subject, OP_ACCESSES) ? subject->operands[0] : subject, false);
+        add_lead(influence, subject, false);
     return follow_leads(influence);
 }
 

@@ -23,7 +23,7 @@ typedef enum Grade { GRADE_STOPPED, GRADE_DEFINED, GRADE_GOOD, GRADE_COUNT } Gra
 typedef struct Failure {
     const Attempt *example;
     uint32_t count;
-    uint32_t reach; /* The most ways in that any of them took. */
+    const Attempt *furthest; /* The one that took the most ways in. */
 } Failure;
 
 typedef struct Search {
@@ -59,11 +59,13 @@ static void add_seen(const Check *check, const Attempt *attempt, uint8_t *seen)
         seen[i] |= attempt->job.probes[i].seen;
 }
 
-static uint32_t count_ways_in(const Check *check, const Attempt *attempt)
+/* Those that it took and that are not in `seen`, which may be NULL. */
+static uint32_t count_ways_in(const Check *check, const Attempt *attempt, const uint8_t *seen)
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < check->sites->all.count; i++)
-        count += check->sites->all.items[i].kind == SITE_WAY_IN && attempt->job.probes[i].seen;
+        count += check->sites->all.items[i].kind == SITE_WAY_IN && attempt->job.probes[i].seen &&
+                 !(seen && seen[i]);
     return count;
 }
 
@@ -97,10 +99,12 @@ static void note_failure(Search *search, const Attempt *attempt, bool is_general
                                               failure[index].example->outcome.status != outcome->status))
         index++;
     if (index == search->failures.count)
-        LIST_PUSH(search->check->arena, search->failures, (Failure){.example = attempt});
+        LIST_PUSH(search->check->arena, search->failures,
+                  ((Failure){.example = attempt, .furthest = attempt}));
     failure = &search->failures.items[index];
     failure->example = is_general ? attempt : failure->example;
-    failure->reach = MAXIMUM(failure->reach, count_ways_in(search->check, attempt));
+    if (count_ways_in(search->check, attempt, NULL) > count_ways_in(search->check, failure->furthest, NULL))
+        failure->furthest = attempt;
     failure->count++;
 }
 
@@ -291,11 +295,13 @@ static const Attempt *choose_failure(const Search *search)
     uint64_t highest = 0;
     for (uint32_t i = 0; i < search->failures.count; i++) {
         const Failure *failure = &search->failures.items[i];
-        uint64_t rank = (uint64_t)weights[failure->example->outcome.status] << 60 |
-                        (uint64_t)failure->reach << 24 | failure->count;
-        bool went_further = !search->best || failure->reach > count_ways_in(search->check, search->best);
-        chosen = went_further && rank > highest ? failure->example : chosen;
-        highest = went_further ? MAXIMUM(highest, rank) : highest;
+        uint64_t reach = count_ways_in(search->check, failure->furthest, search->seen[GRADE_DEFINED]);
+        uint64_t rank =
+            (uint64_t)weights[failure->example->outcome.status] << 60 | reach << 24 | failure->count;
+        if ((reach || !search->best) && rank > highest) {
+            chosen = failure->example;
+            highest = rank;
+        }
     }
     return chosen;
 }

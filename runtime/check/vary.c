@@ -144,13 +144,15 @@ static bool is_goal(const Site *site, const Probe *probes, uint8_t seen)
     return (seen & IR_ORDERED) != IR_ORDERED;
 }
 
+/* Without `seen`, what the parent itself has not done: a conjunction needs one run to do several things. */
 static const Site *choose_goal(Variation *variation, const uint8_t *seen)
 {
     const Sites *sites = variation->check->sites;
     const Site *goal = NULL;
     uint32_t candidates = 0;
     for (uint32_t i = 0; i < sites->all.count; i++) {
-        if (is_goal(&sites->all.items[i], variation->parent->job.probes, seen[i]) &&
+        const Probe *probes = variation->parent->job.probes;
+        if (is_goal(&sites->all.items[i], probes, seen ? seen[i] : probes[i].seen) &&
             replaces_choice(variation, &candidates))
             goal = &sites->all.items[i];
     }
@@ -187,7 +189,9 @@ Attempt *vary_attempt(const Check *check, const Attempt *parent, const uint8_t *
     Attempt *child = attempt_copy(check, parent);
     Variation variation = {check, parent, &child->generator.recipe, number, check->job.seed};
     bool has_stopped = parent->outcome.status != REFERENCE_DONE;
-    const Site *goal = has_stopped ? NULL : choose_goal(&variation, seen);
+    const Site *goal = has_stopped || draw(&variation, 3) == 0 ? NULL : choose_goal(&variation, seen);
+    if (!goal && !has_stopped)
+        goal = choose_goal(&variation, NULL);
     if (check->grid_count > 1 && draw(&variation, 8) == 0) {
         variation.recipe->grid = &check->grids[draw(&variation, check->grid_count)];
     } else if (!goal || draw(&variation, 4) == 0 || !aim_at(&variation, goal)) {

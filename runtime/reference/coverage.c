@@ -9,14 +9,21 @@ static void add_site(Arena *arena, Sites *sites, const void *key, Site site)
     LIST_PUSH(arena, sites->all, site);
 }
 
+static bool is_telling_number(const IrValue *instruction)
+{
+    IrOp op = instruction->op;
+    if (op != IR_CALL)
+        return (op == IR_AND || op == IR_OR || op == IR_SELECT) && instruction->type->bits == 1;
+    Builtin builtin = builtin_of(instruction);
+    return builtin.id == BUILTIN_SYSTEM_VALUE && builtin.variant == SYSTEM_GROUP_ID;
+}
+
 static void add_instruction(Arena *arena, Sites *sites, const IrValue *instruction)
 {
-    Builtin builtin = builtin_of(instruction);
     bool compares = instruction->op == IR_ICMP || instruction->op == IR_FCMP;
-    Site site = {compares ? SITE_COMPARISON : SITE_GROUP_ID, instruction->block, instruction, NULL,
+    Site site = {compares ? SITE_COMPARISON : SITE_NUMBER, instruction->block, instruction, NULL,
                  sites->all.count};
-    if (compares ? ir_scalar_bits(instruction->operands[0]->type) <= 64
-                 : builtin.id == BUILTIN_SYSTEM_VALUE && builtin.variant == SYSTEM_GROUP_ID)
+    if (compares ? ir_scalar_bits(instruction->operands[0]->type) <= 64 : is_telling_number(instruction))
         add_site(arena, sites, instruction, site);
 }
 

@@ -7,7 +7,7 @@
 typedef enum SiteKind {
     SITE_WAY_IN,     /* An edge, or the start of a function. */
     SITE_COMPARISON, /* It sees the IrPredicate bit of each relation that its operands have. */
-    SITE_GROUP_ID,   /* It sees IR_EQ for 0, and IR_GT for any other. */
+    SITE_NUMBER,     /* A group's id, or a condition made of others. It sees IR_EQ for 0, and else IR_GT. */
 } SiteKind;
 
 /* What a way in sees. A loop is repeated once its back edge has been taken three times in a row. */

@@ -4,6 +4,13 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+static const IrValue *subject_of(const Step *step)
+{
+    if (!step)
+        return NULL;
+    return ir_ops[step->op].properties & OP_ACCESSES ? step->source->operands[0] : step->source;
+}
+
 void machine_stop(Machine *machine, ReferenceStatus status, const char *format, ...)
 {
     char reason[MESSAGE_CAPACITY / 2];
@@ -13,7 +20,7 @@ void machine_stop(Machine *machine, ReferenceStatus status, const char *format, 
     va_end(arguments);
 
     machine->outcome->status = status;
-    machine->outcome->subject = machine->step ? machine->step->source : NULL;
+    machine->outcome->subject = subject_of(machine->step);
     Position position = machine->step ? machine->step->position : machine->job.entry->symbol->position;
     if (status == REFERENCE_REFUSED || !machine->invocation || machine->invocation_count == 1)
         fail_at(machine->context, position, "%s", reason);

@@ -36,7 +36,7 @@ static void probe_comparison(Machine *machine, const Step *step)
     step->probed_action(machine, step);
 }
 
-static void probe_group_id(Machine *machine, const Step *step)
+static void probe_number(Machine *machine, const Step *step)
 {
     step->probed_action(machine, step);
     step->probe->seen |= cells_of(machine, &step->result)->bits ? IR_GT : IR_EQ;
@@ -44,12 +44,11 @@ static void probe_group_id(Machine *machine, const Step *step)
 
 void probes_attach(const Machine *machine, Step *step)
 {
-    bool may_be_site = step->op == IR_ICMP || step->op == IR_FCMP || step->op == IR_CALL;
-    step->probe = may_be_site ? probes_find(machine, step->source) : NULL;
+    step->probe = probes_find(machine, step->source);
     if (!step->probe)
         return;
     step->probed_action = step->action;
-    step->action = step->op == IR_CALL ? probe_group_id : probe_comparison;
+    step->action = step->op == IR_ICMP || step->op == IR_FCMP ? probe_comparison : probe_number;
 }
 
 void probes_finish(const Machine *machine)

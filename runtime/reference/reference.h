@@ -81,7 +81,7 @@ typedef struct ReferenceOutcome {
     ReferenceStatus status;
     Position position; /* With `message`, why the run is not done. */
     char message[MESSAGE_CAPACITY];
-    const IrValue *subject; /* The instruction that stopped it, or the operand of a branch. May be NULL. */
+    const IrValue *subject; /* The address, condition or instruction that stopped it. May be NULL. */
     bool is_race;
     const Resource *too_small; /* If it stopped at an access past the end of this... */
     uint64_t size_needed;      /* ...the size at which it would not have. */

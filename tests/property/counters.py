@@ -73,7 +73,8 @@ def generate(rng, seed):
         lines += loop(rng, number)
     words = [(rng.choice(EDGES) + rng.randint(-3, 9)) % 2**32 for _ in range(128)]
     return Program(f"counters-{seed}", "\n".join(lines) + "\nret void\n}\n",
-                   ["--global", "64", "--set", f"fuel=i32:{FUEL}"], {"in": struct.pack("<128I", *words)})
+                   ["--global", "64", "--set", f"fuel=i32:{FUEL}"],
+                   {"in": struct.pack("<128I", *words), "out": bytes(64 * 8 * LOOPS)})
 
 
 if __name__ == "__main__":

@@ -137,7 +137,7 @@ def generate(rng, seed):
     inputs = struct.pack("<64I", *(rng.getrandbits(32) for _ in range(64)))
     options = ["--global", "64", "--local", "32", "--set", f"n=i32:{rng.randrange(2, 6)}"]
     return Program(f"loops-{seed}", Writer(rng).function(), options,
-                   {"in": inputs, "sums": bytes(256), "own": bytes(256)})
+                   {"in": inputs, "sums": bytes(256), "own": bytes(256), "out": bytes(256 * VARIABLES)})
 
 
 if __name__ == "__main__":

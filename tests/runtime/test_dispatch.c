@@ -46,6 +46,29 @@ static void runs_and_follows_changes(ll2spv_device *device)
     scale_destroy(&scale);
 }
 
+static void points_into_buffers(ll2spv_device *device)
+{
+    Scale scale = scale_create(device, "scale");
+    for (uint32_t start = 0; start < 3; start++) {
+        EXPECT_OK(ll2spv_dispatch_set_pointer(scale.dispatch, "values", scale.values,
+                                              sizeof(uint32_t) * start, &error));
+        EXPECT_OK(run(scale.dispatch));
+        EXPECT(read_word(scale.output, 63) == 3 * (63 + start));
+    }
+    EXPECT_OK(ll2spv_dispatch_set_pointer(scale.dispatch, "values", scale.values, 6, &error));
+    EXPECT_REFUSED(run(scale.dispatch), ARGUMENT, "starts 6 bytes into its buffer");
+    EXPECT_OK(ll2spv_dispatch_set_buffer(scale.dispatch, "values", scale.values, &error));
+    EXPECT_OK(run(scale.dispatch));
+    EXPECT(read_word(scale.output, 63) == 189);
+
+    EXPECT_REFUSED(ll2spv_dispatch_set_pointer(scale.dispatch, "values", scale.values, 1 << 20, &error),
+                   ARGUMENT, "past");
+    EXPECT_REFUSED(ll2spv_dispatch_set_pointer(scale.dispatch, "values", NULL, 4, &error), ARGUMENT, "past");
+    EXPECT_REFUSED(ll2spv_dispatch_set_pointer(scale.dispatch, "output", NULL, 0, &error), ARGUMENT,
+                   "takes a buffer");
+    scale_destroy(&scale);
+}
+
 static void provides_its_own_buffers(ll2spv_device *device)
 {
     ll2spv_module *module = load_shader("state", STATE_RECORDS);
@@ -155,6 +178,7 @@ int main(void)
     for (uint32_t flags = 0; flags <= LL2SPV_DEVICE_FORCE_STAGING; flags++) {
         ll2spv_device *device = open_device(flags);
         runs_and_follows_changes(device);
+        points_into_buffers(device);
         provides_its_own_buffers(device);
         runs_newer_spirv(device, "scale-1.5", VK_API_VERSION_1_2);
         runs_newer_spirv(device, "scale-1.6", VK_API_VERSION_1_3);
