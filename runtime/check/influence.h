@@ -10,8 +10,7 @@ typedef struct Influence Influence;
 Influence *influence_analyze(Arena *arena, const Entry *entry);
 
 /* These give a flag for each resource, which lasts until the next call. A buffer counts where its contents
- * do, or where its address is used as a number. Of an access, `subject` stands for the address. It may be
- * NULL. */
+ * do, or where its address is used as a number. `subject` may be NULL. */
 const bool *influence_on(Influence *influence, const IrValue *subject);
 const bool *influence_on_addresses(Influence *influence);
 

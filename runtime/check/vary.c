@@ -192,6 +192,9 @@ Attempt *vary_attempt(const Check *check, const Attempt *parent, const uint8_t *
     const Site *goal = has_stopped || draw(&variation, 3) == 0 ? NULL : choose_goal(&variation, seen);
     if (!goal && !has_stopped)
         goal = choose_goal(&variation, NULL);
+    if (!attempt_is_good(parent) && draw(&variation, 4) == 0)
+        return attempt_create(check, variation.recipe->grid,
+                              (Ingredient){.profile = draw(&variation, PROFILE_COUNT), .salt = number});
     if (check->grid_count > 1 && draw(&variation, 8) == 0) {
         variation.recipe->grid = &check->grids[draw(&variation, check->grid_count)];
     } else if (!goal || draw(&variation, 4) == 0 || !aim_at(&variation, goal)) {
