@@ -130,7 +130,7 @@ void dispatch_on_device(Check *check, bool is_timed)
     forget_last_run(check);
     if (!check->dispatch)
         require_feature(check, ll2spv_dispatch_create(check->device, check->module, &check->dispatch, &error),
-                      &error);
+                        &error);
     /* The last group may be partial only if the runtime chooses the size, and it then plans the same grid. */
     const uint32_t *local = grid->global[0] % grid->local[0] == 0 ? grid->local : NULL;
     check_require(check,

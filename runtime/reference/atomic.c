@@ -191,12 +191,11 @@ static void fence(Machine *machine, const Step *step)
     races_fence(machine);
 }
 
-/* Replaces `value`, which `result` is a copy of, by what is to be stored in its place. */
-static void update(Machine *machine, const Step *step, Place place, Contention known, IrType *type,
-                   Cell *value)
+/* Replaces `value` by what is to be stored in its place. */
+static void update(Machine *machine, unsigned kind, Place place, Contention known, IrType *type, Cell *value)
 {
     static const Cell one[WIDEST_CELLS] = {{.bits = 1}};
-    unsigned kind = kind_of(step);
+    const Step *step = machine->step;
     const Layout *layout = layout_of(&machine->layouts, type);
     const Cell *operand = step->operand_count > 1 ? cells_of(machine, &step->operands[1]) : one;
     Cell old = *value;
@@ -232,7 +231,7 @@ static void access_atomically(Machine *machine, const Step *step)
     object_load(machine, place, layout, value);
     copy_cells(result, value, MINIMUM(step->result.cell_count, layout->count));
     if (kind != ATOMIC_LOAD) {
-        update(machine, step, place, known, type, value);
+        update(machine, kind, place, known, type, value);
         object_store(machine, place, layout, value);
     }
     if (known.is_contended)

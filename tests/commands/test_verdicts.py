@@ -70,8 +70,8 @@ class Verdicts(CommandTest):
         self.assertIn("--global 1", report)
 
     def test_the_input_to_blame_is_named(self):
-        report = self.check("kernel void k(global int *out, uint key, int other) { out[key * key == 289 ? 0 : -1] = other; }",
-                            "--set", "out=zeros:4", status=4)
+        source = "kernel void k(global int *out, uint key, int x) { out[key * key == 1522756 ? 0 : -1] = x; }"
+        report = self.check(source, "--set", "out=zeros:4", status=4)
         self.assertIn("--set key=i32:VALUE\n", report)
 
     def test_a_buffer_that_is_too_small_is_named(self):

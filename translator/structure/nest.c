@@ -216,7 +216,7 @@ static void take(Nester *nester, const Scope *scope, Route route, Jump *jump)
  * for it. */
 static void emit_side_exit(Nester *nester, IrValue *condition, IrBlock *if_true, IrBlock *if_false)
 {
-    if (if_true == if_false) {
+    if (if_true && if_true == if_false) {
         leave_for(nester, if_true);
         return;
     }
