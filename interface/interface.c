@@ -34,6 +34,7 @@ const Field interface_resource_fields[] = {
     {"parameter", offsetof(Resource, parameter), NO_NUMBER, NULL},
     {"binding", offsetof(Resource, binding), NO_NUMBER, NULL},
     {"specialization", offsetof(Resource, specialization), NO_NUMBER, NULL},
+    {"place_specialization", offsetof(Resource, place_specialization), NO_NUMBER, NULL},
     {"identity", offsetof(Resource, identity), 0, NULL},
     {"offset", offsetof(Resource, offset), 0, NULL},
     {"size", offsetof(Resource, size), 0, NULL},

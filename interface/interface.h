@@ -102,12 +102,13 @@ typedef enum TextureShape {
 typedef enum Stage { STAGE_COMPUTE, STAGE_VERTEX, STAGE_FRAGMENT } Stage;
 
 typedef struct Resource {
-    const char *name;        /* A parameter without one has its number. */
-    uint32_t kind;           /* ResourceKind */
-    uint32_t parameter;      /* Optional: its position among the entry's parameters. */
-    uint32_t binding;        /* Optional. */
-    uint32_t specialization; /* Optional: the id of the first of its specialisation constants. */
-    uint32_t identity;       /* The default of a buffer's first constant, or 0 if it has no constants. */
+    const char *name;              /* A parameter without one has its number. */
+    uint32_t kind;                 /* ResourceKind */
+    uint32_t parameter;            /* Optional: its position among the entry's parameters. */
+    uint32_t binding;              /* Optional. */
+    uint32_t specialization;       /* Optional. */
+    uint32_t place_specialization; /* Optional: the first of the constants that say where it is. */
+    uint32_t identity; /* The default of a buffer's first constant, or 0 if it has no constants. */
     uint32_t offset;
     uint32_t size;         /* The bytes that it needs, whatever the dispatch... */
     uint32_t stride;       /* ...and for each invocation, in the order x + width * (y + height * z). */

@@ -58,6 +58,12 @@ static bool is_float(const WrittenValue *value)
     return value->is_float || value->cell.note.kind == NOTE_RANGE;
 }
 
+bool compare_is_bounded(const WrittenValue *value)
+{
+    const Note *note = &value->cell.note;
+    return note->kind == NOTE_RANGE && note->low < note->high;
+}
+
 static void compare_written(const Comparer *comparer, const WrittenValue *value)
 {
     Tally *tally = comparer->tally;
@@ -66,9 +72,8 @@ static void compare_written(const Comparer *comparer, const WrittenValue *value)
         mark_pixel(comparer, value->offset, PIXEL_LEFT_OUT);
         return;
     }
-    const Note *note = &value->cell.note;
     tally->compared++;
-    tally->bounded += note->kind == NOTE_RANGE && note->low < note->high;
+    tally->bounded += compare_is_bounded(value);
     tally->not_numbers += is_float(value) && isnan(float_decode(value->cell.bits, 8 * value->size));
     if (!reference_allows(value, value_load(comparer->actual + value->offset, value->size)))
         note_difference(comparer, value, true);
@@ -104,7 +109,7 @@ static void describe_value(Text *text, const WrittenValue *value, uint64_t bits)
 static void describe_allowance(Text *text, const WrittenValue *value)
 {
     const Note *note = &value->cell.note;
-    if (note->kind == NOTE_RANGE && note->low < note->high)
+    if (compare_is_bounded(value))
         text_print(text, ", which allows %.*g to %.*g", value->size > 4 ? 17 : 9, note->low,
                    value->size > 4 ? 17 : 9, note->high);
     else if (note->kind == NOTE_NONE && value->cell.undefined)
@@ -114,8 +119,7 @@ static void describe_allowance(Text *text, const WrittenValue *value)
 static void describe_expectation(Text *text, const Tally *tally)
 {
     if (tally->record_size) {
-        text_print(text,
-                   " on Vulkan, but the CPU has no record of %u bytes to match the one there, in any place",
+        text_print(text, " on Vulkan, but the CPU has no record of %u bytes to match the one there",
                    tally->record_size);
         return;
     }

@@ -18,7 +18,7 @@ typedef LIST(Record) RecordList;
 Expected multiset_expect(Arena *arena, const Machine *run, uint32_t resource)
 {
     ReferenceBuffer buffer = reference_buffer(run, resource);
-    Expected expected = {.bytes = buffer.after, .size = buffer.size, .unit = 1};
+    Expected expected = {.bytes = buffer.after, .end = buffer.size, .unit = 1};
     WrittenValue value;
     for (uint32_t done = 0; reference_next_value(run, resource, done, &value);
          done = value.offset + value.size) {
@@ -29,33 +29,55 @@ Expected multiset_expect(Arena *arena, const Machine *run, uint32_t resource)
     return expected;
 }
 
-/* The offset within the record of the first thing in `actual` that it does not allow, or NO_NUMBER. A value
- * that only starts in the record allows anything. */
-static uint32_t find_difference(const Record *expected, const uint8_t *actual)
+/* A value that only starts in the record allows anything. */
+static bool allows(const Record *expected, const uint8_t *actual)
 {
     const WrittenValue *value = expected->inexact;
     uint32_t values_left = expected->inexact_count;
     for (uint32_t at = 0; at < expected->size;) {
         if (!values_left || value->offset != expected->offset + at) {
             if (actual[at] != expected->bytes[at])
-                return at;
+                return false;
             at++;
             continue;
         }
         if (at + value->size <= expected->size &&
             !reference_allows(value, value_load(actual + at, value->size)))
-            return at;
+            return false;
         at += value++->size;
         values_left--;
     }
-    return NO_NUMBER;
+    return true;
 }
 
-uint32_t multiset_first_difference(const Expected *expected, const uint8_t *actual)
+void multiset_narrow(Expected *expected, uint32_t first, uint32_t end)
 {
-    return find_difference(
-        &(Record){expected->bytes, 0, expected->size, expected->inexact.items, expected->inexact.count},
-        actual);
+    expected->first = first;
+    expected->end = end;
+    for (; expected->inexact.count && expected->inexact.items->offset < first; expected->inexact.count--)
+        expected->inexact.items++;
+}
+
+/* Takes the next `size` bytes, or what is left, from the range. */
+static Record take_record(Expected *rest, uint32_t size)
+{
+    Record record = {rest->bytes + rest->first, rest->first, MINIMUM(size, rest->end - rest->first),
+                     rest->inexact.items, rest->inexact.count};
+    multiset_narrow(rest, rest->first + record.size, rest->end);
+    record.inexact_count -= rest->inexact.count;
+    return record;
+}
+
+bool multiset_mark_differences(const Expected *expected, const uint8_t *actual, bool *places)
+{
+    bool has_new = false;
+    for (Expected rest = *expected; rest.first < rest.end;) {
+        Record record = take_record(&rest, rest.unit);
+        bool *place = &places[record.offset / rest.unit];
+        if (!*place && !allows(&record, actual + record.offset))
+            has_new = *place = true;
+    }
+    return has_new;
 }
 
 /* From the last byte, so that little-endian numbers that are close sort close together. */
@@ -97,8 +119,7 @@ static bool has_partner(const Record *record, uint32_t place, const RecordList *
     for (uint32_t i = 0; i < others->count; i++) {
         uint32_t step = i % 2 ? others->count - (i + 1) / 2 : i / 2;
         const Record *other = &others->items[((uint64_t)place + step) % others->count];
-        if ((record->inexact_count ? find_difference(record, other->bytes)
-                                   : find_difference(other, record->bytes)) == NO_NUMBER)
+        if (record->inexact_count ? allows(record, other->bytes) : allows(other, record->bytes))
             return true;
     }
     return false;
@@ -123,15 +144,11 @@ uint32_t multiset_find_stray(Arena *scratch, const Expected *expected, const uin
     RecordList exact = {0};
     RecordList inexact = {0};
     RecordList found = {0};
-    uint32_t values_done = 0;
-    for (uint32_t at = 0, size = 0; at < expected->size; at += size) {
-        size = MINIMUM(at < layout.start ? layout.start : layout.size, expected->size - at);
-        Record record = {.bytes = expected->bytes + at, .offset = at, .size = size};
-        for (;
-             values_done < expected->inexact.count && expected->inexact.items[values_done].offset < at + size;
-             values_done++)
-            record.inexact = record.inexact_count++ ? record.inexact : &expected->inexact.items[values_done];
-        bool is_in_place = find_difference(&record, actual + at) == NO_NUMBER;
+    for (Expected rest = *expected; rest.first < rest.end;) {
+        uint32_t at = rest.first;
+        Record record = take_record(&rest, at < layout.start ? layout.start : layout.size);
+        uint32_t size = record.size;
+        bool is_in_place = allows(&record, actual + at);
         if (size != layout.size && !is_in_place)
             return at;
         if (size != layout.size || (is_in_place && !record.inexact_count))

@@ -7,7 +7,7 @@
 /* What a run left in one resource. */
 typedef struct Expected {
     const uint8_t *bytes;
-    uint32_t size;
+    uint32_t first, end;        /* The offsets that are of interest: at first, all. */
     uint32_t unit;              /* The size of its largest scalar. */
     LIST(WrittenValue) inexact; /* Those for which other bits are allowed too, in order. */
 } Expected;
@@ -19,8 +19,12 @@ typedef struct RecordLayout {
 
 Expected multiset_expect(Arena *arena, const Machine *run, uint32_t resource);
 
-/* The offset of the first byte or value of `actual` that is not allowed where it is, or NO_NUMBER. */
-uint32_t multiset_first_difference(const Expected *expected, const uint8_t *actual);
+/* Moves on to a later range. */
+void multiset_narrow(Expected *expected, uint32_t first, uint32_t end);
+
+/* Marks each place of `unit` bytes that holds in `actual` what is not allowed there. Returns whether any of
+ * them was not marked yet. */
+bool multiset_mark_differences(const Expected *expected, const uint8_t *actual, bool *places);
 
 /* The offset of a record of `actual` that no order accounts for, or NO_NUMBER. Inexact records need only be
  * allowed by some record and to allow some, so this never refuses what is right. */

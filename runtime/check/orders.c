@@ -1,6 +1,6 @@
 /* Judges results that differ from a run whose atomics came in one order. The reference runs in many others,
- * to learn what of each buffer does not depend on the order: all of it, or its records but not their places.
- * The device is then held to that. */
+ * to learn what of each buffer does not depend on the order: some of its places, or the records in a stretch
+ * of it but not their places. The device is then held to that. */
 #include "check/attempt.h"
 #include "check/multiset.h"
 #include "check/values.h"
@@ -47,77 +47,169 @@ static SampleList run_other_orders(Check *check)
     return samples;
 }
 
-static uint32_t find_stray(Check *check, const Expected *expected, const uint8_t *actual, RecordLayout layout)
+/* One resource whose contents on the device differ from the reference's. */
+typedef struct Dispute {
+    Check *check;
+    SampleList samples;
+    uint32_t resource;
+    const uint8_t *actual;
+    Expected expected;
+    bool *varies; /* By place of `expected.unit` bytes. */
+    uint32_t first_varying;
+
+    /* The second half of the samples found no further place that varies, so the rest are taken not to. That
+     * is not so where, say, one invocation of many marks its own place. */
+    bool is_settled;
+} Dispute;
+
+static void find_varying_places(Dispute *dispute)
 {
-    arena_reset(&check->context.scratch);
-    return multiset_find_stray(&check->context.scratch, expected, actual, layout);
+    uint32_t unit = dispute->expected.unit;
+    uint32_t count = (dispute->expected.end + unit - 1) / unit;
+    dispute->varies = NEW_ARRAY(dispute->check->arena, bool, count);
+    dispute->is_settled = true;
+    for (uint32_t i = 0; i < dispute->samples.count; i++) {
+        const uint8_t *sample = dispute->samples.items[i][dispute->resource];
+        if (multiset_mark_differences(&dispute->expected, sample, dispute->varies) &&
+            2 * i >= dispute->samples.count)
+            dispute->is_settled = false;
+    }
+    dispute->first_varying = NO_NUMBER;
+    for (uint32_t i = count; i-- > 0;)
+        dispute->first_varying = dispute->varies[i] ? i * unit : dispute->first_varying;
 }
 
-static bool holds_in_all(Check *check, const Expected *expected, SampleList samples, uint32_t resource,
-                         RecordLayout layout)
+static Tally compare_steady_places(const Dispute *dispute)
 {
-    for (uint32_t i = 0; i < samples.count; i++) {
-        if (find_stray(check, expected, samples.items[i][resource], layout) != NO_NUMBER)
+    const Expected *expected = &dispute->expected;
+    uint8_t *masked = arena_copy(dispute->check->arena, dispute->actual, expected->end);
+    for (uint32_t at = 0; at < expected->end; at++)
+        masked[at] = dispute->varies[at / expected->unit] ? expected->bytes[at] : masked[at];
+    Tally tally = {0};
+    compare_resource(dispute->check, dispute->check->reference, dispute->resource, masked, NULL, &tally);
+    return tally;
+}
+
+static Tally leave_out_varying_places(const Dispute *dispute, Tally tally)
+{
+    WrittenValue value;
+    for (uint32_t done = 0; reference_next_value(dispute->check->reference, dispute->resource, done, &value);
+         done = value.offset + value.size) {
+        if (!dispute->varies[value.offset / dispute->expected.unit] || !reference_constrains(&value))
+            continue;
+        tally.compared--;
+        tally.bounded -= compare_is_bounded(&value);
+        tally.left_out++;
+    }
+    return tally;
+}
+
+/* A run that assumes no order may still know some of it. */
+static Tally compare_without_order(const Dispute *dispute, Tally in_order)
+{
+    ReferenceJob job = attempt_repeat(dispute->check);
+    ReferenceOutcome outcome;
+    job.order = ORDER_ANY;
+    Machine *run = reference_run(&job, &outcome);
+    Tally tally = {.left_out = run ? 0 : in_order.compared + in_order.left_out};
+    if (run)
+        compare_resource(dispute->check, run, dispute->resource, dispute->actual, NULL, &tally);
+    reference_destroy(run);
+    return tally;
+}
+
+static uint32_t find_stray(const Dispute *dispute, const Expected *range, const uint8_t *actual,
+                           RecordLayout layout)
+{
+    arena_reset(&dispute->check->context.scratch);
+    return multiset_find_stray(&dispute->check->context.scratch, range, actual, layout);
+}
+
+static bool holds_in_all(const Dispute *dispute, RecordLayout layout)
+{
+    for (uint32_t i = 0; i < dispute->samples.count; i++) {
+        if (find_stray(dispute, &dispute->expected, dispute->samples.items[i][dispute->resource], layout) !=
+            NO_NUMBER)
             return false;
     }
     return true;
 }
 
 /* The largest records that every order keeps whole. They have no size if even the scalars change. */
-static RecordLayout find_records(Check *check, const Expected *expected, SampleList samples,
-                                 uint32_t resource, uint32_t first_varying)
+static RecordLayout find_records(const Dispute *dispute)
 {
-    RecordLayout scalars = {0, expected->unit};
-    if (!holds_in_all(check, expected, samples, resource, scalars))
+    uint32_t unit = dispute->expected.unit;
+    RecordLayout scalars = {0, unit};
+    if (!holds_in_all(dispute, scalars))
         return (RecordLayout){0};
-    for (uint32_t size = LONGEST_RECORD * expected->unit; size > expected->unit; size -= expected->unit) {
-        const RecordLayout layouts[] = {{0, size},
-                                        {first_varying % size / expected->unit * expected->unit, size}};
+    for (uint32_t size = LONGEST_RECORD * unit; size > unit; size -= unit) {
+        const RecordLayout layouts[] = {{0, size}, {dispute->first_varying % size, size}};
         for (size_t i = 0; i < COUNT_OF(layouts); i++) {
-            if (holds_in_all(check, expected, samples, resource, layouts[i]))
+            if (holds_in_all(dispute, layouts[i]))
                 return layouts[i];
         }
     }
     return scalars;
 }
 
-/* A run that assumes no order may still know some of it. */
-static Tally compare_without_order(Check *check, uint32_t resource, const Tally *in_order)
+/* A stretch, such as one bucket of a sort, ends where every order has had the same records so far. Sums of
+ * their hashes tell. */
+static uint32_t find_stray_by_stretch(const Dispute *dispute, RecordLayout layout)
 {
-    ReferenceJob job = attempt_repeat(check);
-    ReferenceOutcome outcome;
-    job.order = ORDER_ANY;
-    Machine *run = reference_run(&job, &outcome);
-    Tally tally = {.left_out = run ? 0 : in_order->compared + in_order->left_out};
-    if (run)
-        compare_resource(check, run, resource, check->buffers[resource].bytes, NULL, &tally);
-    reference_destroy(run);
-    return tally;
+    uint64_t *balances = NEW_ARRAY(dispute->check->arena, uint64_t, dispute->samples.count);
+    Expected stretch = dispute->expected;
+    uint32_t start = layout.start;
+    uint32_t stray = NO_NUMBER;
+    for (uint32_t at = start; stray == NO_NUMBER && at + layout.size <= dispute->expected.end;
+         at += layout.size) {
+        uint64_t expected = hash_bytes((const char *)stretch.bytes + at, layout.size);
+        bool is_balanced = true;
+        for (uint32_t i = 0; i < dispute->samples.count; i++) {
+            const uint8_t *sample = dispute->samples.items[i][dispute->resource];
+            balances[i] +=
+                hash_mix(0, hash_bytes((const char *)sample + at, layout.size)) - hash_mix(0, expected);
+            is_balanced &= !balances[i];
+        }
+        if (!is_balanced)
+            continue;
+        multiset_narrow(&stretch, start, at + layout.size);
+        stray = find_stray(dispute, &stretch, dispute->actual, layout);
+        start = stretch.end;
+    }
+    return stray;
 }
 
-static Tally judge_resource(Check *check, SampleList samples, uint32_t resource, Tally tally)
+static Tally judge_records(const Dispute *dispute, RecordLayout layout, Tally tally)
 {
-    Expected expected = multiset_expect(check->arena, check->reference, resource);
-    uint32_t first_varying = NO_NUMBER;
-    for (uint32_t i = 0; i < samples.count; i++) {
-        uint32_t offset = multiset_first_difference(&expected, samples.items[i][resource]);
-        first_varying = MINIMUM(first_varying, offset);
-    }
-    if (first_varying == NO_NUMBER)
-        return tally;
-    RecordLayout layout = find_records(check, &expected, samples, resource, first_varying);
-    if (!layout.size)
-        return compare_without_order(check, resource, &tally);
-    const uint8_t *actual = check->buffers[resource].bytes;
-    uint32_t stray = find_stray(check, &expected, actual, layout);
+    uint32_t stray = find_stray(dispute, &dispute->expected, dispute->actual, layout);
+    if (stray == NO_NUMBER && dispute->is_settled)
+        stray = find_stray_by_stretch(dispute, layout);
     tally.differences = stray != NO_NUMBER;
     if (tally.differences) {
         tally.record_size = layout.size;
         tally.expected.offset = stray;
-        tally.expected.size = MINIMUM(tally.expected.size, expected.size - stray);
-        tally.actual = value_load(actual + stray, tally.expected.size);
+        tally.expected.size = MINIMUM(tally.expected.size, dispute->expected.end - stray);
+        tally.actual = value_load(dispute->actual + stray, tally.expected.size);
     }
     return tally;
+}
+
+static Tally judge_resource(Check *check, SampleList samples, uint32_t resource, Tally in_order)
+{
+    Dispute dispute = {.check = check,
+                       .samples = samples,
+                       .resource = resource,
+                       .actual = check->buffers[resource].bytes,
+                       .expected = multiset_expect(check->arena, check->reference, resource)};
+    find_varying_places(&dispute);
+    Tally steady = compare_steady_places(&dispute);
+    if (dispute.is_settled && steady.differences)
+        return steady;
+    RecordLayout layout = find_records(&dispute);
+    if (layout.size)
+        return judge_records(&dispute, layout, in_order);
+    return dispute.is_settled ? leave_out_varying_places(&dispute, steady)
+                              : compare_without_order(&dispute, in_order);
 }
 
 Tally orders_compare(Check *check)

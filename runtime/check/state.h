@@ -87,6 +87,7 @@ void dispatch_on_device(Check *check, bool is_timed);
 void compare_resource(const Check *check, const Machine *run, uint32_t resource, const uint8_t *actual,
                       uint8_t *pixels, Tally *tally);
 bool compare_is_result(const Check *check, uint32_t resource);
+bool compare_is_bounded(const WrittenValue *value);
 void tally_add(Tally *total, Tally part);
 
 /* Stops unless `buffers` is what the reference allows, and adds to the report's counts. */

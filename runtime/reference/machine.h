@@ -83,6 +83,7 @@ typedef struct Invocation {
 typedef struct Moment {
     uint32_t earlier[2];
     uint32_t precedes; /* The latest moment that it was found to happen before. */
+    uint32_t follows;  /* One that was found to happen before it. */
 } Moment;
 
 /* Moments are numbered from 1. See races.c. */
@@ -92,7 +93,7 @@ typedef struct Clock {
     bool has_graph; /* Otherwise the rest is not kept. */
     LIST(Moment) moments;
     uint32_t barrier, arrivals; /* These follow all before the last barrier, and before the next so far. */
-    uint32_t searched_to;
+    LIST(uint32_t) frontier;    /* Found to happen before `now`, but not yet searched from. */
 } Clock;
 
 /* Floats that are added in any order. See atomic.c. */

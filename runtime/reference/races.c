@@ -4,8 +4,7 @@
  *
  * Atomics can order it too. For that, moments form a graph in which each has up to two earlier ones that
  * happen before it. A release or an acquire starts a new moment, and further ones join what a barrier or an
- * atomic location has gathered. The graph is searched only for a use that is not plainly ordered, so unlike
- * vector clocks it costs a constant for each atomic. */
+ * atomic location has gathered. The graph is searched only for a use that is not plainly ordered. */
 #include "reference/races.h"
 
 #include "reference/memory.h"
@@ -17,7 +16,7 @@ static uint32_t add_moment(Machine *machine, uint32_t first, uint32_t second)
         machine_stop(machine, REFERENCE_TOO_LONG, "the dispatch passes too many barriers");
     if (clock->has_graph) {
         LIST_RESERVE(&machine->arena, clock->moments, (size_t)clock->latest + 1);
-        clock->moments.items[clock->latest] = (Moment){{first, second}, 0};
+        clock->moments.items[clock->latest] = (Moment){.earlier = {first, second}};
     }
     return clock->latest;
 }
@@ -27,9 +26,10 @@ static uint32_t join(Machine *machine, uint32_t first, uint32_t second)
     return first && second && first != second ? add_moment(machine, first, second) : MAXIMUM(first, second);
 }
 
-static void move_on(Machine *machine, uint32_t first, uint32_t second)
+static void move_on(Machine *machine, uint32_t after)
 {
-    machine->clock.now = machine->clock.searched_to = add_moment(machine, first, second);
+    machine->clock.now = add_moment(machine, after, 0);
+    machine->clock.frontier.count = 0;
 }
 
 void races_begin_group(Machine *machine)
@@ -41,7 +41,7 @@ void races_begin_group(Machine *machine)
 
 void races_begin_turn(Machine *machine)
 {
-    move_on(machine, machine->clock.barrier, 0);
+    move_on(machine, machine->clock.barrier);
     machine->clock.turn_start = machine->clock.now;
 }
 
@@ -66,7 +66,7 @@ void races_fence(Machine *machine)
     if (!machine->clock.has_graph)
         return;
     invocation->released = join(machine, machine->clock.now, invocation->observed);
-    move_on(machine, invocation->released, 0);
+    move_on(machine, invocation->released);
 }
 
 /* A read-modify-write adds to what its location has gathered, and a store starts afresh. */
@@ -84,17 +84,39 @@ void races_synchronize(Machine *machine, Place place, bool reads, bool writes, b
         location->released = join(machine, reads ? location->released : 0, invocation->released);
 }
 
-/* Edges lead to lower numbers, so one sweep down from now marks all that happens before it. */
-static bool happens_before(Clock *clock, uint32_t moment)
+static void reach(Machine *machine, uint32_t moment)
 {
+    Clock *clock = &machine->clock;
+    if (clock->moments.items[moment].precedes == clock->now)
+        return;
+    clock->moments.items[moment].precedes = clock->now;
+    LIST_PUSH(&machine->arena, clock->frontier, moment);
+    machine_charge(machine, 1, 0);
+}
+
+/* Edges lead to lower numbers, so the search stops at `earlier`. The next from this moment goes on from
+ * there, and one from a later moment can stop at the answer that this one leaves. */
+static bool happens_before(Machine *machine, uint32_t earlier)
+{
+    Clock *clock = &machine->clock;
     Moment *moments = clock->moments.items;
-    moments[clock->now].precedes = clock->now;
-    for (; clock->searched_to > moment; clock->searched_to--) {
-        const Moment *later = &moments[clock->searched_to];
-        for (int i = 0; later->precedes == clock->now && i < 2; i++)
-            moments[later->earlier[i]].precedes = clock->now;
+    reach(machine, clock->now);
+    bool is_found = moments[earlier].precedes == clock->now;
+    for (uint32_t i = 0; !is_found && i < clock->frontier.count;) {
+        uint32_t next = clock->frontier.items[i];
+        is_found = next == earlier || moments[next].follows == earlier;
+        if (is_found || next < earlier) {
+            i++;
+            continue;
+        }
+        clock->frontier.items[i] = LIST_LAST(clock->frontier);
+        clock->frontier.count--;
+        reach(machine, moments[next].earlier[0]);
+        reach(machine, moments[next].earlier[1]);
     }
-    return moments[moment].precedes == clock->now;
+    if (is_found)
+        moments[moments[clock->now].earlier[0]].follows = earlier;
+    return is_found;
 }
 
 static bool is_concurrent(const Clock *clock, uint32_t moment)
@@ -105,7 +127,7 @@ static bool is_concurrent(const Clock *clock, uint32_t moment)
 
 static bool is_synchronized(Machine *machine, uint32_t moment)
 {
-    return machine->clock.has_graph && happens_before(&machine->clock, moment);
+    return machine->clock.has_graph && happens_before(machine, moment);
 }
 
 static bool is_atomic(Use use)

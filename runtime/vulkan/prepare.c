@@ -116,8 +116,9 @@ static ll2spv_status prepare_pointer(ll2spv_dispatch *dispatch, uint32_t index, 
     Setting *setting = &dispatch->settings[index];
     Pointee pointee = pointers_find(dispatch, index);
     if (resource->identity) {
-        pipeline_set_constant(&dispatch->pipeline, resource->specialization, pointee.identity);
-        pipeline_set_constant(&dispatch->pipeline, resource->specialization + 1, (uint32_t)pointee.offset);
+        pipeline_set_constant(&dispatch->pipeline, resource->place_specialization, pointee.identity);
+        pipeline_set_constant(&dispatch->pipeline, resource->place_specialization + 1,
+                              (uint32_t)pointee.offset);
     }
     if (resource->access == ACCESS_NONE)
         return LL2SPV_OK;
@@ -141,8 +142,8 @@ static void plan_slices(ll2spv_dispatch *dispatch)
     dispatch->slices =
         slices_plan(interface, &dispatch->grid, range < MOST_SCRATCH_BYTES ? range : MOST_SCRATCH_BYTES);
     const Resource *scratch = interface_at_binding(interface, BINDING_SCRATCH);
-    for (uint32_t axis = 0; scratch && scratch->specialization != NO_NUMBER && axis < 3; axis++)
-        pipeline_set_constant(&dispatch->pipeline, scratch->specialization + axis,
+    for (uint32_t axis = 0; scratch && scratch->place_specialization != NO_NUMBER && axis < 3; axis++)
+        pipeline_set_constant(&dispatch->pipeline, scratch->place_specialization + axis,
                               dispatch->slices.spans[axis]);
 }
 

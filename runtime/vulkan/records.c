@@ -203,7 +203,9 @@ static const char *resource_fault(const Interface *interface, const Resource *re
     if (resource->kind == RESOURCE_GLOBALS && interface->data_size > resource->size)
         return "is smaller than its first contents";
     if (!is_optional_constant(interface, resource->specialization) ||
-        (resource->identity && (resource->kind != RESOURCE_BUFFER || resource->specialization == NO_NUMBER)))
+        !is_optional_constant(interface, resource->place_specialization) ||
+        (resource->identity &&
+         (resource->kind != RESOURCE_BUFFER || resource->place_specialization == NO_NUMBER)))
         return "has a wrong specialisation constant";
     if (resource->access == ACCESS_NONE)
         return NULL;

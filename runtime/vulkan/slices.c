@@ -18,7 +18,7 @@ static uint64_t count_invocations(const Slices *slices, const Grid *grid)
 Slices slices_plan(const Interface *interface, const Grid *grid, uint64_t most_bytes)
 {
     const Resource *scratch = interface_at_binding(interface, BINDING_SCRATCH);
-    uint64_t stride = scratch && scratch->specialization != NO_NUMBER ? scratch->stride : 0;
+    uint64_t stride = scratch && scratch->place_specialization != NO_NUMBER ? scratch->stride : 0;
     Slices slices = {.spans = {WHOLE_SPAN, WHOLE_SPAN, WHOLE_SPAN}};
     for (int axis = 3; axis-- > 0;) {
         uint32_t *span = &slices.spans[axis];

@@ -43,7 +43,8 @@ class Verdicts(CommandTest):
         self.compile(source, "forwards.ll", "-O2")
         backwards = source.replace("((int)get_global_id(0))", "((int)(get_global_size(0) - 1 - get_global_id(0)))")
         self.compile(backwards, "backwards.ll", "-O2")
-        for kernel in ("append", "append_inexact", "tickets", "running_total", "last_one_sums"):
+        for kernel in ("append", "append_inexact", "tickets", "ticket_and_item", "buckets", "elect", "mark_one",
+                       "running_total", "last_one_sums"):
             with self.subTest(kernel):
                 self.command("ll2spv", "backwards.ll", "-e", kernel, "-o", "backwards.spv")
                 self.command("ll2spv-run", "forwards.ll", "-e", kernel, "--module", "backwards.spv")

@@ -47,8 +47,9 @@ def loop(rng, number):
     guard = mostly(rng, None, [(f"{n}.start", f"{n}.first"), (f"{n}.first", 0), (f"{n}.first", f"{n}.start")])
     enters = f"icmp {rng.choice(PREDICATES)} i64 {guard[0]}, {guard[1]}" if guard else "or i1 true, true"
     lines += [f"{n}.enters = {enters}",
-              f"br label {n}.before", f"l{number}.before:", f"br i1 {n}.enters, label {n}.head, label {n}.after",
-              f"l{number}.head:"]
+              f"{n}.slot = getelementptr [{LOOPS} x i64], ptr %out, i32 %id, i32 {number}",
+              f"br label {n}.before", f"l{number}.before:", f"store i64 1, ptr {n}.slot",
+              f"br i1 {n}.enters, label {n}.head, label {n}.after", f"l{number}.head:"]
     phis = [f"{n}.limit = phi i64 [{n}.first, {n}.before], [{n}.{mostly(rng, 'second', ['first'])}, {n}.latch]",
             f"{n}.i = phi i64 [{n}.start, {n}.before], [{n}.next, {n}.latch]",
             f"{n}.hash = phi i64 [0, {n}.before], [{n}.sum, {n}.latch]",
@@ -58,10 +59,9 @@ def loop(rng, number):
     rng.shuffle(sides)
     tests = [f"icmp {mostly(rng, 'ne', PREDICATES)} i64 {sides[0]}, {sides[1]}", f"icmp ne i32 {n}.left, 0"]
     rng.shuffle(tests)
-    # The store keeps the two tests from being merged into one condition, which would bound nothing.
+    # The stores keep the blocks apart. Merged into one condition, the two tests would bound nothing.
     return lines + phis + use(rng, n, mostly(rng, f"{n}.i", [f"{n}.limit"])) + [
         f"{n}.next = add i64 {n}.i, {mostly(rng, 1, [1, 2, 7, -1, 2**30])}", f"{n}.left = sub i32 {n}.fuel, 1",
-        f"{n}.slot = getelementptr [{LOOPS} x i64], ptr %out, i32 %id, i32 {number}",
         f"{n}.stays = {tests[0]}", f"br i1 {n}.stays, label {n}.latch, label {n}.after",
         f"l{number}.latch:", f"store i64 {n}.sum, ptr {n}.slot",
         f"{n}.repeats = {tests[1]}", f"br i1 {n}.repeats, label {n}.head, label {n}.after", f"l{number}.after:"]

@@ -21,6 +21,7 @@ class Writer:
         self.allocas = [f"%v{index}" for index in range(VARIABLES)]
         self.loops = []  # The labels to break and to continue to.
         self.synchronizes = rng.random() < 0.6
+        self.has_array = rng.random() < 0.5
         self.ends_at_barrier = rng.random() < 0.3
 
     def name(self):
@@ -39,11 +40,16 @@ class Writer:
         self.lines.append(f"br label {label}")
         self.start(label)
 
+    def place(self):
+        if self.has_array and self.rng.random() < 0.3:
+            return self.compute(f"getelementptr i32, ptr %array, i32 {self.rng.choice(['%cell', '1', '2'])}")
+        return f"%v{self.rng.randrange(VARIABLES)}"
+
     def variable(self):
-        return self.compute(f"load i32, ptr %v{self.rng.randrange(VARIABLES)}")
+        return self.compute(f"load i32, ptr {self.place()}")
 
     def assign(self, value):
-        self.lines.append(f"store i32 {value}, ptr %v{self.rng.randrange(VARIABLES)}")
+        self.lines.append(f"store i32 {value}, ptr {self.place()}")
 
     def element(self, buffer, index):
         return self.compute(f"getelementptr i32, ptr %{buffer}, i32 {self.compute(f'and i32 {index}, 63')}")
@@ -124,12 +130,21 @@ class Writer:
         self.run_into("%end")
         if self.ends_at_barrier:
             self.lines.append("call void @barrier(i32 1)")
+        for index in range(3):
+            cell = self.compute(f"load i32, ptr {self.compute(f'getelementptr i32, ptr %array, i32 {index}')}")
+            mixed = self.compute(f"xor i32 {cell}, {self.compute(f'load i32, ptr %v{index}')}")
+            self.lines.append(f"store i32 {mixed}, ptr %v{index}")
         for index in range(VARIABLES):
             place = self.compute(f"getelementptr [{VARIABLES} x i32], ptr %out, i32 %id, i32 {index}")
             self.lines.append(f"store i32 {self.compute(f'load i32, ptr %v{index}')}, ptr {place}")
-        head = ["define void @main(ptr %in, ptr %out, ptr %sums, ptr %own, i32 %n) {", "entry:",
+        head = ["declare i32 @get_local_size(i32)",
+                "define void @main(ptr %in, ptr %out, ptr %sums, ptr %own, i32 %n) {", "entry:",
                 *(f"{name} = alloca i32" for name in self.allocas),
-                "%id = call i32 @get_global_id(i32 0)", "%vector = lshr i32 %id, 3"]
+                "%array = alloca [3 x i32]", "store [3 x i32] [i32 4, i32 5, i32 6], ptr %array",
+                "%id = call i32 @get_global_id(i32 0)", "%vector = lshr i32 %id, 3",
+                # Zero, which the driver finds and the translator does not, so the array is the driver's to promote.
+                "%size = call i32 @get_local_size(i32 1)",
+                "%cell = sub i32 %size, 1"]
         return "\n".join(head + [line for line in self.lines if line] + ["ret void", "}", ""])
 
 

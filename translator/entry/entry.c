@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "entry/choose.h"
+#include "entry/ordering.h"
 #include "entry/survey.h"
 #include "support/number.h"
 #include "support/text.h"
@@ -26,6 +27,7 @@ static Resource *add_resource(Describer *describer, ResourceKind kind, const cha
                            .binding = binding,
                            .parameter = NO_NUMBER,
                            .specialization = NO_NUMBER,
+                           .place_specialization = NO_NUMBER,
                            .maximum_size = NO_NUMBER};
     return resource;
 }
@@ -244,6 +246,7 @@ Entry *entry_describe(IrModule *module, const ll2spv_options *options)
                              .fence_specialization = NO_NUMBER};
     Describer describer = {.entry = entry, .survey = survey_entry(entry), .module = module};
     describe_resources(&describer);
+    entry->needs_ordering = ordering_can_matter(entry);
     if (interface->stage == STAGE_COMPUTE) {
         memcpy(interface->local_size, entry->function->local_size, sizeof interface->local_size);
         interface->default_global = entry->is_shader || describer.survey->reads_id ? DEFAULT_INVOCATIONS : 1;

@@ -10,9 +10,6 @@ typedef struct Surveyor {
     bool has_constructors;
     bool *is_reached; /* By symbol. */
     LIST(IrSymbol *) unvisited;
-    bool has_atomics;
-    bool *is_atomic; /* By value. */
-    IrAtomic update; /* What the atomic operations so far all do. An exchange stands for none. */
 } Surveyor;
 
 static void reach(Surveyor *surveyor, IrSymbol *symbol)
@@ -39,40 +36,6 @@ static void survey_constant(Surveyor *surveyor, const IrValue *value)
         reach(surveyor, value->symbol->definition);
     for (uint32_t i = 0; i < value->operand_count; i++)
         survey_constant(surveyor, value->operands[i]);
-}
-
-static bool is_atomic(const IrValue *instruction, const Builtin *builtin)
-{
-    return instruction->op == IR_ATOMIC || instruction->op == IR_CMPXCHG ||
-           instruction->flags & (FLAG_ATOMIC | FLAG_VOLATILE) || builtin->id == BUILTIN_ATOMIC ||
-           builtin->id == BUILTIN_ATOMIC_COMPARE_EXCHANGE || builtin->id == BUILTIN_ATOMIC_LOAD ||
-           builtin->id == BUILTIN_ATOMIC_STORE;
-}
-
-/* An invocation can rely on another's ordering only after it has seen what the other did. And the host can
- * tell the order from what is left in memory only if the operations do not commute. So there is no need for
- * any if they are all of one kind, such as a histogram's additions, and none has its result used. */
-static void survey_atomic(Surveyor *surveyor, const IrValue *instruction, const Builtin *builtin)
-{
-    static const bool commutes[ATOMIC_COUNT] = {
-        [ATOMIC_ADD] = true,  [ATOMIC_SUB] = true,  [ATOMIC_AND] = true,  [ATOMIC_OR] = true,
-        [ATOMIC_XOR] = true,  [ATOMIC_SMAX] = true, [ATOMIC_SMIN] = true, [ATOMIC_UMAX] = true,
-        [ATOMIC_UMIN] = true, [ATOMIC_FADD] = true, [ATOMIC_FSUB] = true, [ATOMIC_FMAX] = true,
-        [ATOMIC_FMIN] = true};
-    IrAtomic update = instruction->op == IR_ATOMIC    ? instruction->variant
-                      : builtin->id == BUILTIN_ATOMIC ? builtin->variant
-                                                      : ATOMIC_EXCHANGE;
-    surveyor->entry->needs_ordering |=
-        !commutes[update] || (surveyor->update != ATOMIC_EXCHANGE && surveyor->update != update);
-    surveyor->update = update;
-    surveyor->is_atomic[instruction->id] = surveyor->has_atomics = true;
-}
-
-static void note_atomic_use(void *state, IrValue **use, IrBlock *block)
-{
-    const Surveyor *surveyor = state;
-    (void)block;
-    surveyor->entry->needs_ordering |= surveyor->is_atomic[(*use)->id];
 }
 
 static void survey_use(void *state, IrValue **use, IrBlock *block)
@@ -114,8 +77,9 @@ static void note_axis(Entry *entry, const IrValue *call, Builtin builtin)
         entry->dimensions = MAXIMUM(entry->dimensions, (uint32_t)axis + 1);
 }
 
-static void survey_call(Surveyor *surveyor, const IrValue *call, Builtin builtin)
+static void survey_call(Surveyor *surveyor, const IrValue *call)
 {
+    Builtin builtin = builtin_of(call);
     Entry *entry = surveyor->entry;
     Survey *survey = surveyor->survey;
     Export export;
@@ -168,17 +132,12 @@ static void survey_function(Surveyor *surveyor, IrSymbol *symbol)
         IrBlock *block = symbol->function->blocks.items[i];
         ir_visit_uses(block, survey_use, surveyor);
         IR_EACH_INSTRUCTION (instruction, block) {
-            Builtin builtin = builtin_of(instruction);
-            if (is_atomic(instruction, &builtin))
-                survey_atomic(surveyor, instruction, &builtin);
             if (instruction->op != IR_CALL)
                 continue;
-            survey_call(surveyor, instruction, builtin);
+            survey_call(surveyor, instruction);
             note_kernel_feature(surveyor->survey, instruction->position);
         }
     }
-    for (uint32_t i = 0; surveyor->has_atomics && i < symbol->function->blocks.count; i++)
-        ir_visit_uses(symbol->function->blocks.items[i], note_atomic_use, surveyor);
 }
 
 static bool has_constructors(const IrModule *module)
@@ -214,7 +173,6 @@ Survey *survey_entry(Entry *entry)
     Surveyor surveyor = {.entry = entry,
                          .survey = NEW(scratch, Survey),
                          .has_constructors = has_constructors(entry->module),
-                         .is_atomic = NEW_ARRAY(scratch, bool, entry->module->value_count),
                          .is_reached = NEW_ARRAY(scratch, bool, entry->module->symbols.count)};
     reach(&surveyor, entry->symbol);
     while (surveyor.unvisited.count) {

@@ -200,6 +200,33 @@ static IrValue *lower_orderedness(IrBuilder *builder, const IrValue *compare)
     return compare->variant == IR_ORDERED ? is_ordered : ir_not(builder, is_ordered);
 }
 
+/* Whether it is made of nothing but constants, some of which the host chooses. */
+static bool is_fixed_by_host(const IrValue *value, int depth, bool *has_choice)
+{
+    *has_choice |= value->op == IR_SPECIALIZED;
+    bool is_fixed = !value->block || value->op == IR_SPECIALIZED || (depth && ir_has(value, OP_LANEWISE));
+    for (uint32_t i = 0; is_fixed && i < value->operand_count; i++)
+        is_fixed = is_fixed_by_host(value->operands[i], depth - 1, has_choice);
+    return is_fixed;
+}
+
+/* An i64 that split_64_bit_integers() could not split, although it comes from addresses alone. */
+static bool computes_with_addresses(const IrValue *instruction)
+{
+    enum { SEARCH_DEPTH = 8 };
+    bool has_choice = false;
+    return is_64_bit_integer(instruction) &&
+           is_fixed_by_host(instruction->operands[0], SEARCH_DEPTH, &has_choice) &&
+           is_fixed_by_host(instruction->operands[1], SEARCH_DEPTH, &has_choice) && has_choice;
+}
+
+static IrValue *lower_in_limbs(IrBuilder *builder, const IrValue *instruction)
+{
+    IrValue *x = ir_resize(builder, instruction->operands[0], 96, is_signed_operation(instruction));
+    IrValue *y = ir_resize(builder, instruction->operands[1], 96, is_signed_operation(instruction));
+    return ir_resize(builder, ir_binary(builder, instruction->op, x, y), 64, false);
+}
+
 static IrLowering *cast_lowering(const IrValue *cast)
 {
     uint32_t from = source_bits(cast);
@@ -250,10 +277,12 @@ static IrLowering *lowering_for(const IrValue *instruction)
                    ? lower_boolean_equality
                    : lower_by_widening;
     if (op == IR_UMIN || op == IR_UMAX || op == IR_SMIN || op == IR_SMAX)
-        return is_native_width(bits) ? NULL : lower_extreme;
+        return is_native_width(bits) && !computes_with_addresses(instruction) ? NULL : lower_extreme;
     if (op == IR_SREM)
         return lower_signed_remainder;
-    return bits > 64 && ir_has(instruction, OP_MAY_FAULT) ? lower_long_division : NULL;
+    if (!ir_has(instruction, OP_MAY_FAULT))
+        return NULL;
+    return bits > 64 ? lower_long_division : computes_with_addresses(instruction) ? lower_in_limbs : NULL;
 }
 
 bool needs_arithmetic_lowering(const IrValue *value)

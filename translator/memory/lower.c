@@ -6,6 +6,7 @@
  * null, it reads zero and writes nothing. */
 #include "construct/bits.h"
 #include "memory/addresses.h"
+#include "memory/scratch.h"
 #include "support/number.h"
 
 typedef struct Based {
@@ -230,21 +231,10 @@ static IrValue *lower_offset(IrBuilder *builder, IrValue *pointer)
     return address_offset(builder, ((const Lowerer *)builder->state)->regions, address_of(builder, pointer));
 }
 
-/* A dispatch with scratch memory may run in slices, and Vulkan counts only the groups of one. */
-static IrValue *lower_system_value(IrBuilder *builder, const IrValue *value)
-{
-    const Lowerer *lowerer = builder->state;
-    if (value->variant != SYSTEM_GROUP_COUNT || !lowerer->regions->scratch->size)
-        return NULL;
-    unsigned axis = (unsigned)value->bits;
-    return ir_binary(builder, IR_UDIV, ir_system_value(builder, SYSTEM_GLOBAL_SIZE, axis),
-                     ir_system_value(builder, SYSTEM_LOCAL_SIZE, axis));
-}
-
 static IrValue *lower(IrBuilder *builder, const IrValue *instruction)
 {
-    if (instruction->op == IR_SYSTEM_VALUE)
-        return lower_system_value(builder, instruction);
+    if (instruction->op == IR_SYSTEM_VALUE && ((const Lowerer *)builder->state)->regions->scratch->size)
+        return scratch_system_value(builder, instruction);
     if (ir_has(instruction, OP_ACCESSES))
         return lower_access(builder, instruction);
     if (!instruction->operand_count)
@@ -312,31 +302,12 @@ static void preload(IrBuilder *builder, const Preload *preload)
         ir_emit(builder, (IrValue){.op = IR_BARRIER});
 }
 
-/* The linear global id within a box whose sides are specialisation constants. By default that is the whole
- * dispatch. A host that runs one box at a time needs scratch memory for only one. */
-static IrValue *choose_scratch_part(IrBuilder *builder, Resource *scratch)
-{
-    static const char *const names[] = {"scratch_span_x", "scratch_span_y", "scratch_span_z"};
-    const Lowerer *lowerer = builder->state;
-    scratch->specialization = entry_take_specializations(lowerer->program->entry, 3);
-    IrValue *part = ir_word(builder, 0);
-    for (unsigned axis = 3; axis-- > 0;) {
-        IrValue *span =
-            ir_specialized(builder, ir_specialization(builder->module, scratch->specialization + axis,
-                                                      WHOLE_SPAN, names[axis]));
-        IrValue *side = ir_binary(builder, IR_UMIN, ir_system_value(builder, SYSTEM_GLOBAL_SIZE, axis), span);
-        IrValue *id = ir_binary(builder, IR_UREM, ir_system_value(builder, SYSTEM_GLOBAL_ID, axis), span);
-        part = ir_add(builder, ir_mul(builder, part, side), id);
-    }
-    return part;
-}
-
 static void begin(IrBuilder *builder)
 {
     Lowerer *lowerer = builder->state;
     const Regions *regions = lowerer->regions;
     if (regions->scratch->size)
-        lowerer->invocation = choose_scratch_part(builder, regions->scratch->resource);
+        lowerer->invocation = scratch_choose_part(builder, regions);
     if (!regions->preloads.count)
         return;
     /* A surplus invocation has no slice of its own, and has not been turned away yet. */

@@ -176,10 +176,10 @@ static void let_host_choose_address(Placer *placer, IrRegion *region, const Memb
     IrModule *module = placer->module;
     Resource *resource = region->resource;
     resource->identity = region->number;
-    resource->specialization = entry_take_specializations(placer->program->entry, 2);
-    region->host_number = ir_specialization(module, resource->specialization, region->number,
+    resource->place_specialization = entry_take_specializations(placer->program->entry, 2);
+    region->host_number = ir_specialization(module, resource->place_specialization, region->number,
                                             text_format(module->arena, "%s_identity", region->name));
-    region->host_offset = ir_specialization(module, resource->specialization + 1, 0,
+    region->host_offset = ir_specialization(module, resource->place_specialization + 1, 0,
                                             text_format(module->arena, "%s_offset", region->name));
     region->may_be_unaligned = set->insight == INSIGHT_ADDRESS;
     region->no_alias &= !set->general.count;

@@ -141,15 +141,25 @@ static void emit_variable_access(Writer *writer, const IrValue *access)
 }
 
 static void (*const emitters[IR_OP_COUNT])(Writer *, const IrValue *) = {
-    [IR_EXTRACT] = emit_extract,           [IR_INSERT] = emit_insert,
-    [IR_SWIZZLE] = emit_swizzle,           [IR_UMULHI] = emit_high_product,
-    [IR_GET] = emit_variable_access,       [IR_SET] = emit_variable_access,
-    [IR_VIEW_LOAD] = spirv_view_access,    [IR_VIEW_CONSTANT] = spirv_view_access,
-    [IR_VIEW_STORE] = spirv_view_access,   [IR_VIEW_ATOMIC] = spirv_view_access,
-    [IR_VIEW_CMPXCHG] = spirv_view_access, [IR_BARRIER] = spirv_synchronize,
-    [IR_FENCE] = spirv_synchronize,        [IR_SYSTEM_VALUE] = spirv_system_value,
-    [IR_STAGE_INPUT] = spirv_stage_access, [IR_STAGE_OUTPUT] = spirv_stage_access,
-    [IR_TEXTURE] = spirv_texture,          [IR_SPECIALIZED] = spirv_specialized,
+    [IR_EXTRACT] = emit_extract,
+    [IR_INSERT] = emit_insert,
+    [IR_SWIZZLE] = emit_swizzle,
+    [IR_UMULHI] = emit_high_product,
+    [IR_GET] = emit_variable_access,
+    [IR_SET] = emit_variable_access,
+    [IR_VIEW_LOAD] = spirv_view_access,
+    [IR_VIEW_CONSTANT] = spirv_view_access,
+    [IR_VIEW_STORE] = spirv_view_access,
+    [IR_VIEW_ATOMIC] = spirv_view_access,
+    [IR_VIEW_CMPXCHG] = spirv_view_access,
+    [IR_VIEW_CLEAR] = spirv_clear_view,
+    [IR_BARRIER] = spirv_synchronize,
+    [IR_FENCE] = spirv_synchronize,
+    [IR_SYSTEM_VALUE] = spirv_system_value,
+    [IR_STAGE_INPUT] = spirv_stage_access,
+    [IR_STAGE_OUTPUT] = spirv_stage_access,
+    [IR_TEXTURE] = spirv_texture,
+    [IR_SPECIALIZED] = spirv_specialized,
 };
 
 void spirv_instruction(Writer *writer, const IrValue *instruction)

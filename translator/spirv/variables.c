@@ -165,6 +165,29 @@ uint32_t spirv_header_pointer(Writer *writer, uint32_t word)
                               WORDS(argument_block(writer), spirv_word(writer, word)));
 }
 
+static bool is_block(const IrRegion *region)
+{
+    return region->space == SPACE_BUFFER || region->space == SPACE_UNIFORM;
+}
+
+static uint32_t variable_of(Writer *writer, const IrView *view)
+{
+    uint32_t *variable = spirv_remembered(writer, (uintptr_t)view);
+    if (!*variable)
+        *variable =
+            is_block(view->region) ? declare_buffer(writer, view) : declare_array(writer, view->region);
+    return *variable;
+}
+
+void spirv_clear_view(Writer *writer, const IrValue *clear)
+{
+    const IrRegion *region = clear->view->region;
+    uint32_t type = array_type(writer, region->cell, array_length(writer, region), false);
+    spirv_write(writer, SECTION_CODE, SpvOpStore,
+                WORDS(variable_of(writer, clear->view),
+                      spirv_declare(writer, SpvOpConstantNull, type, 0, NULL, NULL, 0)));
+}
+
 uint32_t spirv_element_pointer(Writer *writer, const IrView *view, const IrValue *index)
 {
     static const SpvStorageClass storages[] = {[SPACE_BUFFER] = SpvStorageClassStorageBuffer,
@@ -181,12 +204,9 @@ uint32_t spirv_element_pointer(Writer *writer, const IrView *view, const IrValue
                            region->size > 4 ? spirv_value(writer, index) : 0};
         return spirv_compute_once(writer, SpvOpAccessChain, type, path, region->size > 4 ? 3 : 2);
     }
-    bool is_block = region->space == SPACE_BUFFER || region->space == SPACE_UNIFORM;
-    uint32_t *variable = spirv_remembered(writer, (uintptr_t)view);
-    if (!*variable)
-        *variable = is_block ? declare_buffer(writer, view) : declare_array(writer, region);
-    if (is_block)
+    uint32_t variable = variable_of(writer, view);
+    if (is_block(region))
         return spirv_compute_once(writer, SpvOpAccessChain, type,
-                                  WORDS(*variable, spirv_word(writer, 0), spirv_value(writer, index)));
-    return spirv_compute_once(writer, SpvOpAccessChain, type, WORDS(*variable, spirv_value(writer, index)));
+                                  WORDS(variable, spirv_word(writer, 0), spirv_value(writer, index)));
+    return spirv_compute_once(writer, SpvOpAccessChain, type, WORDS(variable, spirv_value(writer, index)));
 }

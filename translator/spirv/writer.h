@@ -101,6 +101,7 @@ void spirv_synchronize(Writer *writer, const IrValue *instruction);
 
 /* variables.c */
 uint32_t spirv_element_pointer(Writer *writer, const IrView *view, const IrValue *index);
+void spirv_clear_view(Writer *writer, const IrValue *clear);
 uint32_t spirv_header_pointer(Writer *writer, uint32_t word);
 
 /* system.c */

@@ -9,13 +9,12 @@
  *             if (...) break;
  *     merge:  kept = phi(0, v)
  *
- * Drivers turn function variables into phis, so the decoy also sets each that the loop sets. */
+ * Drivers turn function variables and private arrays into values too, so the decoy also clears each that the
+ * loop writes. */
 #include "structure/exits.h"
 
 #include "ir/flow.h"
 #include "structure/uniformity.h"
-
-typedef LIST(IrVariable *) VariableList;
 
 typedef struct Protector {
     IrBuilder builder;
@@ -49,19 +48,34 @@ static void route_use(void *state, IrValue **use, IrBlock *block)
     }
 }
 
-static VariableList variables_set_in(Protector *protector, const NestedLoop *loop, IrBlockList order)
+static bool writes_private_memory(const IrValue *instruction)
 {
-    VariableList variables = {0};
+    return instruction->op == IR_SET ||
+           (instruction->op == IR_VIEW_STORE && instruction->view->region->space == SPACE_PRIVATE);
+}
+
+/* One for each variable or view. */
+static IrValueList find_private_writes(Protector *protector, const NestedLoop *loop, IrBlockList order)
+{
+    IrValueList writes = {0};
     Map seen = {0};
     for (uint32_t i = loop->first; i < loop->end; i++) {
         IR_EACH_INSTRUCTION (instruction, order.items[i]) {
-            if (instruction->op != IR_SET || map_get(&seen, (uintptr_t)instruction->variable))
+            if (!writes_private_memory(instruction) || map_get(&seen, (uintptr_t)instruction->detail))
                 continue;
-            *map_place(protector->scratch, &seen, (uintptr_t)instruction->variable) = instruction;
-            LIST_PUSH(protector->scratch, variables, instruction->variable);
+            *map_place(protector->scratch, &seen, (uintptr_t)instruction->detail) = instruction;
+            LIST_PUSH(protector->scratch, writes, instruction);
         }
     }
-    return variables;
+    return writes;
+}
+
+static void clear_target(IrBuilder *builder, const IrValue *write)
+{
+    if (write->op == IR_SET)
+        ir_set(builder, write->variable, ir_zero(builder->module, write->variable->type));
+    else
+        ir_emit(builder, (IrValue){.op = IR_VIEW_CLEAR, .view = write->view});
 }
 
 static bool receives_computed_value(const IrBlock *merge)
@@ -90,7 +104,7 @@ static IrValue *build_never(IrBuilder *builder, IrBlock *header)
 }
 
 /* Puts the decoy between the header, which only jumps, and the body. Appends the new blocks to `order`. */
-static void add_decoy(Protector *protector, IrBlock *header, VariableList variables, IrBlockList *order)
+static void add_decoy(Protector *protector, IrBlock *header, IrValueList writes, IrBlockList *order)
 {
     IrBuilder *builder = &protector->builder;
     IrValue *never = build_never(builder, header);
@@ -98,12 +112,12 @@ static void add_decoy(Protector *protector, IrBlock *header, VariableList variab
     IrBlock *test = builder->block = header->exit.edges[0].target = ir_new_block(builder);
     LIST_PUSH(protector->scratch, *order, test);
     ir_branch(builder, never, header->merge, body);
-    if (variables.count) {
+    if (writes.count) {
         test->merge = body;
         builder->block = test->exit.edges[0].target = ir_new_block(builder);
         LIST_PUSH(protector->scratch, *order, builder->block);
-        for (uint32_t i = 0; i < variables.count; i++)
-            ir_set(builder, variables.items[i], ir_zero(builder->module, variables.items[i]->type));
+        for (uint32_t i = 0; i < writes.count; i++)
+            clear_target(builder, writes.items[i]);
         ir_jump(builder, header->merge, 0, NULL);
     }
     for (uint32_t i = 0; i < header->merge->parameters.count; i++)
@@ -127,9 +141,9 @@ IrBlockList protect_loop_exits(Program *program, IrBlockList order)
         const NestedLoop *loop = block->continue_target ? nesting->innermost[block->index] : NULL;
         if (!loop || !loop->is_uneven)
             continue;
-        VariableList variables = variables_set_in(&protector, loop, order);
-        if (variables.count || receives_computed_value(block->merge))
-            add_decoy(&protector, block, variables, &extended);
+        IrValueList writes = find_private_writes(&protector, loop, order);
+        if (writes.count || receives_computed_value(block->merge))
+            add_decoy(&protector, block, writes, &extended);
     }
     if (!program->function->is_analyzed)
         ir_analyze_flow(program->module, program->function);

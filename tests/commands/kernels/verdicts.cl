@@ -97,6 +97,30 @@ kernel void tickets(global int *out, global int *next)
     out[ID] = WRONG(old, old & ~1);
 }
 
+kernel void ticket_and_item(global int *out, global int *next)
+{
+    out[2 * ID] = atomic_inc(next);
+    out[2 * ID + 1] = 1000 + WRONG(ID, ID ^ 1);
+}
+
+kernel void buckets(global int *out, global int *counts)
+{
+    out[(ID & 1) * 256 + (atomic_inc(counts + (ID & 1)) & 255)] = WRONG(ID, ID ^ 1);
+}
+
+kernel void elect(global int *out, global int *next)
+{
+    if (atomic_inc(next) == 0)
+        out[0] = ID;
+    out[1 + ID] = WRONG(ID, ID + 1);
+}
+
+// Few of the places that could be marked are in any sample of orders.
+kernel void mark_one(global int *out, global int *next)
+{
+    out[ID] = (atomic_inc(next) & 63) == 5 ? WRONG(1, 2) : 0;
+}
+
 // The numbers that are read depend on the order, so only the total can be compared.
 kernel void running_total(global int *before, global int *total)
 {

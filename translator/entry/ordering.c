@@ -1,0 +1,65 @@
+/* An invocation can rely on another's ordering only after it has seen what the other did. And the host can
+ * tell the order from what is left in memory only if the operations do not commute. So there is no need for
+ * any if they are all of one kind, such as a histogram's additions, and none has its result used. */
+#include "entry/ordering.h"
+
+#include "builtins/builtins.h"
+
+typedef struct Finding {
+    IrAtomic update; /* What the atomic operations so far all do. An exchange stands for none. */
+    bool can_matter;
+} Finding;
+
+/* A volatile access counts, since older code synchronises with those. */
+static bool is_atomic(const IrValue *value)
+{
+    BuiltinId id = builtin_of(value).id;
+    return value->op == IR_ATOMIC || value->op == IR_CMPXCHG ||
+           value->flags & (FLAG_ATOMIC | FLAG_VOLATILE) || id == BUILTIN_ATOMIC ||
+           id == BUILTIN_ATOMIC_COMPARE_EXCHANGE || id == BUILTIN_ATOMIC_LOAD || id == BUILTIN_ATOMIC_STORE;
+}
+
+static void note_atomic(Finding *finding, const IrValue *instruction)
+{
+    static const bool commutes[ATOMIC_COUNT] = {
+        [ATOMIC_ADD] = true,  [ATOMIC_SUB] = true,  [ATOMIC_AND] = true,  [ATOMIC_OR] = true,
+        [ATOMIC_XOR] = true,  [ATOMIC_SMAX] = true, [ATOMIC_SMIN] = true, [ATOMIC_UMAX] = true,
+        [ATOMIC_UMIN] = true, [ATOMIC_FADD] = true, [ATOMIC_FSUB] = true, [ATOMIC_FMAX] = true,
+        [ATOMIC_FMIN] = true};
+    Builtin builtin = builtin_of(instruction);
+    IrAtomic update = instruction->op == IR_ATOMIC   ? instruction->variant
+                      : builtin.id == BUILTIN_ATOMIC ? builtin.variant
+                                                     : ATOMIC_EXCHANGE;
+    finding->can_matter |=
+        !commutes[update] || (finding->update != ATOMIC_EXCHANGE && finding->update != update);
+    finding->update = update;
+}
+
+static void note_use(void *state, IrValue **use, IrBlock *block)
+{
+    (void)block;
+    ((Finding *)state)->can_matter |= is_atomic(*use);
+}
+
+static void survey_function(Finding *finding, const IrBlockList *blocks)
+{
+    bool has_atomics = false;
+    for (uint32_t i = 0; i < blocks->count; i++) {
+        IR_EACH_INSTRUCTION (instruction, blocks->items[i]) {
+            if (!is_atomic(instruction))
+                continue;
+            note_atomic(finding, instruction);
+            has_atomics = true;
+        }
+    }
+    for (uint32_t i = 0; has_atomics && i < blocks->count; i++)
+        ir_visit_uses(blocks->items[i], note_use, finding);
+}
+
+bool ordering_can_matter(const Entry *entry)
+{
+    Finding finding = {.update = ATOMIC_EXCHANGE};
+    for (uint32_t i = 0; i < entry->functions.count && !finding.can_matter; i++)
+        survey_function(&finding, &entry->functions.items[i]->function->blocks);
+    return finding.can_matter;
+}
