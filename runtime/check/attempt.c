@@ -8,13 +8,15 @@
 enum {
     /* A modest run is quick, and clear of old lavapipe's cap on loops. */
     MODEST_TRIPS = 4000,
+    MODEST_STEPS = 600000,
+    MODEST_STEPS_EACH = 500,
     MODEST_BUFFER_BYTES = 1 << 20,
     MODEST_BYTES_EACH = 256,
     LARGE_TRIPS = 1000000,
     LARGEST_BUFFER_BYTES = 128 << 20, /* The least that Vulkan guarantees, as is the next. */
     LARGEST_LOCAL_BYTES = 16 << 10,
-    ROOM_FOR_ORDER_EACH = 64, /* Bytes that another order of atomics may touch, for each invocation. */
     SETUP_STEPS = 2000,
+    VARIETY_BUCKETS = 1 << 14,
 };
 
 Attempt *attempt_create(const Check *check, const Grid *grid, Ingredient ingredient)
@@ -57,7 +59,7 @@ static uint32_t limit_of(const Check *check, const Attempt *attempt, uint32_t in
     return (uint32_t)MINIMUM(limit, check->in_module[index] ? check->in_module[index]->maximum_size : limit);
 }
 
-static ReferenceInput *describe_inputs(const Check *check, const Attempt *attempt, uint64_t room)
+static ReferenceInput *describe_inputs(const Check *check, const Attempt *attempt)
 {
     ReferenceInput *inputs = NEW_ARRAY(check->arena, ReferenceInput, check->interface->resource_count);
     for (uint32_t i = 0; i < check->interface->resource_count; i++) {
@@ -65,8 +67,12 @@ static ReferenceInput *describe_inputs(const Check *check, const Attempt *attemp
         inputs[i] =
             pointer.is_null || pointer.owner ? (ReferenceInput){pointer, .is_set = true} : check->given[i];
         inputs[i].limit = limit_of(check, attempt, i);
-        if (!inputs[i].is_set && check->interface->resources[i].kind == RESOURCE_BUFFER)
-            inputs[i].size = MAXIMUM(inputs[i].size, (uint32_t)MINIMUM(room, inputs[i].limit));
+    }
+    for (uint32_t i = 0; i < check->interface->resource_count; i++) {
+        const ReferencePointer *pointer = &inputs[i].pointer;
+        ReferenceInput *owner = pointer->owner ? &inputs[pointer->owner - check->interface->resources] : NULL;
+        if (owner)
+            owner->size = MAXIMUM(owner->size, pointer->offset);
     }
     return inputs;
 }
@@ -76,7 +82,7 @@ static ReferenceJob describe_job(const Check *check, Attempt *attempt)
     static const uint64_t trip_limits[] = {MODEST_TRIPS, LARGE_TRIPS, UINT64_MAX};
     const Grid *grid = attempt->generator.recipe.grid;
     ReferenceJob job = {.entry = check->entry,
-                        .inputs = describe_inputs(check, attempt, 0),
+                        .inputs = describe_inputs(check, attempt),
                         .generate = generate_scalar,
                         .generator_state = &attempt->generator,
                         .dimensions = grid->dimensions,
@@ -84,7 +90,10 @@ static ReferenceJob describe_job(const Check *check, Attempt *attempt)
                         .probes = NEW_ARRAY(check->arena, Probe, check->sites->all.count),
                         .is_bounded = check->job.sides != CHECK_CPU,
                         .step_limit = check->job.step_limit ? check->job.step_limit : DEFAULT_STEP_LIMIT,
-                        .trip_limit = trip_limits[attempt->allowance]};
+                        .trip_limit = trip_limits[attempt->allowance],
+                        .work_limit = attempt->allowance == ALLOWANCE_MODEST
+                                          ? MODEST_STEPS + (uint64_t)MODEST_STEPS_EACH * grid->invocations
+                                          : UINT64_MAX};
     memcpy(job.global, grid->global, sizeof job.global);
     memcpy(job.local, grid->local, sizeof job.local);
     if (job.is_bounded) {
@@ -93,6 +102,24 @@ static ReferenceJob describe_job(const Check *check, Attempt *attempt)
             (TexturePrecision){limits->subTexelPrecisionBits, limits->mipmapPrecisionBits};
     }
     return job;
+}
+
+static uint32_t count_distinct_results(const Check *check, const Machine *run)
+{
+    uint8_t is_taken[VARIETY_BUCKETS / 8] = {0};
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < check->interface->resource_count; i++) {
+        WrittenValue value;
+        for (uint32_t done = 0; reference_next_value(run, i, done, &value);
+             done = value.offset + value.size) {
+            uint64_t bucket = hash_mix(hash_mix(i, value.cell.bits), 0) % VARIETY_BUCKETS;
+            if (!reference_constrains(&value) || is_taken[bucket / 8] >> bucket % 8 & 1)
+                continue;
+            is_taken[bucket / 8] |= (uint8_t)(1 << bucket % 8);
+            count++;
+        }
+    }
+    return count;
 }
 
 static Machine *run_and_rate(const Check *check, Attempt *attempt, Tally *tally)
@@ -112,6 +139,8 @@ static Machine *run_and_rate(const Check *check, Attempt *attempt, Tally *tally)
             compare_resource(check, run, i, buffer.before, NULL, tally);
     }
     double useful = (double)tally->compared - 0.9 * (double)tally->not_numbers;
+    attempt->variety = run ? count_distinct_results(check, run) : 0;
+    attempt->writes = tally->compared || tally->left_out;
     attempt->is_telling = tally->differences > 0;
     attempt->quality = tally->compared ? useful / (double)(tally->compared + tally->left_out) : 0;
     return run;
@@ -134,8 +163,6 @@ Machine *attempt_run(const Check *check, Attempt *attempt)
     if (outcome->has_contention && (!run || tally.left_out)) {
         reference_destroy(run);
         job->order = ORDER_ASCENDING;
-        job->inputs = describe_inputs(
-            check, attempt, (uint64_t)ROOM_FOR_ORDER_EACH * attempt->generator.recipe.grid->invocations);
         run = run_and_rate(check, attempt, &tally);
     }
     return run;
@@ -153,6 +180,6 @@ ReferenceJob attempt_repeat(const Check *check)
     ReferenceJob job = check->attempt->job;
     job.inputs = inputs;
     job.probes = NEW_ARRAY(check->arena, Probe, check->sites->all.count);
-    job.trip_limit = UINT64_MAX;
+    job.trip_limit = job.work_limit = UINT64_MAX;
     return job;
 }

@@ -17,8 +17,10 @@ struct Attempt {
     ReferenceOutcome outcome;
     uint64_t cost; /* In steps, or what takes as long. */
     double seconds;
-    bool is_telling; /* A module that did nothing would fail. */
-    double quality;  /* The share of its results that are compared and are not NaN. */
+    bool writes;
+    bool is_telling;  /* A module that did nothing would fail. */
+    double quality;   /* The share of its results that are compared and are not NaN. */
+    uint32_t variety; /* About how many different results are compared. */
 };
 
 /* Every ingredient is this one. */

@@ -145,7 +145,7 @@ static void take_from_reference(Check *check, uint32_t index)
                        : arena_copy(check->arena, contents.before, contents.size);
     input->size = contents.size;
     CheckBuffer *buffer = &check->buffers[index];
-    *buffer = (CheckBuffer){contents.after, contents.size, NO_NUMBER, resource->element};
+    *buffer = (CheckBuffer){contents.after, contents.size, NO_NUMBER, resource->element, 0};
     WrittenValue first;
     if (!resource_is_writable(resource) || !reference_next_value(check->reference, index, 0, &first))
         return;
@@ -160,10 +160,11 @@ static void take_without_reference(Check *check, uint32_t index)
     ReferenceInput *input = &check->inputs[index];
     if (resource && !input->is_set)
         generate_input(check->arena, check->job.seed, resource, &check->report.grid, input);
-    bool is_result = resource && resource_is_writable(resource) && resource->access & ACCESS_WRITE;
+    bool is_result = resource && !input->pointer.is_null && resource_is_writable(resource) &&
+                     resource->access & ACCESS_WRITE;
     check->buffers[index] =
         (CheckBuffer){input->bytes, input->bytes ? input->size : 0, is_result ? 0 : NO_NUMBER,
-                      (resource ? resource : &check->interface->resources[index])->element};
+                      (resource ? resource : &check->interface->resources[index])->element, 0};
 }
 
 /* A parameter that points into another's buffer shows that buffer from there on. */
@@ -179,7 +180,7 @@ static void show_shared_buffers(Check *check)
             whole->first_written = MINIMUM(whole->first_written, pointer->offset);
         Element element = whole->element != ELEMENT_UNKNOWN ? whole->element : part->element;
         *part = (CheckBuffer){whole->bytes ? whole->bytes + pointer->offset : NULL,
-                              whole->size - pointer->offset, NO_NUMBER, element};
+                              whole->size - pointer->offset, NO_NUMBER, element, 0};
     }
 }
 

@@ -65,6 +65,7 @@ typedef struct CheckBuffer {
     uint32_t size;
     uint32_t first_written; /* An offset, or NO_NUMBER if it is not a result. */
     Element element;        /* How best to print it. */
+    uint32_t guard_size;    /* Further bytes, which held REFERENCE_PATTERN before the run. */
 } CheckBuffer;
 
 typedef enum CheckPixel { PIXEL_AGREES, PIXEL_LEFT_OUT, PIXEL_DIFFERS } CheckPixel;

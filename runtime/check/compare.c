@@ -211,6 +211,17 @@ static bool differs_in_every_order(const Check *check)
     return pair_count <= REFERENCE_MOST_PAIRS;
 }
 
+static void compare_guard(const Check *check, uint32_t resource, Tally *tally)
+{
+    const CheckBuffer *buffer = &check->buffers[resource];
+    Comparer comparer = {.tally = tally, .resource = resource, .actual = buffer->bytes};
+    uint64_t pattern = UINT32_MAX / UINT8_MAX * REFERENCE_PATTERN;
+    for (uint32_t at = buffer->size; at < buffer->size + buffer->guard_size; at += sizeof(uint32_t)) {
+        if (value_load(buffer->bytes + at, sizeof(uint32_t)) != pattern)
+            note_difference(&comparer, &(WrittenValue){at, sizeof(uint32_t), false, cell_of(pattern)}, false);
+    }
+}
+
 void compare_results(Check *check)
 {
     CheckReport *report = &check->report;
@@ -219,6 +230,11 @@ void compare_results(Check *check)
     report->pixels = pixels;
     if (tally.differences && check->attempt->job.order != ORDER_ANY)
         tally = orders_compare(check);
+    /* Under another order of atomics or of objects, the device may rightly go further. */
+    const ReferenceJob *job = &check->attempt->job;
+    for (uint32_t i = 0;
+         job->order == ORDER_ANY && !job->orders_objects && i < check->interface->resource_count; i++)
+        compare_guard(check, i, &tally);
     report->compared += tally.compared;
     report->bounded += tally.bounded;
     report->left_out += tally.left_out;

@@ -1,7 +1,11 @@
 /* Gives the inputs to the device, runs the module and reads back what it could have written. */
+#include <string.h>
+
 #include "check/state.h"
 #include "support/text.h"
 #include "vulkan/module_interface.h"
+
+enum { GUARD_BYTES = 256 };
 
 static void require_feature(Check *check, ll2spv_status status, const ll2spv_error *error)
 {
@@ -33,16 +37,33 @@ static ll2spv_status set_texture(Check *check, uint32_t index, const char *name,
     return ll2spv_dispatch_set_texture(check->dispatch, name, check->device_textures[index], error);
 }
 
+/* A generated buffer ends where the reference's accesses do, and the device drops a store past its end. So it
+ * gets some more bytes, which must stay as they are. */
+static uint32_t guard_size(const Check *check, size_t index)
+{
+    const ReferenceInput *input = &check->inputs[index];
+    bool is_guarded = check->job.sides == CHECK_BOTH && !input->is_set &&
+                      check->interface->resources[index].kind == RESOURCE_BUFFER;
+    return is_guarded && (uint64_t)input->size + GUARD_BYTES <= input->limit ? GUARD_BYTES : 0;
+}
+
 static ll2spv_buffer *buffer_for(Check *check, size_t index)
 {
     const ReferenceInput *input = &check->inputs[index];
+    ll2spv_buffer **buffer = &check->device_buffers[index];
+    if (*buffer)
+        return *buffer;
+    uint8_t guard[GUARD_BYTES];
+    memset(guard, REFERENCE_PATTERN, sizeof guard);
     ll2spv_error error;
-    if (!check->device_buffers[index])
-        check_require(check,
-                      ll2spv_buffer_create(check->device, input->bytes, input->size,
-                                           &check->device_buffers[index], &error),
-                      &error);
-    return check->device_buffers[index];
+    check_require(check,
+                  ll2spv_buffer_create(check->device, NULL, (size_t)input->size + guard_size(check, index),
+                                       buffer, &error),
+                  &error);
+    check_require(check, ll2spv_buffer_write(*buffer, 0, input->bytes, input->size, &error), &error);
+    check_require(check, ll2spv_buffer_write(*buffer, input->size, guard, guard_size(check, index), &error),
+                  &error);
+    return *buffer;
 }
 
 static ll2spv_status set_pointer(Check *check, uint32_t index, const char *name, ll2spv_error *error)
@@ -87,9 +108,10 @@ static void read_back(Check *check, uint32_t index)
         buffer->bytes = check->inputs[index].bytes;
         return;
     }
-    uint8_t *bytes = NEW_ARRAY(check->arena, uint8_t, buffer->size);
-    check_require(check, ll2spv_buffer_read(check->device_buffers[index], 0, bytes, buffer->size, &error),
-                  &error);
+    buffer->guard_size = guard_size(check, index);
+    size_t size = (size_t)buffer->size + buffer->guard_size;
+    uint8_t *bytes = NEW_ARRAY(check->arena, uint8_t, size);
+    check_require(check, ll2spv_buffer_read(check->device_buffers[index], 0, bytes, size, &error), &error);
     buffer->bytes = bytes;
     if (buffer->element == ELEMENT_UNKNOWN)
         buffer->element = check->in_module[index]->element;

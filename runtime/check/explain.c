@@ -37,11 +37,16 @@ static const char *advise(const Check *check, const ReferenceOutcome *outcome)
 {
     Text text = {.arena = check->arena};
     const Resource *small = outcome->too_small;
-    if (small && (small->kind == RESOURCE_BUFFER || small->kind == RESOURCE_LOCAL))
+    if (small && check->given[small - check->interface->resources].is_set &&
+        (small->kind == RESOURCE_BUFFER || small->kind == RESOURCE_LOCAL))
         text_print(&text,
                    "note: this access needs --set %s=zeros:%" PRIu64
                    " or more; left unset, '%s' grows as needed\n",
                    small->name, outcome->size_needed, small->name);
+    for (uint32_t i = 0; i < check->interface->resource_count; i++) {
+        if (check->given[i].pointer.is_null)
+            text_print(&text, "note: '%s' is set to null\n", check->interface->resources[i].name);
+    }
     if (outcome->status == REFERENCE_TOO_LONG)
         text_print(&text, "note: --steps raises the limit\n");
     bool names_inputs = suggest_settings(check, &text, influence_on(check->influence, outcome->subject));
@@ -75,6 +80,10 @@ void explain_no_verdict(Check *check, Position position, const char *reason)
 
 void explain_nothing_compared(Check *check)
 {
+    if (check->has_tried_orders)
+        explain_no_verdict(
+            check, check->entry->symbol->position,
+            "all that this writes depends on the order of its atomics, so nothing can be compared");
     if (check->failure)
         explain_failure(check, &check->failure->outcome);
     Text advice = {.arena = check->arena};

@@ -16,6 +16,7 @@ enum {
     PROFILE_AROUND_ZERO = GENERAL_PROFILE_COUNT,
     PROFILE_RISING,      /* For offsets into a sparse structure, and indices that no invocation shares. */
     PROFILE_PERMUTATION, /* For a scatter. */
+    PROFILE_LINKS,       /* For lists and trees: each holds the index before its own, and the first -1. */
     PROFILE_SORTED,
     PROFILE_GRID, /* For a width or a count. */
     PROFILE_COUNT,

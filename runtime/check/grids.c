@@ -4,31 +4,13 @@
 #include "check/state.h"
 #include "vulkan/module_interface.h"
 
-typedef struct Shape {
-    uint32_t local[3], groups[3];
-} Shape;
+enum { MOST_GROUP_SIZES = 6 };
 
-enum { MOST_SHAPES = 6 };
-
-/* By dimensions. The first of each is the default, and the second has several groups. */
-static const Shape shapes[3][MOST_SHAPES] = {
-    {{{64, 1, 1}, {1, 1, 1}},
-     {{64, 1, 1}, {3, 1, 1}},
-     {{256, 1, 1}, {1, 1, 1}},
-     {{256, 1, 1}, {2, 1, 1}},
-     {{128, 1, 1}, {1, 1, 1}},
-     {{32, 1, 1}, {1, 1, 1}}},
-    {{{8, 8, 1}, {1, 1, 1}},
-     {{8, 8, 1}, {3, 2, 1}},
-     {{16, 16, 1}, {1, 1, 1}},
-     {{16, 16, 1}, {2, 2, 1}},
-     {{32, 8, 1}, {1, 1, 1}},
-     {{64, 1, 1}, {1, 1, 1}}},
-    {{{4, 4, 4}, {1, 1, 1}},
-     {{4, 4, 4}, {3, 2, 2}},
-     {{8, 8, 4}, {1, 1, 1}},
-     {{16, 16, 1}, {1, 1, 2}},
-     {{64, 1, 1}, {1, 1, 1}}},
+/* By dimensions. The first of each is the default. */
+static const uint32_t group_sizes[3][MOST_GROUP_SIZES][3] = {
+    {{64, 1, 1}, {256, 1, 1}, {128, 1, 1}, {32, 1, 1}, {512, 1, 1}, {1024, 1, 1}},
+    {{8, 8, 1}, {16, 16, 1}, {32, 8, 1}, {32, 32, 1}, {64, 1, 1}},
+    {{4, 4, 4}, {8, 8, 4}, {8, 8, 8}, {16, 16, 1}, {64, 1, 1}},
 };
 
 static const Interface *dispatched_interface(const Check *check)
@@ -67,17 +49,15 @@ static void add_given_grid(Check *check)
     check_require(check, add_grid(check, dimensions, global, job->local[0] ? local : NULL, &error), &error);
 }
 
-/* A size that the job or the module fixes takes the place of the shape's. One that the device lacks is
- * skipped. */
-static void add_shape(Check *check, const Shape *shape)
+/* Along each axis that the entry reads. A grid that the device cannot run is skipped. */
+static void add_groups(Check *check, const uint32_t size[3], uint32_t count)
 {
-    const uint32_t *fixed = check->job.local[0] ? check->job.local : dispatched_interface(check)->local_size;
     uint32_t dimensions = check->entry->dimensions;
     uint32_t global[3];
     uint32_t local[3];
     for (uint32_t axis = 0; axis < 3; axis++) {
-        local[axis] = fixed[0] ? MAXIMUM(fixed[axis], 1) : shape->local[axis];
-        global[axis] = local[axis] * shape->groups[axis];
+        local[axis] = MAXIMUM(size[axis], 1);
+        global[axis] = local[axis] * (axis < check->entry->dimensions ? count : 1);
         dimensions = local[axis] > 1 ? MAXIMUM(dimensions, axis + 1) : dimensions;
     }
     add_grid(check, dimensions, global, local, NULL);
@@ -97,17 +77,29 @@ static bool is_open(const Check *check)
     return is_so;
 }
 
+static void add_open_grids(Check *check)
+{
+    const uint32_t *fixed = check->job.local[0] ? check->job.local : dispatched_interface(check)->local_size;
+    const uint32_t(*sizes)[3] = group_sizes[check->entry->dimensions - 1];
+    if (fixed[0] || check->entry->dimensions == 1)
+        add_given_grid(check);
+    else
+        add_groups(check, sizes[0], 1);
+    add_groups(check, fixed[0] ? fixed : sizes[0], 3);
+    /* A module that cannot tell groups apart has no use for more than one other size. */
+    int count = fixed[0] ? 1 : dispatched_interface(check)->partial_groups ? 2 : MOST_GROUP_SIZES;
+    for (int i = 1; i < count && sizes[i][0]; i++) {
+        add_groups(check, sizes[i], 1);
+        add_groups(check, sizes[i], 2);
+    }
+}
+
 void grids_plan(Check *check)
 {
-    check->grids = NEW_ARRAY(check->arena, Grid, MOST_SHAPES);
-    bool is_free = is_open(check);
-    bool is_group_fixed = check->job.local[0] || dispatched_interface(check)->local_size[0];
-    const Shape *choices = is_free ? shapes[check->entry->dimensions - 1] : NULL;
-    if (is_free && check->entry->dimensions > 1 && !is_group_fixed)
-        add_shape(check, choices);
+    check->grids = NEW_ARRAY(check->arena, Grid, 2 * (size_t)MOST_GROUP_SIZES);
+    if (is_open(check))
+        add_open_grids(check);
     if (!check->grid_count)
         add_given_grid(check);
-    for (int i = 1; is_free && i < (is_group_fixed ? 2 : MOST_SHAPES) && choices[i].local[0]; i++)
-        add_shape(check, &choices[i]);
     check->report.grid = check->grids[0];
 }

@@ -90,6 +90,22 @@ static Tally compare_steady_places(const Dispute *dispute)
     return tally;
 }
 
+static bool holds_pattern(const uint8_t *bytes, const WrittenValue *value)
+{
+    return value_load(bytes + value->offset, value->size) ==
+           low_mask(8 * value->size) / UINT8_MAX * REFERENCE_PATTERN;
+}
+
+/* Whatever the value, it is not the pattern of a place that was never written. */
+static bool lacks_store(const Dispute *dispute, const WrittenValue *value)
+{
+    bool lacks = value->size >= sizeof(uint32_t) && holds_pattern(dispute->actual, value) &&
+                 !holds_pattern(dispute->expected.bytes, value);
+    for (uint32_t i = 0; lacks && i < dispute->samples.count; i++)
+        lacks = !holds_pattern(dispute->samples.items[i][dispute->resource], value);
+    return lacks;
+}
+
 static Tally leave_out_varying_places(const Dispute *dispute, Tally tally)
 {
     WrittenValue value;
@@ -97,6 +113,15 @@ static Tally leave_out_varying_places(const Dispute *dispute, Tally tally)
          done = value.offset + value.size) {
         if (!dispute->varies[value.offset / dispute->expected.unit] || !reference_constrains(&value))
             continue;
+        if (lacks_store(dispute, &value)) {
+            Tally missing = {.differences = 1,
+                             .resource = dispute->resource,
+                             .expected = value,
+                             .is_written = true,
+                             .actual = value_load(dispute->actual + value.offset, value.size)};
+            tally_add(&tally, missing);
+            continue;
+        }
         tally.compared--;
         tally.bounded -= compare_is_bounded(&value);
         tally.left_out++;
@@ -215,6 +240,7 @@ static Tally judge_resource(Check *check, SampleList samples, uint32_t resource,
 Tally orders_compare(Check *check)
 {
     SampleList samples = run_other_orders(check);
+    check->has_tried_orders = true;
     Tally total = {.order_count = samples.count + 1};
     for (uint32_t i = 0; i < check->interface->resource_count; i++) {
         Tally tally = {0};

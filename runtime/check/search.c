@@ -5,15 +5,17 @@
 #include "check/vary.h"
 
 enum {
-    /* The cost after which it settles for what it has: a good run, a telling one, or neither. */
+    /* The cost after which it settles for what it has: good runs wherever any run went, a telling run, or
+ neither. */
     BUDGET_WHEN_GOOD = 3000000,
-    BUDGET_WHEN_TELLING = 10000000,
+    BUDGET_WHEN_TELLING = 9000000,
     BUDGET_OTHERWISE = 50000000,
     MOST_VARIATIONS = 600,
     MOST_FRUITLESS_VARIATIONS = 80,
     FEWEST_SETS =
         6, /* A wrong operation can hide in a run that covers it, so good runs are used up to here. */
     MOST_SETS = 16,
+    SPARE_SETS_BUDGET = 3000000,
 };
 
 /* Each grade includes those after it. */
@@ -32,9 +34,10 @@ typedef struct Search {
     AttemptList parents;        /* Those that did something new. */
     AttemptList defined;
     LIST(Failure) failures;
-    Attempt *best; /* Its run is the check's `reference`. */
+    Attempt *best;          /* Its run is the check's `reference`. */
+    const Attempt *richest; /* The good run with the most variety. */
     uint64_t cost;
-    bool has_good, is_over;
+    bool is_over;
 } Search;
 
 static Grade grade_of(const Attempt *attempt)
@@ -120,7 +123,11 @@ static bool try_attempt(Search *search, Attempt *attempt, bool is_general)
         search->best = attempt;
     }
     Grade grade = grade_of(attempt);
-    bool is_progress = is_best || count_new(check, attempt, search->seen[grade]);
+    bool is_richest =
+        grade == GRADE_GOOD &&
+        (!search->richest || attempt->variety > search->richest->variety + search->richest->variety / 4);
+    search->richest = is_richest ? attempt : search->richest;
+    bool is_progress = is_best || is_richest || count_new(check, attempt, search->seen[grade]);
     for (Grade lower = 0; lower <= grade; lower++)
         add_seen(check, attempt, search->seen[lower]);
     if (is_progress)
@@ -132,19 +139,37 @@ static bool try_attempt(Search *search, Attempt *attempt, bool is_general)
 
     ReferenceStatus status = attempt->outcome.status;
     bool is_fixed = !attempt->outcome.has_generated && status != REFERENCE_TOO_LARGE;
-    search->has_good |= grade == GRADE_GOOD;
     search->cost += attempt->cost;
     search->is_over = (is_fixed && check->grid_count == 1 && !check->may_move_pointers) ||
                       status == REFERENCE_REFUSED || status == REFERENCE_TOO_LONG;
     return is_progress;
 }
 
+/* The run that did most of what good runs have not, or NULL if they have been everywhere that any run has. */
+static const Attempt *find_unfulfilled(const Search *search)
+{
+    const Attempt *found = NULL;
+    uint32_t most = 0;
+    for (uint32_t i = 0; i < search->parents.count; i++) {
+        const Attempt *attempt = search->parents.items[i];
+        uint32_t count = count_ways_in(search->check, attempt, search->seen[GRADE_GOOD]);
+        /* One that ran to its end may lack only the right size of group. One that writes nothing lacks
+         * nothing. */
+        if (attempt->outcome.status == REFERENCE_DONE)
+            count *= attempt->quality < 1 && attempt->writes ? 2 : 0;
+        found = count > most ? attempt : found;
+        most = MAXIMUM(most, count);
+    }
+    return found;
+}
+
 static bool may_go_on(const Search *search)
 {
-    uint64_t budget = search->has_good                           ? BUDGET_WHEN_GOOD
-                      : search->best && search->best->is_telling ? BUDGET_WHEN_TELLING
-                                                                 : BUDGET_OTHERWISE;
-    return !search->is_over && search->cost < budget;
+    if (search->is_over || search->cost < BUDGET_WHEN_GOOD)
+        return !search->is_over;
+    if (!search->best || !search->best->is_telling)
+        return search->cost < BUDGET_OTHERWISE;
+    return search->cost < BUDGET_WHEN_TELLING && (!search->richest || find_unfulfilled(search));
 }
 
 static Attempt *create_general(const Check *check, uint32_t profile)
@@ -180,7 +205,7 @@ static void try_indices(Search *search)
     static const uint32_t pairs[][2] = {{PROFILE_RISING, PROFILE_AROUND_ZERO},
                                         {PROFILE_PERMUTATION, PROFILE_MULTIPLES},
                                         {PROFILE_RISING, PROFILE_UNIT},
-                                        {PROFILE_PERMUTATION, PROFILE_FIRST_TAME}};
+                                        {PROFILE_LINKS, PROFILE_FIRST_TAME}};
     const Check *check = search->check;
     const bool *is_index = influence_on_addresses(check->influence);
     for (size_t i = 0; i < COUNT_OF(pairs) && may_go_on(search); i++) {
@@ -198,34 +223,41 @@ static void try_indices(Search *search)
     }
 }
 
-/* The second grid has several groups, which is always worth a run. The rest are for when the first is wrong.
- */
+static void try_on_grid(Search *search, const Attempt *model, const Grid *grid)
+{
+    Attempt *attempts[] = {create_general(search->check, PROFILE_GRID),
+                           model ? attempt_copy(search->check, model) : NULL};
+    for (size_t i = 0; i < COUNT_OF(attempts) && attempts[i] && may_go_on(search); i++) {
+        attempts[i]->generator.recipe.grid = grid;
+        try_attempt(search, attempts[i], false);
+    }
+}
+
+/* Each size of group is tried alone, until one fulfils what the runs so far promised, and that one also in
+ * several groups. */
 static void try_grids(Search *search)
 {
     const Check *check = search->check;
-    for (uint32_t i = 1; i < check->grid_count && may_go_on(search) && (i == 1 || !search->has_good); i++) {
-        Attempt *tried[] = {search->best ? attempt_copy(check, search->best)
-                                         : create_general(check, PROFILE_UNIT),
-                            create_general(check, PROFILE_GRID)};
-        for (size_t j = 0; j < COUNT_OF(tried); j++) {
-            tried[j]->generator.recipe.grid = &check->grids[i];
-            try_attempt(search, tried[j], false);
-        }
+    uint32_t chosen = 0;
+    for (uint32_t i = 2; i < check->grid_count && (!search->richest || find_unfulfilled(search)); i += 2) {
+        const Attempt *richest = search->richest;
+        try_on_grid(search, find_unfulfilled(search), &check->grids[i]);
+        chosen = search->richest != richest ? i : chosen;
     }
+    if (chosen + 1 < check->grid_count)
+        try_on_grid(search, search->richest, &check->grids[chosen + 1]);
 }
 
 static void try_variations(Search *search)
 {
     uint32_t fruitless = 0;
     for (uint32_t i = 0; i < MOST_VARIATIONS && search->parents.count && may_go_on(search); i++) {
-        if (fruitless++ == (search->has_good ? 1 : 3) * MOST_FRUITLESS_VARIATIONS)
+        if (fruitless++ == (search->richest ? 1 : 3) * MOST_FRUITLESS_VARIATIONS)
             return;
-        /* The best, the latest, and each of the others in turn. */
-        const Attempt *parent = search->parents.items[i / 3 % search->parents.count];
-        if (i % 3 == 0 && search->best)
-            parent = search->best;
-        else if (i % 3 == 1)
-            parent = LIST_LAST(search->parents);
+        /* The best, the latest, the richest, and each of the others in turn. */
+        const Attempt *other = search->parents.items[i / 4 % search->parents.count];
+        const Attempt *parents[] = {search->best, LIST_LAST(search->parents), search->richest, other};
+        const Attempt *parent = parents[i % 4] ? parents[i % 4] : other;
         if (try_attempt(search,
                         vary_attempt(search->check, parent, search->seen[GRADE_GOOD], PROFILE_COUNT + i),
                         false))
@@ -262,6 +294,25 @@ static void cover(const Search *search, Grade least, uint8_t *seen, AttemptList 
     }
 }
 
+/* The wildest good run finds most faults in single operations, and the richest most in indices. */
+static void add_spare_sets(const Search *search, AttemptList *chosen)
+{
+    for (uint64_t added = 0, cost = 0; chosen->count < MOST_SETS; added++) {
+        Attempt *next = NULL;
+        for (uint32_t i = 0; i < search->defined.count; i++) {
+            Attempt *attempt = search->defined.items[i];
+            bool is_better = !next || (added % 2 == 0 && attempt->variety > next->variety);
+            if (is_better && attempt_is_good(attempt) && attempt->outcome.has_generated &&
+                !is_chosen(chosen, attempt))
+                next = attempt;
+        }
+        if (!next || (added >= 2 && (chosen->count >= FEWEST_SETS || cost > SPARE_SETS_BUDGET)))
+            return;
+        cost += next->cost;
+        LIST_PUSH(search->check->arena, *chosen, next);
+    }
+}
+
 static AttemptList choose_sets(const Search *search)
 {
     const Check *check = search->check;
@@ -275,11 +326,7 @@ static AttemptList choose_sets(const Search *search)
     cover(search, GRADE_GOOD, seen, &chosen);
     add_seen(check, search->best, seen);
     cover(search, GRADE_DEFINED, seen, &chosen);
-    for (uint32_t i = 0; i < search->defined.count && chosen.count < FEWEST_SETS; i++) {
-        Attempt *attempt = search->defined.items[i];
-        if (attempt_is_good(attempt) && attempt->outcome.has_generated && !is_chosen(&chosen, attempt))
-            LIST_PUSH(check->arena, chosen, attempt);
-    }
+    add_spare_sets(search, &chosen);
     return chosen;
 }
 
@@ -313,7 +360,7 @@ AttemptList search_inputs(Check *check)
         search.seen[grade] = NEW_ARRAY(check->arena, uint8_t, check->sites->all.count);
     Attempt *general[GENERAL_PROFILE_COUNT] = {NULL};
     for (uint32_t i = 0;
-         i < GENERAL_PROFILE_COUNT && (may_go_on(&search) || (!search.best && !search.is_over)); i++)
+         i < GENERAL_PROFILE_COUNT && (may_go_on(&search) || (!search.richest && !search.is_over)); i++)
         try_attempt(&search, general[i] = create_general(check, i), true);
     try_indices(&search);
     try_grids(&search);

@@ -38,7 +38,7 @@ struct Check {
     ll2spv_module *module;      /* NULL on the CPU alone. */
     const Interface *interface; /* The entry's if there is one, or else the module's. */
 
-    Grid *grids; /* The default, then others that are worth a try. */
+    Grid *grids; /* The default, then others to try. By turns they have one group of a size, and several. */
     uint32_t grid_count;
     const Sites *sites;
     Influence *influence;
@@ -58,6 +58,7 @@ struct Check {
     const Attempt *attempt;
     Machine *reference; /* Its run. */
     Machine *other_run;
+    bool has_tried_orders;
     ll2spv_dispatch *dispatch;
     char message[DIAGNOSTIC_CAPACITY];
 };

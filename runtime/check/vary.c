@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+enum { DISTANCE_STEP = 16, DISTANCES = 24 }; /* Between two pointers that are ordered, in bytes. */
+
 typedef struct Variation {
     const Check *check;
     const Attempt *parent;
@@ -71,7 +73,7 @@ static bool may_be_shared(const Variation *variation, uint32_t index)
            !check->entry->function->arguments[check->interface->resources[index].parameter].no_alias;
 }
 
-/* Makes a parameter that is compared null, or the same as the other. */
+/* Makes a parameter that is compared null, or points it into the other's buffer. */
 static bool move_pointer(Variation *variation, const IrValue *comparison, const bool *among)
 {
     uint32_t index = choose_resource(variation, among, NO_NUMBER);
@@ -79,11 +81,13 @@ static bool move_pointer(Variation *variation, const IrValue *comparison, const 
     if (!may_be_moved(variation, index))
         return false;
     ReferencePointer *pointer = &variation->recipe->ingredients[index].pointer;
+    bool is_equality = comparison->variant == IR_EQ || comparison->variant == IR_NE;
     if (!comparison->operands[0]->block || !comparison->operands[1]->block)
         *pointer = (ReferencePointer){.is_null = true};
     else if (may_be_moved(variation, other) && may_be_shared(variation, index) &&
              may_be_shared(variation, other))
-        *pointer = (ReferencePointer){.owner = &variation->check->interface->resources[other]};
+        *pointer = (ReferencePointer){.owner = &variation->check->interface->resources[other],
+                                      .offset = is_equality ? 0 : DISTANCE_STEP * draw(variation, DISTANCES)};
     return pointer->is_null || pointer->owner;
 }
 
@@ -188,9 +192,9 @@ Attempt *vary_attempt(const Check *check, const Attempt *parent, const uint8_t *
 {
     Attempt *child = attempt_copy(check, parent);
     Variation variation = {check, parent, &child->generator.recipe, number, check->job.seed};
-    bool has_stopped = parent->outcome.status != REFERENCE_DONE;
-    const Site *goal = has_stopped || draw(&variation, 3) == 0 ? NULL : choose_goal(&variation, seen);
-    if (!goal && !has_stopped)
+    bool is_aimed = parent->outcome.status == REFERENCE_DONE || draw(&variation, 3) == 0;
+    const Site *goal = is_aimed && draw(&variation, 3) ? choose_goal(&variation, seen) : NULL;
+    if (is_aimed && !goal)
         goal = choose_goal(&variation, NULL);
     if (!attempt_is_good(parent) && draw(&variation, 4) == 0)
         return attempt_create(check, variation.recipe->grid,

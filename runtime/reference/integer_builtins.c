@@ -223,8 +223,25 @@ static bool add_to_address(Machine *machine, const Step *step, uint32_t lane)
     return true;
 }
 
+/* Optimisers count the trips of a loop over pointers with the greater of two addresses. */
+static bool choose_address(Machine *machine, const Step *step, uint32_t lane)
+{
+    const Cell *a = operand_lane(machine, step, 0, lane);
+    const Cell *b = operand_lane(machine, step, 1, lane);
+    if (step->result.bits > 64 || !address_is_in(a) || !address_is_in(b))
+        return false;
+    unsigned predicate =
+        (step->builtin.id == BUILTIN_MIN ? IR_LT : IR_GT) | (step->builtin.is_signed ? IR_SIGNED : 0);
+    Cell is_first = integer_compare(machine, predicate, a, b, step->result.bits);
+    *result_lane(machine, step, lane) = is_first.bits ? *a : *b;
+    return !is_first.undefined;
+}
+
 static void apply_to_lane(Machine *machine, const Step *step, const Definition *definition, uint32_t lane)
 {
+    if ((step->builtin.id == BUILTIN_MIN || step->builtin.id == BUILTIN_MAX) &&
+        choose_address(machine, step, lane))
+        return;
     Wide zero = wide_of(0);
     Arguments x = {zero, zero, zero, step->operands->bits, step->builtin.is_signed, step->builtin.variant};
     Wide *values[] = {&x.a, &x.b, &x.c};

@@ -49,6 +49,9 @@ void machine_charge(Machine *machine, uint64_t steps, uint64_t trips)
     if (machine->invocation->trips > machine->job.trip_limit && machine->outcome->has_generated)
         machine_stop(machine, REFERENCE_TOO_LARGE, "loops make over %" PRIu64 " passes",
                      machine->job.trip_limit);
+    if (machine->outcome->steps > machine->job.work_limit && machine->outcome->has_generated)
+        machine_stop(machine, REFERENCE_TOO_LARGE, "the dispatch takes over %" PRIu64 " steps",
+                     machine->job.work_limit);
 }
 
 Arithmetic machine_arithmetic(Machine *machine, unsigned bits)

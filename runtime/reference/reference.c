@@ -8,7 +8,7 @@
 #include "reference/probes.h"
 #include "reference/schedule.h"
 
-enum { GENERATED_SIZE_MULTIPLE = 4 };
+enum { GENERATED_SIZE_MULTIPLE = 4, SPARE_BYTES_EACH = 64 };
 
 static void prepare(Machine *machine)
 {
@@ -28,12 +28,21 @@ static void prepare(Machine *machine)
     machine->contention = NEW_ARRAY(arena, Contention, machine->objects.count);
 }
 
+/* A buffer must also have room for what another order of atomics may touch. */
+static uint32_t final_size(const Machine *machine, const Object *object)
+{
+    uint64_t size = object->size;
+    if (machine->job.order != ORDER_ANY && object->is_generated)
+        size = MINIMUM(2 * size + (uint64_t)SPARE_BYTES_EACH * machine->invocation_count, object->limit);
+    return (uint32_t)round_up(size, GENERATED_SIZE_MULTIPLE);
+}
+
 static void settle_generated_resources(Machine *machine)
 {
     for (uint32_t i = 0; i < machine->job.entry->interface.resource_count; i++) {
         Object *object = machine->objects.items[i];
         if (object->limit)
-            object_grow(machine, object, (uint32_t)round_up(object->size, GENERATED_SIZE_MULTIPLE));
+            object_grow(machine, object, final_size(machine, object));
         object_settle((Place){object, 0}, object->size);
     }
 }

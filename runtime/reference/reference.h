@@ -66,7 +66,10 @@ typedef struct ReferenceJob {
     uint32_t reversed_pairs;
 
     uint64_t step_limit; /* For each invocation, or each work-group if there are barriers. */
-    uint64_t trip_limit; /* Loop passes in one invocation, once any input has been generated. */
+
+    /* These apply once any input has been generated. */
+    uint64_t trip_limit; /* Loop passes in one invocation. */
+    uint64_t work_limit; /* Steps in all. */
 } ReferenceJob;
 
 typedef enum ReferenceStatus {
@@ -74,7 +77,8 @@ typedef enum ReferenceStatus {
     REFERENCE_REFUSED,   /* It reached something unsupported, or ran out of memory. */
     REFERENCE_UNDEFINED, /* Undefined behaviour, or a decision that a device may make either way. */
     REFERENCE_TOO_LONG,  /* The step limit. */
-    REFERENCE_TOO_LARGE, /* The trip limit or an input's limit, which other generated inputs may meet. */
+    REFERENCE_TOO_LARGE, /* The trip or work limit, or an input's limit, which other generated inputs may
+                            meet. */
 } ReferenceStatus;
 
 typedef struct ReferenceOutcome {

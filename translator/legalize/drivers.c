@@ -5,7 +5,7 @@
  * NaN. It gives the zero in `c ? -1.0 : 0.0` the sign of the one. And it miscompiles a signed comparison of
  * an i32 extended to i64 with a constant, which may be one that only its own unrolling finds. It also
  * rounds a double to the nearest integer, or toward zero, as if it were a float. Finally, it takes the loop
- * in `i = k; do ... while (++i != k)` to make one trip. */
+ * in `i = k; do ... while (++i != k)` to make one trip. Both it and Mesa 26 miscount a loop of 2^31 trips. */
 #include "passes/passes.h"
 #include "support/number.h"
 
@@ -31,19 +31,20 @@ static bool are_one_and_opposite_zero(const IrValue *a, const IrValue *b)
     return (a->bits ^ b->bits) == float_encode(-1, bits) && (has_zero_lane(a) || has_zero_lane(b));
 }
 
-/* parameter + constant, tested for equality with a constant. */
-static bool tests_stepped_counter(const IrValue *test)
+/* The parameter that, with or without a constant added, this compares with a constant. Otherwise NULL. */
+static IrValue *counter_of(const IrValue *test)
 {
-    if (test->op != IR_ICMP || (test->variant != IR_EQ && test->variant != IR_NE))
-        return false;
-    const IrValue *next = test->operands[0];
-    return test->operands[1]->op == IR_CONSTANT && next->op == IR_ADD &&
-           next->operands[0]->op == IR_PARAMETER && next->operands[1]->op == IR_CONSTANT;
+    if (test->op != IR_ICMP || test->operands[1]->op != IR_CONSTANT)
+        return NULL;
+    IrValue *counter = test->operands[0];
+    if (counter->op == IR_ADD && counter->operands[1]->op == IR_CONSTANT)
+        counter = counter->operands[0];
+    return counter->op == IR_PARAMETER ? counter : NULL;
 }
 
 bool risks_driver_fault(const IrValue *value)
 {
-    if (tests_stepped_counter(value))
+    if (counter_of(value))
         return true;
     if (value->op == IR_SEXT)
         return true;
@@ -120,25 +121,39 @@ static IrValue *round_from_floor(IrBuilder *builder, IrValue *x)
     return ir_select(builder, goes_up, ir_with_real(builder, IR_FADD, below, 1), below);
 }
 
-static bool may_receive(const IrValue *parameter, const IrValue *argument)
+/* Of a loop's counter. Returns NULL unless it is a constant. */
+static const IrValue *start_of(const IrValue *counter)
 {
-    const IrBlock *block = parameter->block;
+    const IrBlock *block = counter->block;
     uint32_t index = 0;
-    while (block->parameters.items[index] != parameter)
+    while (block->parameters.items[index] != counter)
         index++;
-    for (uint32_t i = 0; i < block->predecessor_count; i++) {
-        if (block->predecessors[i]->arguments.items[index] == argument)
-            return true;
-    }
-    return false;
+    const IrValue *start = block->predecessors[0]->arguments.items[index];
+    return start->op == IR_CONSTANT ? start : NULL;
 }
 
-static IrValue *test_before_step(IrBuilder *builder, const IrValue *test)
+/* The driver divides the distance by the step and may then add one, in an int. It does not if the limit is
+ * the first value that fails the test. */
+static IrValue *disguise_counter_test(IrBuilder *builder, const IrValue *test)
 {
-    IrValue *const *sum = test->operands[0]->operands;
-    return may_receive(sum[0], test->operands[1])
-               ? ir_icmp(builder, test->variant, sum[0], ir_sub(builder, test->operands[1], sum[1]))
-               : NULL;
+    IrValue *counter = counter_of(test);
+    IrValue *tested = test->operands[0];
+    IrValue *limit = test->operands[1];
+    const IrValue *start = start_of(counter);
+    unsigned relations = test->variant & IR_ORDERED;
+    if (relations == IR_EQ || relations == IR_NE)
+        return start == limit && tested != counter
+                   ? ir_icmp(builder, test->variant, counter, ir_sub(builder, limit, tested->operands[1]))
+                   : NULL;
+    bool counts_up = relations == IR_LE || relations == IR_GT;
+    uint64_t mask = low_mask(limit->type->bits);
+    uint64_t last = (test->variant & IR_SIGNED ? sign_bit(limit->type->bits) : 0) - counts_up;
+    if (!start || ((counts_up ? limit->bits - start->bits : start->bits - limit->bits) & mask) != INT32_MAX)
+        return NULL;
+    if (limit->bits == (last & mask))
+        return ir_constant(builder->module, test->type, relations & IR_EQ);
+    return ir_icmp(builder, test->variant ^ IR_EQ, tested,
+                   ir_with(builder, IR_ADD, limit, counts_up ? 1 : -1));
 }
 
 static IrValue *lower_lanes(IrBuilder *builder, const IrValue *instruction)
@@ -158,7 +173,7 @@ static IrValue *lower(IrBuilder *builder, const IrValue *instruction)
     if (!risks_driver_fault(instruction))
         return NULL;
     if (instruction->op == IR_ICMP)
-        return test_before_step(builder, instruction);
+        return disguise_counter_test(builder, instruction);
     if (instruction->op == IR_SEXT)
         return extend_by_bias(builder, instruction->operands[0]);
     if (instruction->type->kind == TYPE_VECTOR)
