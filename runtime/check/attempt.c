@@ -146,6 +146,23 @@ static Machine *run_and_rate(const Check *check, Attempt *attempt, Tally *tally)
     return run;
 }
 
+/* Generated inputs can hide a race behind the order of invocations, as flags that start out raised do. */
+static bool is_undefined_in_reverse(const Check *check, Attempt *attempt)
+{
+    Generator generator = attempt->generator;
+    ReferenceJob job = attempt->job;
+    ReferenceOutcome outcome;
+    job.generator_state = &generator;
+    job.probes = NEW_ARRAY(check->arena, Probe, check->sites->all.count);
+    job.order = ORDER_DESCENDING;
+    job.trip_limit = MODEST_TRIPS;
+    reference_destroy(reference_run(&job, &outcome));
+    attempt->cost += outcome.steps;
+    if (outcome.status == REFERENCE_UNDEFINED)
+        attempt->outcome = outcome;
+    return outcome.status == REFERENCE_UNDEFINED;
+}
+
 /* Without an order of objects or of atomics, a result that depends on one is merely left out. So each is
  * chosen only at need. */
 Machine *attempt_run(const Check *check, Attempt *attempt)
@@ -164,6 +181,11 @@ Machine *attempt_run(const Check *check, Attempt *attempt)
         reference_destroy(run);
         job->order = ORDER_ASCENDING;
         run = run_and_rate(check, attempt, &tally);
+    }
+    if (run && job->order == ORDER_ASCENDING && outcome->has_generated &&
+        is_undefined_in_reverse(check, attempt)) {
+        reference_destroy(run);
+        return NULL;
     }
     return run;
 }

@@ -20,6 +20,7 @@ class Writer:
         self.lines = []
         self.allocas = [f"%v{index}" for index in range(VARIABLES)]
         self.loops = []  # The labels to break and to continue to.
+        self.end = "%end"
         self.synchronizes = rng.random() < 0.6
         self.has_array = rng.random() < 0.5
         self.ends_at_barrier = rng.random() < 0.3
@@ -117,7 +118,7 @@ class Writer:
                 self.selection(depth)
             elif self.loops and draw < 0.55:
                 loop = self.rng.choice(self.loops + self.loops[-1:] * 3)
-                self.leave_if(self.condition(), self.rng.choice([loop[0], loop[0], loop[1], "%end"]))
+                self.leave_if(self.condition(), self.rng.choice([loop[0], loop[0], loop[1], self.end]))
             elif self.synchronizes and draw < 0.7:
                 self.synchronize()
             else:
@@ -148,11 +149,15 @@ class Writer:
         return "\n".join(head + [line for line in self.lines if line] + ["ret void", "}", ""])
 
 
-def generate(rng, seed):
-    inputs = struct.pack("<64I", *(rng.getrandbits(32) for _ in range(64)))
-    options = ["--global", "64", "--local", "32", "--set", f"n=i32:{rng.randrange(2, 6)}"]
-    return Program(f"loops-{seed}", Writer(rng).function(), options,
+def program(name, writer, invocations):
+    inputs = struct.pack("<64I", *(writer.rng.getrandbits(32) for _ in range(64)))
+    options = ["--global", str(invocations), "--local", "32", "--set", f"n=i32:{writer.rng.randrange(2, 6)}"]
+    return Program(name, writer.function(), options,
                    {"in": inputs, "sums": bytes(256), "own": bytes(256), "out": bytes(256 * VARIABLES)})
+
+
+def generate(rng, seed):
+    return program(f"loops-{seed}", Writer(rng), 64)
 
 
 if __name__ == "__main__":

@@ -64,10 +64,6 @@ bool split_64_bit_integers(Program *program);
 bool risks_driver_fault(const IrValue *value);
 bool avoid_driver_faults(Program *program);
 
-/* Lets the host turn off the fences of a function that has a loop. */
-bool orders_memory(const IrValue *value);
-bool guard_fences(Program *program);
-
 /* Builds vectors from other vectors in one step, where they were put together from lanes. Folding does not
  * see through the result, so this comes last. */
 bool is_composed(const IrValue *value);

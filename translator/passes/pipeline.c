@@ -128,6 +128,5 @@ void run_pipeline(Program *program)
         simplify(program);
     if (ir_any_value(program->function, needs_finishing))
         finish(program);
-    run_if_any(program, orders_memory, guard_fences);
     run(program, structurize);
 }

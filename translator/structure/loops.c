@@ -176,6 +176,19 @@ static bool needs_phases(Finder *finder, const Component *component)
            may_skip_barrier(component->blocks, component->entries.items[0], finder->marks.items);
 }
 
+void dispatch_on(IrBuilder *builder, IrVariable *number, IrBlockList targets)
+{
+    IrValue *selector = targets.count > 1 ? ir_get(builder, number) : NULL;
+    IrExit *exit = ir_block_set_exit(builder->module, builder->block, selector ? EXIT_SWITCH : EXIT_JUMP,
+                                     selector, targets.count);
+    exit->cases = NEW_ARRAY(builder->module->arena, IrCase, targets.count);
+    for (uint32_t i = 0; i < targets.count; i++) {
+        exit->edges[i].target = targets.items[i];
+        if (i)
+            exit->cases[exit->case_count++] = (IrCase){ir_word(builder, i + 1), i};
+    }
+}
+
 static void add_dispatcher(Finder *finder, Component *component)
 {
     IrBuilder *builder = &finder->builder;
@@ -186,14 +199,7 @@ static void add_dispatcher(Finder *finder, Component *component)
     loop->has_dispatcher = true;
     LIST_PUSH(finder->scratch, component->blocks, loop->header);
     uint32_t count = component->entries.count;
-    IrExit *exit = ir_block_set_exit(builder->module, loop->header, count > 1 ? EXIT_SWITCH : EXIT_JUMP,
-                                     count > 1 ? ir_get(builder, entry) : NULL, count);
-    exit->cases = NEW_ARRAY(builder->module->arena, IrCase, count);
-    for (uint32_t i = 0; i < count; i++) {
-        exit->edges[i].target = component->entries.items[i];
-        if (i)
-            exit->cases[exit->case_count++] = (IrCase){ir_word(builder, i + 1), i};
-    }
+    dispatch_on(builder, entry, component->entries);
     for (uint32_t i = 0; i < component->edges_to_entries.count; i++) {
         IrEdge *edge = component->edges_to_entries.items[i];
         uint32_t number = node_of(finder, edge->target)->entry_number;

@@ -1,17 +1,19 @@
 /* Structured control flow for any graph, in six steps:
  *
  * 1. Block parameters become variables, so that edges can be rerouted freely.
- * 2. loops.c makes the graph reducible.
+ * 2. loops.c makes the graph reducible, and waits.c reroutes the loops that wait for other invocations.
  * 3. nest.c nests it.
  * 4. A value whose definition no longer dominates a use becomes a variable as well.
  * 5. The variables of step 1 go back into SSA form, except where guards would spread their parameters over
  * blocks that have nothing to do with them. The output stays linear in the input that way.
- * 6. exits.c protects the values that leave loops. */
+ * 6. exits.c protects the values that leave loops, and fences.c guards the fences. */
 #include "ir/flow.h"
 #include "passes/ssa.h"
 #include "structure/barriers.h"
 #include "structure/exits.h"
+#include "structure/fences.h"
 #include "structure/nest.h"
+#include "structure/waits.h"
 
 typedef struct Demoted {
     IrBlock *block;
@@ -171,6 +173,10 @@ bool structurize(Program *program)
         ir_analyze_flow(module, function);
 
     const Forest *forest = find_loops(program);
+    if (make_waits_yield(program, forest)) {
+        ir_analyze_flow(module, function);
+        forest = find_loops(program);
+    }
     bool *is_guarded = NEW_ARRAY(module->scratch, bool, function->blocks.count);
     IrBlockList order = nest_blocks(program, forest, end, is_guarded);
     uint32_t variable_count = 0;
@@ -186,6 +192,8 @@ bool structurize(Program *program)
     repair_dominance(&builder);
     build_ssa(program, variable_count, true);
     remove_dead_code(program);
-    fuse_blocks(program, forest->loop_count > 1 ? protect_loop_exits(program, order) : order);
+    if (forest->loop_count > 1)
+        order = guard_fences(program, protect_loop_exits(program, order));
+    fuse_blocks(program, order);
     return true;
 }

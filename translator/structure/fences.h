@@ -1,0 +1,10 @@
+#ifndef LL2SPV_STRUCTURE_FENCES_H
+#define LL2SPV_STRUCTURE_FENCES_H
+
+#include "passes/passes.h"
+
+/* Lets the host turn off the fences of a structured function. `order` is SPIR-V's, and is returned with any
+ * new blocks. Needs ir_analyze_flow(), and leaves the function analysed. */
+IrBlockList guard_fences(Program *program, IrBlockList order);
+
+#endif
