@@ -12,6 +12,7 @@ enum {
     PROFILE_FIRST_TAME = 3,
     PROFILE_UNIT = 4,
     PROFILE_MULTIPLES = 5,
+    PROFILE_ZEROS = 11,
     GENERAL_PROFILE_COUNT = 12,
     PROFILE_AROUND_ZERO = GENERAL_PROFILE_COUNT,
     PROFILE_RISING,      /* For offsets into a sparse structure, and indices that no invocation shares. */

@@ -48,7 +48,9 @@ static void change_ingredient(Variation *variation, const bool *among)
     if (index == NO_NUMBER)
         return;
     Ingredient *ingredient = &variation->recipe->ingredients[index];
-    ingredient->profile = draw(variation, PROFILE_COUNT);
+    /* Locks, flags and counters keep invocations apart only if they start at zero. */
+    bool tries_zeros = variation->parent->outcome.is_race && draw(variation, 2);
+    ingredient->profile = tries_zeros ? PROFILE_ZEROS : draw(variation, PROFILE_COUNT);
     ingredient->salt = variation->number;
 }
 
@@ -73,21 +75,38 @@ static bool may_be_shared(const Variation *variation, uint32_t index)
            !check->entry->function->arguments[check->interface->resources[index].parameter].no_alias;
 }
 
+/* So that the two can be placed again, at another distance or the other way round. */
+static void part_pointers(const Variation *variation, uint32_t guest, uint32_t host)
+{
+    if (guest == NO_NUMBER || host == NO_NUMBER)
+        return;
+    ReferencePointer *pointer = &variation->recipe->ingredients[guest].pointer;
+    if (pointer->owner == &variation->check->interface->resources[host])
+        *pointer = (ReferencePointer){0};
+}
+
+static bool is_equality(const IrValue *comparison)
+{
+    return comparison->variant == IR_EQ || comparison->variant == IR_NE;
+}
+
 /* Makes a parameter that is compared null, or points it into the other's buffer. */
 static bool move_pointer(Variation *variation, const IrValue *comparison, const bool *among)
 {
     uint32_t index = choose_resource(variation, among, NO_NUMBER);
     uint32_t other = choose_resource(variation, among, index);
+    part_pointers(variation, index, other);
+    part_pointers(variation, other, index);
     if (!may_be_moved(variation, index))
         return false;
     ReferencePointer *pointer = &variation->recipe->ingredients[index].pointer;
-    bool is_equality = comparison->variant == IR_EQ || comparison->variant == IR_NE;
     if (!comparison->operands[0]->block || !comparison->operands[1]->block)
         *pointer = (ReferencePointer){.is_null = true};
     else if (may_be_moved(variation, other) && may_be_shared(variation, index) &&
              may_be_shared(variation, other))
-        *pointer = (ReferencePointer){.owner = &variation->check->interface->resources[other],
-                                      .offset = is_equality ? 0 : DISTANCE_STEP * draw(variation, DISTANCES)};
+        *pointer = (ReferencePointer){
+            .owner = &variation->check->interface->resources[other],
+            .offset = is_equality(comparison) ? 0 : DISTANCE_STEP * draw(variation, DISTANCES)};
     return pointer->is_null || pointer->owner;
 }
 
@@ -143,7 +162,7 @@ static bool is_goal(const Site *site, const Probe *probes, uint8_t seen)
         return false;
     if (site->kind == SITE_WAY_IN)
         return site->label && ir_scalar_bits(site->label->type) <= 64 && !seen;
-    if (ir_scalar_kind(site->subject->operands[0]->type) == TYPE_POINTER)
+    if (ir_scalar_kind(site->subject->operands[0]->type) == TYPE_POINTER && is_equality(site->subject))
         return !(seen & IR_EQ);
     return (seen & IR_ORDERED) != IR_ORDERED;
 }

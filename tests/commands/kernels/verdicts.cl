@@ -145,3 +145,30 @@ kernel void guarded(global char *bytes, uint n)
     if ((size_t)bytes + n >= (size_t)bytes)
         bytes[0] = WRONG(1, 2);
 }
+
+kernel void range(global int *out, global const int *begin, global const int *end)
+{
+    int sum = 0;
+    for (; begin < end; begin++)
+        sum += WRONG(*begin, 1);
+    *out = sum;
+}
+
+// The wrong one stores one past the end of what the right one touches.
+kernel void bounded(global int *out, int n)
+{
+    if (WRONG(ID < n, ID <= n))
+        out[ID] = ID;
+}
+
+// Flags that start out raised would be a race.
+kernel void relay(global int *sums, global int *flags)
+{
+    int lane = get_local_id(0);
+    if (lane)
+        while (!atomic_or(flags + ID - 1, 0)) {}
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
+    sums[ID] = (lane ? sums[ID - 1] : 0) + WRONG(ID, 1);
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
+    atomic_xchg(flags + ID, 1);
+}
