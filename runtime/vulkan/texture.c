@@ -1,7 +1,9 @@
 #include "texture.h"
 
 #include "device.h"
+#include "image.h"
 #include "interface/interface.h"
+#include "seams.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -29,24 +31,6 @@ static const Shape shapes[] = {
 static uint32_t at_least_one(uint32_t count)
 {
     return count ? count : 1;
-}
-
-static VkExtent3D level_extent(VkExtent3D base, uint32_t level)
-{
-    return (VkExtent3D){at_least_one(base.width >> level), at_least_one(base.height >> level),
-                        at_least_one(base.depth >> level)};
-}
-
-static uint64_t level_texels(const VkImageCreateInfo *image, uint32_t level)
-{
-    VkExtent3D extent = level_extent(image->extent, level);
-    return (uint64_t)extent.width * extent.height * extent.depth * image->arrayLayers;
-}
-
-static VkImageSubresourceRange whole_image(const ll2spv_texture *texture, const VkImageCreateInfo *image)
-{
-    VkImageAspectFlags aspect = texture->compares ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
-    return (VkImageSubresourceRange){aspect, 0, image->mipLevels, 0, image->arrayLayers};
 }
 
 /* Returns why no device could make this texture, or NULL. */
@@ -81,7 +65,7 @@ static VkImageCreateInfo describe_image(const ll2spv_texture_options *options)
         .imageType = shape->image_type,
         .format =
             options->flags & LL2SPV_TEXTURE_COMPARES ? VK_FORMAT_D32_SFLOAT : VK_FORMAT_R32G32B32A32_SFLOAT,
-        .extent = level_extent((VkExtent3D){options->width, options->height, options->depth}, 0),
+        .extent = image_level_extent((VkExtent3D){options->width, options->height, options->depth}, 0),
         .mipLevels = at_least_one(options->levels),
         .arrayLayers = at_least_one(options->layers) * shape->faces,
         .samples = VK_SAMPLE_COUNT_1_BIT,
@@ -126,7 +110,7 @@ static ll2spv_status check_texels(const ll2spv_texture *texture, const VkImageCr
 {
     uint64_t expected = 0;
     for (uint32_t level = 0; level < image->mipLevels; level++)
-        expected += level_texels(image, level);
+        expected += image_level_texels(image, level);
     if (count != expected)
         return FAIL(error, LL2SPV_ERROR_ARGUMENT, "the texture needs %" PRIu64 " texels, not %zu", expected,
                     count);
@@ -138,54 +122,21 @@ static ll2spv_status check_texels(const ll2spv_texture *texture, const VkImageCr
     return LL2SPV_OK;
 }
 
-static size_t stored_texel_bytes(const ll2spv_texture *texture)
-{
-    return sizeof(float) * (texture->compares ? 1 : CHANNELS);
-}
-
-static void change_layout(VkCommandBuffer commands, VkImage image, VkImageSubresourceRange range,
-                          VkImageLayout from, VkImageLayout to)
-{
-    VkImageMemoryBarrier barrier = {
-        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-        .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-        .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
-        .oldLayout = from,
-        .newLayout = to,
-        .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-        .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-        .image = image,
-        .subresourceRange = range,
-    };
-    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0,
-                         0, NULL, 0, NULL, 1, &barrier);
-}
-
 static ll2spv_status copy_levels(ll2spv_texture *texture, const VkImageCreateInfo *image, VkBuffer source,
                                  ll2spv_error *error)
 {
     Queue *queue = &texture->device->queue;
-    VkCommandBuffer commands = queue->transfer_commands;
-    VkImageSubresourceRange range = whole_image(texture, image);
-    const VkImageLayout copying = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
-
-    TRY(queue_begin(queue, commands, error));
-    change_layout(commands, texture->image, range, VK_IMAGE_LAYOUT_UNDEFINED, copying);
-    VkBufferImageCopy region = {0};
-    for (uint32_t level = 0; level < image->mipLevels; level++) {
-        region.imageSubresource = (VkImageSubresourceLayers){range.aspectMask, level, 0, range.layerCount};
-        region.imageExtent = level_extent(image->extent, level);
-        vkCmdCopyBufferToImage(commands, source, texture->image, copying, 1, &region);
-        region.bufferOffset += level_texels(image, level) * stored_texel_bytes(texture);
-    }
-    change_layout(commands, texture->image, range, copying, texture->descriptor.imageLayout);
+    TRY(seams_prepare(texture->device, image, texture->allocation.memory, source, error));
+    TRY(queue_begin(queue, queue->transfer_commands, error));
+    image_record_upload(queue->transfer_commands, texture->image, image, source,
+                        texture->descriptor.imageLayout);
     return queue_finish_transfer(queue, error);
 }
 
 static ll2spv_status upload(ll2spv_texture *texture, const VkImageCreateInfo *image, const float *texels,
                             size_t count, ll2spv_error *error)
 {
-    size_t texel_bytes = stored_texel_bytes(texture);
+    size_t texel_bytes = image_texel_bytes(image);
     Allocation staging = {0};
     TRY(memory_create_buffer(texture->device, (VkDeviceSize)count * texel_bytes, PLACEMENT_HOST, &staging,
                              error));
@@ -203,7 +154,7 @@ static ll2spv_status create_view(ll2spv_texture *texture, const VkImageCreateInf
         .image = texture->image,
         .viewType = shapes[texture->shape].view_type,
         .format = image->format,
-        .subresourceRange = whole_image(texture, image),
+        .subresourceRange = image_whole_range(image),
     };
     return CREATE(error, &texture->descriptor.imageView, vkCreateImageView, texture->device->handle, &info);
 }
