@@ -155,6 +155,8 @@ static bool is_undefined_in_reverse(const Check *check, Attempt *attempt)
     job.generator_state = &generator;
     job.probes = NEW_ARRAY(check->arena, Probe, check->sites->all.count);
     job.order = ORDER_DESCENDING;
+    job.orders_objects = true;
+    job.step_limit = attempt_reordered_steps(attempt);
     job.trip_limit = MODEST_TRIPS;
     reference_destroy(reference_run(&job, &outcome));
     attempt->cost += outcome.steps;

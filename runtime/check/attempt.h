@@ -33,6 +33,14 @@ Machine *attempt_run(const Check *check, Attempt *attempt);
 /* A job that repeats the check's current attempt on the very inputs that the device has. */
 ReferenceJob attempt_repeat(const Check *check);
 
+/* Retries and spinning make another order of invocations longer. One that goes on past this many steps is
+ * waiting for ever. */
+static inline uint64_t attempt_reordered_steps(const Attempt *attempt)
+{
+    enum { FACTOR = 64, SPARE = 1000000 };
+    return FACTOR * attempt->outcome.steps + SPARE;
+}
+
 static inline bool attempt_is_good(const Attempt *attempt)
 {
     return attempt->is_telling && attempt->quality >= 0.75;

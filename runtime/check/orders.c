@@ -10,9 +10,6 @@ enum {
     MOST_ORDERS = 40,
     ORDERS_BUDGET = 30000000, /* In steps. */
     LONGEST_RECORD = 16,      /* In scalars. */
-    /* Retries and spinning make other orders longer. One that goes on past this is waiting for ever. */
-    STEP_FACTOR = 64,
-    SPARE_STEPS = 1000000,
 };
 
 /* What each resource held after one run. */
@@ -23,7 +20,7 @@ static SampleList run_other_orders(Check *check)
 {
     SampleList samples = {0};
     ReferenceJob job = attempt_repeat(check);
-    job.step_limit = STEP_FACTOR * check->attempt->outcome.steps + SPARE_STEPS;
+    job.step_limit = attempt_reordered_steps(check->attempt);
     uint64_t cost = 0;
     for (uint32_t i = 0; i < MOST_ORDERS && (i < FEWEST_ORDERS || cost < ORDERS_BUDGET); i++) {
         ReferenceOutcome outcome;

@@ -1,6 +1,7 @@
 """Random nests of loops with spin locks in them, which the invocations of one vector contend for.
 
-A critical section holds any statement, and releases its lock on each way out of it.
+A critical section holds any statement, and releases its lock on each way out of it. Other loops only look
+like waits: they branch on an atomic that is the invocation's own.
 """
 
 import loops
@@ -13,8 +14,18 @@ FIRST_TOTAL = 32  # The locks and the totals that they guard are both in `sums`.
 class Writer(loops.Writer):
     def __init__(self, rng):
         super().__init__(rng)
-        self.synchronizes = False
+        self.synchronizes = rng.random() < 0.5
         self.held = 0  # Each level has locks of its own, so the program itself has no deadlock.
+
+    def condition(self):
+        if not self.synchronizes or self.rng.random() < 0.6:
+            return super().condition()
+        own = self.compute("getelementptr i32, ptr %own, i32 %id")
+        count = self.compute(f"atomicrmw add ptr {own}, i32 1 monotonic")
+        return self.compute(f"icmp eq i32 {self.compute(f'urem i32 {count}, 3')}, 1")
+
+    def synchronize(self):
+        self.compute(f"atomicrmw add ptr {self.compute('getelementptr i32, ptr %own, i32 %id')}, i32 2 monotonic")
 
     def try_lock(self, lock):
         if self.rng.random() < 0.5:
@@ -58,7 +69,7 @@ class Writer(loops.Writer):
         outer_end, self.end = self.end, self.name()
         self.section(1)
         self.run_into(self.end)
-        self.lines.append("call void @barrier(i32 3)")
+        self.lines += ["call void @barrier(i32 3)"] * self.rng.randint(1, 2)
         self.end = outer_end
 
     def rounds_of_phases(self):
@@ -73,6 +84,8 @@ class Writer(loops.Writer):
         self.leave_if(self.compute(f"icmp ult i32 {trip}, %n"), head)
 
     def statements(self, depth):
+        if not depth and self.synchronizes:
+            self.synchronize()
         if not depth and self.rng.random() < 0.4:
             self.rounds_of_phases()
         if depth < loops.DEEPEST and self.rng.random() < (0.3 if depth else 1):

@@ -65,6 +65,19 @@ void ir_block_append(IrBlock *block, IrValue *instruction)
     block->last = instruction;
 }
 
+void ir_block_split(IrBlock *block, IrValue *last, IrBlock *rest)
+{
+    rest->exit = block->exit;
+    if (last == block->last)
+        return;
+    rest->first = last->next;
+    rest->last = block->last;
+    block->last = last;
+    last->next = NULL;
+    IR_EACH_INSTRUCTION (instruction, rest)
+        instruction->block = rest;
+}
+
 void ir_block_splice(IrBlock *block, const IrBlock *other)
 {
     if (!other->first)

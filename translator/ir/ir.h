@@ -196,7 +196,8 @@ struct IrBlock {
 
     /* SPIR-V's structure: a header has a `merge`, and a loop's header also a `continue_target`. */
     IrBlock *merge, *continue_target;
-    bool has_uniform_exit; /* See structure/barriers.h. */
+    bool repeats_unevenly; /* See structure/barriers.h. */
+    bool is_dispatched;    /* An edge to it has been rerouted through a dispatcher. */
 
     /* Set by ir_analyze_flow(). */
     uint32_t index; /* In the function's list. */
@@ -270,6 +271,9 @@ IrSymbol *ir_symbol_create(IrModule *module, const char *name, Position position
 IrBlock *ir_block_create(IrModule *module, IrFunction *function);
 IrValue *ir_block_add_parameter(IrModule *module, IrBlock *block, IrType *type);
 void ir_block_append(IrBlock *block, IrValue *instruction);
+
+/* Moves the block's exit, and whatever follows its instruction `last`, to the empty block `rest`. */
+void ir_block_split(IrBlock *block, IrValue *last, IrBlock *rest);
 
 /* Appends the instructions of `other` in constant time, and so leaves their `block` stale. */
 void ir_block_splice(IrBlock *block, const IrBlock *other);

@@ -1,99 +1,108 @@
+/* A value *varies* if it may differ within a group, and a branch on one may *part* the group. The blocks from
+ * there to where the ways meet are *partial*. That in turn makes a parameter vary, if the ways give it
+ * different values or go round it.
+ *
+ * Nothing varies at first, and the blocks are visited until nothing more does. */
 #include "structure/barriers.h"
 
 #include "ir/flow.h"
+#include "structure/fences.h"
+#include "structure/meetings.h"
+#include "structure/uniformity.h"
 
-enum { SEARCH_DEPTH = 5 };
-enum { IN_LOOP = 1, HAS_BARRIER = 2, BEFORE_BARRIERS = 4, REACHES_BARRIER = 8 };
+/* Each round carries what it found along one more back edge. Past these, every block counts as uneven. */
+enum { MOST_ROUNDS = 64 };
 
-bool has_barrier(const IrBlock *block)
+typedef struct Analysis {
+    Waypoint *waypoints;
+    bool *varies;     /* By id. */
+    bool *is_partial; /* By block, as is the next. */
+    bool *is_left_in_part;
+    bool may_have_locks; /* Then memory changes between barriers without a race. */
+    bool changed;
+} Analysis;
+
+static void raise_flag(Analysis *analysis, bool *flag, bool value)
 {
-    IR_EACH_INSTRUCTION (instruction, block) {
-        if (instruction->op == IR_BARRIER)
-            return true;
-    }
-    return false;
+    analysis->changed |= value && !*flag;
+    *flag |= value;
 }
 
-/* The only parameters that count are those of a simple loop's header, as the header itself sees them. */
-static bool is_uniform(const IrValue *value, const IrBlock *user, const IrValue *assumed, int depth)
+static bool varies(const Analysis *analysis, const IrValue *value)
 {
-    if (!value->block || value == assumed)
-        return true;
-    if (!depth--)
-        return false;
-    if (value->op == IR_SYSTEM_VALUE)
-        return value->variant != SYSTEM_GLOBAL_ID && value->variant != SYSTEM_LOCAL_ID;
-    if (value->op == IR_PARAMETER) {
-        IrEdge *const *edges = user->predecessors;
-        return value->block == user && user->predecessor_count == 2 &&
-               ir_is_retreating(edges[0]) != ir_is_retreating(edges[1]) &&
-               is_uniform(edges[0]->arguments.items[value->bits], user, value, depth) &&
-               is_uniform(edges[1]->arguments.items[value->bits], user, value, depth);
-    }
-    for (uint32_t i = 0; i < value->operand_count; i++) {
-        if (!is_uniform(value->operands[i], user, assumed, depth))
-            return false;
-    }
-    return ir_has(value, OP_PURE);
+    return value->block && analysis->varies[value->id];
 }
 
-void find_uniform_exits(const IrFunction *function)
+static bool parameter_varies(const Analysis *analysis, const IrBlock *block, uint32_t index)
 {
-    for (uint32_t i = 0; i < function->blocks.count; i++) {
-        IrBlock *block = function->blocks.items[i];
-        ir_number_parameters(block);
-        block->has_uniform_exit =
-            !block->exit.operand || is_uniform(block->exit.operand, block, NULL, SEARCH_DEPTH);
-    }
-}
-
-/* Carries BEFORE_BARRIERS forwards and REACHES_BARRIER backwards over the block's edges, within one trip. */
-static bool spread_marks(const IrBlock *block, const IrBlock *header, uint8_t *marks)
-{
-    bool changed = false;
-    uint8_t *here = &marks[block->index];
-    for (uint32_t i = 0; i < block->exit.edge_count; i++) {
-        uint8_t *there = &marks[block->exit.edges[i].target->index];
-        if (!*there || block->exit.edges[i].target == header)
+    bool is_so = block->repeats_unevenly;
+    const IrValue *other = NULL;
+    for (uint32_t i = 0; i < block->predecessor_count; i++) {
+        const IrValue *argument = block->predecessors[i]->arguments.items[index];
+        is_so |= varies(analysis, argument);
+        if (!analysis->is_left_in_part[block->predecessors[i]->source->index])
             continue;
-        uint8_t forwards = *here & HAS_BARRIER ? 0 : *here & BEFORE_BARRIERS & ~*there;
-        uint8_t backwards = *there & REACHES_BARRIER & ~*here;
-        *there |= forwards;
-        *here |= backwards;
-        changed |= forwards || backwards;
+        is_so |= other && other != argument;
+        other = argument;
     }
-    return changed;
+    return is_so;
 }
 
-static bool chooses_barrier(const IrBlock *block, const IrBlock *header, const uint8_t *marks)
+static void visit_values(Analysis *analysis, const IrBlock *block)
 {
-    bool leads[2] = {false, false};
+    for (uint32_t i = 0; i < block->parameters.count; i++)
+        raise_flag(analysis, &analysis->varies[block->parameters.items[i]->id],
+                   parameter_varies(analysis, block, i));
+    IR_EACH_INSTRUCTION (instruction, block) {
+        bool is_so =
+            varies_by_nature(instruction) || (analysis->may_have_locks && instruction->op == IR_VIEW_LOAD);
+        for (uint32_t i = 0; i < instruction->operand_count; i++)
+            is_so |= varies(analysis, instruction->operands[i]);
+        raise_flag(analysis, &analysis->varies[instruction->id], is_so);
+    }
+}
+
+static void visit_exit(Analysis *analysis, const IrBlock *block)
+{
+    bool parts = block->exit.operand && varies(analysis, block->exit.operand) &&
+                 may_rejoin(analysis->waypoints, block);
+    if (analysis->is_left_in_part[block->index] || !(parts || analysis->is_partial[block->index]))
+        return;
+    raise_flag(analysis, &analysis->is_left_in_part[block->index], true);
+    const Waypoint *meeting = meeting_after(analysis->waypoints, block);
     for (uint32_t i = 0; i < block->exit.edge_count; i++) {
-        const IrBlock *target = block->exit.edges[i].target;
-        if (marks[target->index])
-            leads[target != header && marks[target->index] & REACHES_BARRIER] = true;
+        const Waypoint *each = &analysis->waypoints[block->exit.edges[i].target->index];
+        for (; each != meeting && each->next && !each->is_stop; each = each->next)
+            analysis->is_partial[each->block->index] = true;
     }
-    bool is_before = (marks[block->index] & (BEFORE_BARRIERS | HAS_BARRIER)) == BEFORE_BARRIERS;
-    return is_before && leads[0] && leads[1] && !block->has_uniform_exit;
 }
 
-bool may_skip_barrier(IrBlockList blocks, const IrBlock *header, uint8_t *marks)
+static void visit_block(Analysis *analysis, IrBlock *block)
 {
-    for (uint32_t i = 0; i < blocks.count; i++)
-        marks[blocks.items[i]->index] =
-            has_barrier(blocks.items[i]) ? IN_LOOP | HAS_BARRIER | REACHES_BARRIER : IN_LOOP;
-    marks[header->index] |= BEFORE_BARRIERS;
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (uint32_t i = 0; i < blocks.count; i++) {
-            changed |= spread_marks(blocks.items[i], header, marks);
-            changed |= spread_marks(blocks.items[blocks.count - 1 - i], header, marks);
-        }
+    for (uint32_t i = 0; analysis->is_partial[block->index] && i < block->predecessor_count; i++) {
+        const IrEdge *edge = block->predecessors[i];
+        raise_flag(analysis, &block->repeats_unevenly,
+                   ir_is_retreating(edge) && analysis->is_left_in_part[edge->source->index]);
     }
-    bool may_skip = false;
-    for (uint32_t i = 0; i < blocks.count; i++)
-        may_skip |= chooses_barrier(blocks.items[i], header, marks);
-    for (uint32_t i = 0; i < blocks.count; i++)
-        marks[blocks.items[i]->index] = 0;
-    return may_skip;
+    visit_values(analysis, block);
+    visit_exit(analysis, block);
+}
+
+void find_uneven_repeats(Program *program)
+{
+    Arena *scratch = program->module->scratch;
+    const IrBlockList *blocks = &program->function->blocks;
+    Analysis analysis = {.waypoints = find_waypoints(scratch, program->function),
+                         .varies = NEW_ARRAY(scratch, bool, program->module->value_count),
+                         .is_partial = NEW_ARRAY(scratch, bool, blocks->count),
+                         .is_left_in_part = NEW_ARRAY(scratch, bool, blocks->count),
+                         .may_have_locks = ir_any_value(program->function, orders_memory),
+                         .changed = true};
+    for (int round = 0; analysis.changed && round < MOST_ROUNDS; round++) {
+        analysis.changed = false;
+        for (uint32_t i = 0; i < blocks->count; i++)
+            visit_block(&analysis, blocks->items[i]);
+    }
+    for (uint32_t i = 0; analysis.changed && i < blocks->count; i++)
+        blocks->items[i]->repeats_unevenly = true;
 }

@@ -1,22 +1,16 @@
 /* Finds the loops in which invocations could come to one barrier on different trips.
  *
  * LLVM does not keep the source's loop nest. It may give `do { do {...} while (divergent); barrier(); } while
- * (...)` a single header, and as one loop that would let some invocations wait at the barrier while others go
- * round. */
+ * (...)` a single header. Or it may make two loops of `for (;;) { if (leader) ...; barrier(); if (leader)
+ * ...; }`, with the leader going round the outer and the rest round the inner. Nested as they stand, these
+ * would let some invocations wait at the barrier, or at a loop's end, while others go round. */
 #ifndef LL2SPV_STRUCTURE_BARRIERS_H
 #define LL2SPV_STRUCTURE_BARRIERS_H
 
 #include "passes/passes.h"
 
-bool has_barrier(const IrBlock *block);
-
-/* Sets `has_uniform_exit` on each block whose branch plainly goes one way for a whole work-group. Needs the
- * blocks' parameters. */
-void find_uniform_exits(const IrFunction *function);
-
-/* Whether, before any barrier of a trip, a branch that may diverge chooses between a way to a barrier and a
- * way round without one. `blocks` are the loop's. `marks` has a zero byte for each block of the function, and
- * is left so. */
-bool may_skip_barrier(IrBlockList blocks, const IrBlock *header, uint8_t *marks);
+/* Sets `repeats_unevenly` on each block that invocations may go back to different numbers of times between
+ * one barrier and the next. Needs ir_analyze_flow(), and the blocks' parameters. */
+void find_uneven_repeats(Program *program);
 
 #endif

@@ -15,7 +15,7 @@ typedef struct Guard {
     IrBlockList order;
 } Guard;
 
-static bool orders_memory(const IrValue *value)
+bool orders_memory(const IrValue *value)
 {
     return value->op == IR_FENCE || value->flags & FLAG_ORDERS;
 }

@@ -6,13 +6,13 @@
  * edge to an entry now sets. At the depth limit every target of a retreating edge counts as an entry. That
  * leaves no cycle inside, and so bounds both the nesting and the time.
  *
- * A loop in which a barrier may be skipped gets a dispatcher too, which every edge out of a barrier's block
- * goes through. Each trip then runs from one barrier to the next, and the cycles between barriers become
- * inner loops. */
+ * A loop whose barriers could be reached on different trips gets a dispatcher too, which every edge out of a
+ * barrier's block goes through. Each trip then runs from one barrier to the next, and the cycles between
+ * barriers become inner loops. */
 #include "structure/loops.h"
 
 #include "ir/flow.h"
-#include "structure/barriers.h"
+#include "structure/meetings.h"
 
 enum { DEEPEST_LOOP = 16, LARGEST_ABSORBED_BLOCK = 32 };
 
@@ -25,7 +25,6 @@ typedef struct Node {
 
 typedef struct Component {
     Loop *loop;
-    bool is_phased; /* Each trip ends at a barrier. */
     IrBlockList blocks, entries;
     LIST(IrEdge *) edges_to_entries;
 } Component;
@@ -35,7 +34,6 @@ typedef struct Finder {
     Arena *scratch;
     Forest *forest;
     bool has_barriers;
-    LIST(uint8_t) marks;
     LIST(Node) nodes;             /* By block. */
     LIST(Component *) components; /* By loop. */
 } Finder;
@@ -139,7 +137,7 @@ static void find_entry(Finder *finder, Component *component, IrEdge *edge)
 
 static void find_edge_to_dispatch(Finder *finder, Component *component, IrEdge *edge)
 {
-    bool is_dispatched = component->is_phased
+    bool is_dispatched = component->loop->is_phased
                              ? !is_inside(finder, component, edge) || has_barrier(edge->source)
                              : node_of(finder, edge->target)->entry_number != 0;
     if (!is_dispatched)
@@ -163,17 +161,15 @@ static void visit_edges(Finder *finder, const Loop *loop, IrBlockList blocks,
     }
 }
 
-/* With several entries, any of them could be where some invocations start a trip late. */
-static bool needs_phases(Finder *finder, const Component *component)
+/* With several entries, any of them could be where some invocations start a trip late. The same goes for a
+ * loop inside it that the depth limit will flatten. */
+static bool needs_phases(const Finder *finder, const Component *component)
 {
     bool has_any = false;
     for (uint32_t i = 0; finder->has_barriers && i < component->blocks.count; i++)
         has_any |= has_barrier(component->blocks.items[i]);
-    if (!has_any || component->loop->depth == DEEPEST_LOOP)
-        return false;
-    LIST_RESERVE(finder->scratch, finder->marks, finder->nodes.count);
-    return component->entries.count > 1 ||
-           may_skip_barrier(component->blocks, component->entries.items[0], finder->marks.items);
+    return has_any && (component->entries.count > 1 || component->entries.items[0]->repeats_unevenly ||
+                       component->loop->depth + 1 == DEEPEST_LOOP);
 }
 
 void dispatch_on(IrBuilder *builder, IrVariable *number, IrBlockList targets)
@@ -184,6 +180,7 @@ void dispatch_on(IrBuilder *builder, IrVariable *number, IrBlockList targets)
     exit->cases = NEW_ARRAY(builder->module->arena, IrCase, targets.count);
     for (uint32_t i = 0; i < targets.count; i++) {
         exit->edges[i].target = targets.items[i];
+        targets.items[i]->is_dispatched = true;
         if (i)
             exit->cases[exit->case_count++] = (IrCase){ir_word(builder, i + 1), i};
     }
@@ -196,7 +193,6 @@ static void add_dispatcher(Finder *finder, Component *component)
     IrVariable *entry = NEW(builder->module->arena, IrVariable);
     *entry = (IrVariable){.type = builder->module->i32, .name = "entry"};
     loop->header = add_block(finder, loop);
-    loop->has_dispatcher = true;
     LIST_PUSH(finder->scratch, component->blocks, loop->header);
     uint32_t count = component->entries.count;
     dispatch_on(builder, entry, component->entries);
@@ -221,13 +217,13 @@ static void explore(Finder *finder, Loop *loop, IrBlock *start, IrBlockList bloc
     visit_edges(finder, loop, blocks, find_entry);
     for (uint32_t i = 0; i < loop->children.count; i++) {
         Component *component = finder->components.items[loop->children.items[i]->id];
-        component->is_phased = needs_phases(finder, component);
+        component->loop->is_phased = needs_phases(finder, component);
     }
     visit_edges(finder, loop, blocks, find_edge_to_dispatch);
     for (uint32_t i = 0; i < loop->children.count; i++) {
         Component *component = finder->components.items[loop->children.items[i]->id];
         component->loop->header = component->entries.items[0];
-        if (component->entries.count > 1 || component->is_phased)
+        if (component->entries.count > 1 || component->loop->is_phased)
             add_dispatcher(finder, component);
     }
     for (uint32_t i = 0; i < loop->children.count; i++) {

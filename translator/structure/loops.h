@@ -13,7 +13,7 @@ typedef struct Loop {
         *latch; /* The only way back. It is not the header, and any other edge that it has leaves the loop. */
     uint32_t depth;
     uint32_t id;
-    bool has_dispatcher;
+    bool is_phased; /* Each trip runs from one barrier to the next. Its latch only jumps. */
 } Loop;
 
 typedef struct Forest {

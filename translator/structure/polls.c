@@ -1,16 +1,15 @@
 /* A *poll* is an atomic or volatile read of shared memory, and a loop *waits* if it branches on one that it
- * makes. There are two exceptions. A compare-exchange that expects a new value on each trip fails only
- * because another invocation got on. And a loop with a barrier lets the others get on at that barrier. */
+ * makes. There are three exceptions. A compare-exchange that expects what was last seen fails only because
+ * another invocation got on. A loop that reads another place on each trip, as in a hash table, gets on by
+ * itself. And a loop with a barrier lets the others get on at that barrier. */
 #include "structure/polls.h"
 
-#include "structure/barriers.h"
+#include "structure/meetings.h"
 
-/* Each round follows what was polled along one more back edge. */
-enum { ROUNDS = 3 };
-
-/* What a value was computed from: the loops of a poll, and of a compare-exchange that retries. */
+/* What a value was computed from: the loops of a poll, of a compare-exchange that retries, and of a counter.
+ */
 typedef struct Origin {
-    const Loop *poll, *retry;
+    const Loop *poll, *retry, *counter;
 } Origin;
 
 typedef struct Tracer {
@@ -18,6 +17,8 @@ typedef struct Tracer {
     const Forest *forest;
     Origin *origins; /* By id. */
     Map variables;   /* To their origins. */
+    Map counters;    /* From each variable that every trip of a loop computes anew to that loop. */
+    bool changed;
 } Tracer;
 
 static bool is_poll(const IrValue *instruction)
@@ -29,6 +30,22 @@ static bool is_poll(const IrValue *instruction)
     const IrRegion *region = instruction->view->region;
     return region->space == SPACE_WORKGROUP ||
            (region->space == SPACE_BUFFER && region->resource->kind != RESOURCE_SCRATCH);
+}
+
+/* A choice among values, by a selection or by control flow, may leave the variable as it was. */
+static void find_counters(Tracer *tracer, const IrBlock *block)
+{
+    Loop *loop = tracer->forest->innermost[block->index];
+    IR_EACH_INSTRUCTION (instruction, block) {
+        if (instruction->op != IR_GET && instruction->op != IR_SET)
+            continue;
+        void **owner = map_place(tracer->scratch, &tracer->counters, (uintptr_t)instruction->variable);
+        if (instruction->op == IR_GET)
+            *owner = block == loop->header ? loop : NULL;
+        else if (*owner && loop_contains(tracer->forest, *owner, block) &&
+                 (instruction->operands[0]->op == IR_GET || instruction->operands[0]->op == IR_SELECT))
+            *owner = NULL;
+    }
 }
 
 static Origin *origin_of_variable(Tracer *tracer, const IrVariable *variable)
@@ -45,23 +62,51 @@ static const Loop *later_of(const Loop *a, const Loop *b)
     return !a || (b && b->header->index > a->header->index) ? b : a;
 }
 
-static void merge_origin(Origin *origin, Origin other)
+static Origin merged(Origin a, Origin b)
 {
-    *origin = (Origin){later_of(origin->poll, other.poll), later_of(origin->retry, other.retry)};
+    return (Origin){later_of(a.poll, b.poll), later_of(a.retry, b.retry), later_of(a.counter, b.counter)};
+}
+
+static void add_origin(Tracer *tracer, Origin *origin, Origin other)
+{
+    Origin sum = merged(*origin, other);
+    tracer->changed |=
+        sum.poll != origin->poll || sum.retry != origin->retry || sum.counter != origin->counter;
+    *origin = sum;
+}
+
+static bool is_retry(const Tracer *tracer, const IrValue *poll, const Loop *loop)
+{
+    if (poll->op != IR_VIEW_CMPXCHG)
+        return false;
+    const IrValue *expected = poll->operands[1];
+    while (expected->op == IR_BITCAST)
+        expected = expected->operands[0];
+    return expected->block && !ir_has(expected, OP_PURE) &&
+           loop_contains(tracer->forest, loop, expected->block);
+}
+
+static Origin origin_of_poll(const Tracer *tracer, const IrValue *poll, const Loop *loop)
+{
+    if (tracer->origins[poll->operands[0]->id].counter == loop)
+        return (Origin){0};
+    return (Origin){.poll = loop, .retry = is_retry(tracer, poll, loop) ? loop : NULL};
 }
 
 static void trace(Tracer *tracer, const IrValue *instruction, const Loop *loop)
 {
-    Origin *origin = instruction->op == IR_SET ? origin_of_variable(tracer, instruction->variable)
-                                               : &tracer->origins[instruction->id];
+    Origin origin = {0};
     for (uint32_t i = 0; i < instruction->operand_count; i++)
-        merge_origin(origin, tracer->origins[instruction->operands[i]->id]);
-    if (instruction->op == IR_GET)
-        merge_origin(origin, *origin_of_variable(tracer, instruction->variable));
-    if (!loop->header || !is_poll(instruction))
-        return;
-    const IrBlock *expected = instruction->op == IR_VIEW_CMPXCHG ? instruction->operands[1]->block : NULL;
-    *origin = (Origin){loop, expected && loop_contains(tracer->forest, loop, expected) ? loop : NULL};
+        origin = merged(origin, tracer->origins[instruction->operands[i]->id]);
+    if (instruction->op == IR_SET)
+        add_origin(tracer, origin_of_variable(tracer, instruction->variable), origin);
+    if (instruction->op == IR_GET) {
+        origin = *origin_of_variable(tracer, instruction->variable);
+        origin.counter = map_get(&tracer->counters, (uintptr_t)instruction->variable);
+    }
+    if (loop->header && is_poll(instruction))
+        origin = origin_of_poll(tracer, instruction, loop);
+    add_origin(tracer, &tracer->origins[instruction->id], origin);
 }
 
 static bool branches_on_poll(const Tracer *tracer, const IrBlock *block, const Loop *loop)
@@ -76,7 +121,10 @@ static bool *find_waiting_loops(Tracer *tracer, const IrBlockList *blocks)
 {
     Loop *const *innermost = tracer->forest->innermost;
     bool *is_waiting = NEW_ARRAY(tracer->scratch, bool, tracer->forest->loop_count);
-    for (int round = 0; round < ROUNDS; round++) {
+    for (uint32_t i = 0; i < blocks->count; i++)
+        find_counters(tracer, blocks->items[i]);
+    for (tracer->changed = true; tracer->changed;) {
+        tracer->changed = false;
         for (uint32_t i = 0; i < blocks->count; i++) {
             IR_EACH_INSTRUCTION (instruction, blocks->items[i])
                 trace(tracer, instruction, innermost[i]);

@@ -1,11 +1,13 @@
 /* Structured control flow for any graph, in six steps:
  *
  * 1. Block parameters become variables, so that edges can be rerouted freely.
- * 2. loops.c makes the graph reducible, and waits.c reroutes the loops that wait for other invocations.
+ * 2. loops.c makes the graph reducible, and splits the loops that barriers.c has marked into phases, whose
+ * barriers phases.c gathers. waits.c reroutes the loops that wait for other invocations.
  * 3. nest.c nests it.
  * 4. A value whose definition no longer dominates a use becomes a variable as well.
- * 5. The variables of step 1 go back into SSA form, except where guards would spread their parameters over
- * blocks that have nothing to do with them. The output stays linear in the input that way.
+ * 5. The variables of step 1 go back into SSA form, except where a guard or a dispatcher now lies between a
+ * set and its get. There they would spread parameters over blocks that have nothing to do with them, and the
+ * output would not stay linear in the input.
  * 6. exits.c protects the values that leave loops, and fences.c guards the fences. */
 #include "ir/flow.h"
 #include "passes/ssa.h"
@@ -13,6 +15,7 @@
 #include "structure/exits.h"
 #include "structure/fences.h"
 #include "structure/nest.h"
+#include "structure/phases.h"
 #include "structure/waits.h"
 
 typedef struct Demoted {
@@ -156,34 +159,42 @@ static void fuse_blocks(Program *program, IrBlockList order)
     }
 }
 
+static const Forest *settle_loops(Program *program)
+{
+    if (!program->function->is_analyzed)
+        ir_analyze_flow(program->module, program->function);
+    const Forest *forest = find_loops(program);
+    if (!gather_barriers(program, forest))
+        return forest;
+    ir_analyze_flow(program->module, program->function);
+    return find_loops(program);
+}
+
 bool structurize(Program *program)
 {
     IrModule *module = program->module;
     IrFunction *function = program->function;
     IrBuilder builder = {.module = module, .function = function};
     DemotedList demoted = {0};
-    if (program->entry->has_barrier)
-        find_uniform_exits(function);
+    if (program->entry->has_barrier) {
+        end_blocks_at_barriers(program);
+        find_uneven_repeats(program);
+    }
     IrBlock *end = isolate_return(&builder);
     for (uint32_t i = 0; i < function->blocks.count; i++) {
         if (function->blocks.items[i]->parameters.count)
             LIST_PUSH(module->scratch, demoted, demote_parameters(&builder, function->blocks.items[i]));
     }
-    if (!function->is_analyzed)
-        ir_analyze_flow(module, function);
 
-    const Forest *forest = find_loops(program);
-    if (make_waits_yield(program, forest)) {
-        ir_analyze_flow(module, function);
-        forest = find_loops(program);
-    }
+    const Forest *forest = settle_loops(program);
+    if (make_waits_yield(program, forest))
+        forest = settle_loops(program);
     bool *is_guarded = NEW_ARRAY(module->scratch, bool, function->blocks.count);
     IrBlockList order = nest_blocks(program, forest, end, is_guarded);
     uint32_t variable_count = 0;
     for (uint32_t i = 0; i < demoted.count; i++) {
         const Demoted *each = &demoted.items[i];
-        const Loop *loop = forest->innermost[each->block->index];
-        bool is_plain = !is_guarded[each->block->index] && !loop->has_dispatcher;
+        bool is_plain = !is_guarded[each->block->index] && !each->block->is_dispatched;
         for (uint32_t j = 0; is_plain && j < each->count; j++)
             each->variables[j].number = ++variable_count;
     }

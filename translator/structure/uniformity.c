@@ -43,7 +43,7 @@ static bool varies_at(const Analysis *analysis, const IrValue *value, const IrBl
     return varies;
 }
 
-static bool varies_by_nature(const IrValue *instruction)
+bool varies_by_nature(const IrValue *instruction)
 {
     switch (instruction->op) {
     case IR_SYSTEM_VALUE:

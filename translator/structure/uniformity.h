@@ -19,6 +19,9 @@ typedef struct Nesting {
     uint32_t *places;         /* In SPIR-V's order. */
 } Nesting;
 
+/* Whether invocations that run it together may get different results from the same operands. */
+bool varies_by_nature(const IrValue *instruction);
+
 /* `order` is from nest_blocks(). Needs ir_analyze_flow(), and lasts until the next. */
 Nesting *find_uneven_loops(Program *program, IrBlockList order);
 

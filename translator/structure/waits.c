@@ -18,70 +18,52 @@
  *                atomic_xchg(lock, 0);
  *                if (never) goto scheduler;
  *
- * On each trip every invocation now runs until it must wait, and one that has left has no signal to give. */
+ * On each trip every invocation now runs until it must wait, and one that has left has no signal to give
+ * before the next barrier. A scheduler that comes to hold a barrier is split there, like any uneven loop. */
 #include "structure/waits.h"
 
 #include "ir/flow.h"
-#include "structure/barriers.h"
+#include "structure/meetings.h"
 #include "structure/polls.h"
 
-enum {
-    IS_WAIT = 1,     /* The header of a waiting loop. */
-    BEFORE_WAIT = 2, /* It has a path to one... */
-    AFTER_WAIT = 4,  /* ...or from one. */
-    BEHIND_WAIT = 8, /* It has a path from an exit of such a loop, with no barrier and no other wait. */
-};
-
-typedef struct Survey {
-    Arena *scratch;
-    uint8_t *marks; /* By block. */
-    IrBlockList pending;
-} Survey;
-
-static void mark(Survey *survey, IrBlock *block, uint8_t flag)
+static void mark(Arena *scratch, bool *marks, IrBlockList *marked, IrBlock *block)
 {
-    if (!(survey->marks[block->index] & flag))
-        LIST_PUSH(survey->scratch, survey->pending, block);
-    survey->marks[block->index] |= flag;
+    if (!marks[block->index])
+        LIST_PUSH(scratch, *marked, block);
+    marks[block->index] = true;
 }
 
-static void spread(Survey *survey, uint8_t flag)
+/* Marks each block that one invocation may run while another waits: those that can be reached from somewhere
+ * that leads to a wait, with no barrier on either way. */
+static bool *find_concurrent_blocks(Program *program, const Waits *waits)
 {
-    while (survey->pending.count) {
-        const IrBlock *block = LIST_POP(survey->pending);
-        if (flag == BEHIND_WAIT && (survey->marks[block->index] & IS_WAIT || has_barrier(block)))
-            continue;
-        for (uint32_t i = 0; flag == BEFORE_WAIT && i < block->predecessor_count; i++)
-            mark(survey, block->predecessors[i]->source, flag);
-        for (uint32_t i = 0; flag != BEFORE_WAIT && i < block->exit.edge_count; i++)
-            mark(survey, block->exit.edges[i].target, flag);
-    }
-}
-
-static void spread_from_waits(Survey *survey, const Waits *waits, uint8_t flag)
-{
+    Arena *scratch = program->module->scratch;
+    bool *marks = NEW_ARRAY(scratch, bool, program->function->blocks.count);
+    IrBlockList marked = {0};
     for (uint32_t i = 0; i < waits->loops.count; i++)
-        mark(survey, waits->loops.items[i]->header, flag);
-    spread(survey, flag);
-}
-
-static bool leaves_wait(const Survey *survey, const Forest *forest, const IrEdge *edge)
-{
-    for (const Loop *loop = forest->innermost[edge->source->index];
-         !loop_contains(forest, loop, edge->target); loop = loop->parent) {
-        if (survey->marks[loop->header->index] & IS_WAIT)
-            return true;
+        mark(scratch, marks, &marked, waits->loops.items[i]->header);
+    for (uint32_t i = 0; i < marked.count; i++) {
+        const IrBlock *block = marked.items[i];
+        for (uint32_t j = 0; j < block->predecessor_count; j++) {
+            if (!has_barrier(block->predecessors[j]->source))
+                mark(scratch, marks, &marked, block->predecessors[j]->source);
+        }
     }
-    return false;
+    for (uint32_t i = 0; i < marked.count; i++) {
+        const IrBlock *block = marked.items[i];
+        for (uint32_t j = has_barrier(block) ? 0 : block->exit.edge_count; j-- > 0;)
+            mark(scratch, marks, &marked, block->exit.edges[j].target);
+    }
+    return marks;
 }
 
 /* A loop may have absorbed a block that can only leave it. */
-static bool is_exit_of_wait(const Survey *survey, const Forest *forest, const IrBlock *block)
+static bool is_on_cycle(const Forest *forest, const Loop *loop, const IrBlock *block)
 {
-    bool is_so = block->exit.edge_count == 1 && leaves_wait(survey, forest, block->exit.edges);
-    for (uint32_t i = 0; i < block->predecessor_count; i++)
-        is_so |= leaves_wait(survey, forest, block->predecessors[i]);
-    return is_so;
+    bool stays = false;
+    for (uint32_t i = 0; i < block->exit.edge_count; i++)
+        stays |= loop_contains(forest, loop, block->exit.edges[i].target);
+    return stays && loop_contains(forest, loop, block);
 }
 
 static IrValue *find_last_signal(const Waits *waits, const IrBlock *block)
@@ -95,28 +77,20 @@ static IrValue *find_last_signal(const Waits *waits, const IrBlock *block)
     return signal;
 }
 
-/* Those behind a wait, and those in another arm of a branch. */
-static IrValueList find_held_signals(Program *program, const Forest *forest, const Waits *waits)
+/* No wait can hold up what everyone has done by the end of `before`, nor what is done in its own trips. */
+static IrValueList find_held_signals(Program *program, const Forest *forest, const Waits *waits,
+                                     const IrBlock *before)
 {
     const IrBlockList *blocks = &program->function->blocks;
-    Survey survey = {.scratch = program->module->scratch};
-    survey.marks = NEW_ARRAY(survey.scratch, uint8_t, blocks->count);
-    for (uint32_t i = 0; i < waits->loops.count; i++)
-        survey.marks[waits->loops.items[i]->header->index] = IS_WAIT;
-    spread_from_waits(&survey, waits, BEFORE_WAIT);
-    spread_from_waits(&survey, waits, AFTER_WAIT);
-    for (uint32_t i = 0; i < blocks->count; i++) {
-        if (is_exit_of_wait(&survey, forest, blocks->items[i]))
-            mark(&survey, blocks->items[i], BEHIND_WAIT);
-    }
-    spread(&survey, BEHIND_WAIT);
-
+    const bool *is_concurrent = find_concurrent_blocks(program, waits);
     IrValueList signals = {0};
     for (uint32_t i = 0; i < blocks->count; i++) {
-        bool is_held = !survey.marks[i] || (survey.marks[i] & (BEHIND_WAIT | IS_WAIT)) == BEHIND_WAIT;
-        IrValue *signal = is_held ? find_last_signal(waits, blocks->items[i]) : NULL;
+        const IrBlock *block = blocks->items[i];
+        bool is_free = ir_dominates(block, before) ||
+                       (waits->loops.count == 1 && is_on_cycle(forest, waits->loops.items[0], block));
+        IrValue *signal = is_concurrent[i] && !is_free ? find_last_signal(waits, block) : NULL;
         if (signal)
-            LIST_PUSH(survey.scratch, signals, signal);
+            LIST_PUSH(program->module->scratch, signals, signal);
     }
     return signals;
 }
@@ -127,25 +101,6 @@ static IrBlock *climb_above(const Forest *forest, IrBlock *start, const IrBlock 
     while (start == block || !ir_dominates(start, block) || forest->innermost[start->index]->header)
         start = start->dominator;
     return start;
-}
-
-/* Moves the block's exit, and what follows its instruction `last`, to a new block. */
-static IrBlock *split_after(IrBuilder *builder, IrBlock *block, IrValue *last)
-{
-    IrBlock *rest = ir_new_block(builder);
-    rest->exit = block->exit;
-    rest->has_uniform_exit = block->has_uniform_exit;
-    if (last != block->last) {
-        rest->first = last->next;
-        rest->last = block->last;
-        block->last = last;
-        last->next = NULL;
-    }
-    IR_EACH_INSTRUCTION (instruction, rest)
-        instruction->block = rest;
-    block->has_uniform_exit = true;
-    builder->block = block;
-    return rest;
 }
 
 static void jump_to_scheduler(IrBuilder *builder, IrBlock *scheduler, IrVariable *resume, uint32_t number)
@@ -159,8 +114,11 @@ static IrBlock *add_scheduler(IrBuilder *builder, IrBlock *before, const Waits *
     IrVariable *resume = NEW(builder->module->arena, IrVariable);
     *resume = (IrVariable){.type = builder->module->i32, .name = "resume"};
     IrBlock *scheduler = ir_new_block(builder);
+    scheduler->repeats_unevenly = true;
     IrBlockList targets = {0};
-    LIST_PUSH(builder->module->scratch, targets, split_after(builder, before, before->last));
+    LIST_PUSH(builder->module->scratch, targets, ir_new_block(builder));
+    ir_block_split(before, before->last, targets.items[0]);
+    builder->block = before;
     jump_to_scheduler(builder, scheduler, resume, 1);
     for (uint32_t i = 0; i < waits->loops.count; i++) {
         const Loop *loop = waits->loops.items[i];
@@ -179,25 +137,29 @@ static IrBlock *add_scheduler(IrBuilder *builder, IrBlock *before, const Waits *
 /* A driver that could tell that the edge is never taken might move the signal out of the loop again. */
 static void tie_to_scheduler(IrBuilder *builder, IrValue *signal, IrBlock *scheduler)
 {
-    IrBlock *rest = split_after(builder, signal->block, signal);
+    IrBlock *rest = ir_new_block(builder);
+    builder->block = signal->block;
+    ir_block_split(signal->block, signal, rest);
     IrValue *never = ir_icmp_with(builder, IR_EQ, ir_system_value(builder, SYSTEM_GROUP_COUNT, 0), 0);
     ir_branch(builder, never, scheduler, rest);
 }
 
 bool make_waits_yield(Program *program, const Forest *forest)
 {
-    Waits waits = find_waits(program, forest);
-    if (program->entry->interface.stage != STAGE_COMPUTE || !waits.loops.count)
+    if (program->entry->interface.stage != STAGE_COMPUTE)
         return false;
-    IrValueList signals = find_held_signals(program, forest, &waits);
+    Waits waits = find_waits(program, forest);
+    if (!waits.loops.count)
+        return false;
+    IrBlock *before = waits.loops.items[0]->header;
+    for (uint32_t i = 0; i < waits.loops.count; i++)
+        before = climb_above(forest, before, waits.loops.items[i]->header);
+    IrValueList signals = find_held_signals(program, forest, &waits, before);
     if (!signals.count)
         return false;
 
-    IrBlock *before = signals.items[0]->block;
     for (uint32_t i = 0; i < signals.count; i++)
         before = climb_above(forest, before, signals.items[i]->block);
-    for (uint32_t i = 0; i < waits.loops.count; i++)
-        before = climb_above(forest, before, waits.loops.items[i]->header);
     IrBuilder builder = {.module = program->module, .function = program->function};
     IrBlock *scheduler = add_scheduler(&builder, before, &waits);
     for (uint32_t i = 0; i < signals.count; i++)
