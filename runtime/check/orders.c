@@ -157,13 +157,10 @@ static bool holds_in_all(const Dispute *dispute, RecordLayout layout)
     return true;
 }
 
-/* The largest records that every order keeps whole. They have no size if even the scalars change. */
+/* The largest records that every order keeps whole, given that it keeps the scalars. */
 static RecordLayout find_records(const Dispute *dispute)
 {
     uint32_t unit = dispute->expected.unit;
-    RecordLayout scalars = {0, unit};
-    if (!holds_in_all(dispute, scalars))
-        return (RecordLayout){0};
     for (uint32_t size = LONGEST_RECORD * unit; size > unit; size -= unit) {
         const RecordLayout layouts[] = {{0, size}, {dispute->first_varying % size, size}};
         for (size_t i = 0; i < COUNT_OF(layouts); i++) {
@@ -171,7 +168,7 @@ static RecordLayout find_records(const Dispute *dispute)
                 return layouts[i];
         }
     }
-    return scalars;
+    return (RecordLayout){0, unit};
 }
 
 /* A stretch, such as one bucket of a sort, ends where every order has had the same records so far. Sums of
@@ -227,9 +224,8 @@ static Tally judge_resource(Check *check, SampleList samples, uint32_t resource,
     Tally steady = compare_steady_places(&dispute);
     if (dispute.is_settled && steady.differences)
         return steady;
-    RecordLayout layout = find_records(&dispute);
-    if (layout.size)
-        return judge_records(&dispute, layout, in_order);
+    if (holds_in_all(&dispute, (RecordLayout){0, dispute.expected.unit}))
+        return judge_records(&dispute, find_records(&dispute), in_order);
     return dispute.is_settled ? leave_out_varying_places(&dispute, steady)
                               : compare_without_order(&dispute, in_order);
 }

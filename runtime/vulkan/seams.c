@@ -1,7 +1,7 @@
 /* SwiftShader keeps a border of its neighbours' texels round each face of a cube. It fills those borders
  * before a draw or a blit reads the image, but not before a dispatch does. So we blit a texel of each level
  * to a *sink*. Depths cannot be blitted there, so the source is a *twin*: a colour image in the cube's own
- * memory. */
+ * memory. That driver lays an image out by its sizes and the size of a texel alone, so the twin fits. */
 #include "seams.h"
 
 #include "device.h"

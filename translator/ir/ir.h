@@ -272,7 +272,8 @@ IrBlock *ir_block_create(IrModule *module, IrFunction *function);
 IrValue *ir_block_add_parameter(IrModule *module, IrBlock *block, IrType *type);
 void ir_block_append(IrBlock *block, IrValue *instruction);
 
-/* Moves the block's exit, and whatever follows its instruction `last`, to the empty block `rest`. */
+/* Gives the empty block `rest` the block's exit, and whatever follows its instruction `last`. The caller ends
+ * the block anew, and analyses the flow again. */
 void ir_block_split(IrBlock *block, IrValue *last, IrBlock *rest);
 
 /* Appends the instructions of `other` in constant time, and so leaves their `block` stale. */

@@ -1,6 +1,9 @@
 /* A value *varies* if it may differ within a group, and a branch on one may *part* the group. The blocks from
- * there to where the ways meet are *partial*. That in turn makes a parameter vary, if the ways give it
- * different values or go round it.
+ * there to where the ways meet are *partial*. They and the branch's own are *left in part*, and a parameter
+ * varies if two of those give it different values.
+ *
+ * A partial block is *repeated* if the way to it may go round a loop. Some invocations then compute its
+ * values anew while others keep the old, so its parameters and loads vary too.
  *
  * Nothing varies at first, and the blocks are visited until nothing more does. */
 #include "structure/barriers.h"
@@ -15,9 +18,8 @@ enum { MOST_ROUNDS = 64 };
 
 typedef struct Analysis {
     Waypoint *waypoints;
-    bool *varies;     /* By id. */
-    bool *is_partial; /* By block, as is the next. */
-    bool *is_left_in_part;
+    bool *varies;                                     /* By id. */
+    bool *is_partial, *is_left_in_part, *is_repeated; /* By block. */
     bool may_have_locks; /* Then memory changes between barriers without a race. */
     bool changed;
 } Analysis;
@@ -35,7 +37,7 @@ static bool varies(const Analysis *analysis, const IrValue *value)
 
 static bool parameter_varies(const Analysis *analysis, const IrBlock *block, uint32_t index)
 {
-    bool is_so = block->repeats_unevenly;
+    bool is_so = analysis->is_repeated[block->index];
     const IrValue *other = NULL;
     for (uint32_t i = 0; i < block->predecessor_count; i++) {
         const IrValue *argument = block->predecessors[i]->arguments.items[index];
@@ -53,9 +55,9 @@ static void visit_values(Analysis *analysis, const IrBlock *block)
     for (uint32_t i = 0; i < block->parameters.count; i++)
         raise_flag(analysis, &analysis->varies[block->parameters.items[i]->id],
                    parameter_varies(analysis, block, i));
+    bool loads_vary = analysis->may_have_locks || analysis->is_repeated[block->index];
     IR_EACH_INSTRUCTION (instruction, block) {
-        bool is_so =
-            varies_by_nature(instruction) || (analysis->may_have_locks && instruction->op == IR_VIEW_LOAD);
+        bool is_so = varies_by_nature(instruction) || (loads_vary && instruction->op == IR_VIEW_LOAD);
         for (uint32_t i = 0; i < instruction->operand_count; i++)
             is_so |= varies(analysis, instruction->operands[i]);
         raise_flag(analysis, &analysis->varies[instruction->id], is_so);
@@ -83,6 +85,8 @@ static void visit_block(Analysis *analysis, IrBlock *block)
         const IrEdge *edge = block->predecessors[i];
         raise_flag(analysis, &block->repeats_unevenly,
                    ir_is_retreating(edge) && analysis->is_left_in_part[edge->source->index]);
+        raise_flag(analysis, &analysis->is_repeated[block->index],
+                   block->repeats_unevenly || analysis->is_repeated[edge->source->index]);
     }
     visit_values(analysis, block);
     visit_exit(analysis, block);
@@ -96,6 +100,7 @@ void find_uneven_repeats(Program *program)
                          .varies = NEW_ARRAY(scratch, bool, program->module->value_count),
                          .is_partial = NEW_ARRAY(scratch, bool, blocks->count),
                          .is_left_in_part = NEW_ARRAY(scratch, bool, blocks->count),
+                         .is_repeated = NEW_ARRAY(scratch, bool, blocks->count),
                          .may_have_locks = ir_any_value(program->function, orders_memory),
                          .changed = true};
     for (int round = 0; analysis.changed && round < MOST_ROUNDS; round++) {

@@ -137,10 +137,10 @@ static void find_entry(Finder *finder, Component *component, IrEdge *edge)
 
 static void find_edge_to_dispatch(Finder *finder, Component *component, IrEdge *edge)
 {
-    bool is_dispatched = component->loop->is_phased
-                             ? !is_inside(finder, component, edge) || has_barrier(edge->source)
-                             : node_of(finder, edge->target)->entry_number != 0;
-    if (!is_dispatched)
+    bool is_rerouted = component->loop->is_phased
+                           ? !is_inside(finder, component, edge) || has_barrier(edge->source)
+                           : node_of(finder, edge->target)->entry_number != 0;
+    if (!is_rerouted)
         return;
     note_entry(finder, component, edge->target);
     LIST_PUSH(finder->scratch, component->edges_to_entries, edge);

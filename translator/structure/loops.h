@@ -27,7 +27,8 @@ Forest *find_loops(Program *program);
 
 bool loop_contains(const Forest *forest, const Loop *loop, const IrBlock *block);
 
-/* Ends the builder's block with a jump to the target that `number` counts to, from 1. */
+/* Ends the builder's block with a jump to the target that `number` counts to, from 1, and marks each target
+ * as dispatched. */
 void dispatch_on(IrBuilder *builder, IrVariable *number, IrBlockList targets);
 
 #endif

@@ -1,10 +1,12 @@
 /* A *poll* is an atomic or volatile read of shared memory, and a loop *waits* if it branches on one that it
  * makes. There are three exceptions. A compare-exchange that expects what was last seen fails only because
- * another invocation got on. A loop that reads another place on each trip, as in a hash table, gets on by
+ * another invocation got on. A loop that steps to another place on each trip, as in a hash table, gets on by
  * itself. And a loop with a barrier lets the others get on at that barrier. */
 #include "structure/polls.h"
 
 #include "structure/meetings.h"
+
+enum { DEEPEST_STEP = 6 };
 
 /* What a value was computed from: the loops of a poll, of a compare-exchange that retries, and of a counter.
  */
@@ -17,7 +19,7 @@ typedef struct Tracer {
     const Forest *forest;
     Origin *origins; /* By id. */
     Map variables;   /* To their origins. */
-    Map counters;    /* From each variable that every trip of a loop computes anew to that loop. */
+    Map counters;    /* From each variable that every trip of a loop steps to that loop. */
     bool changed;
 } Tracer;
 
@@ -32,7 +34,20 @@ static bool is_poll(const IrValue *instruction)
            (region->space == SPACE_BUFFER && region->resource->kind != RESOURCE_SCRATCH);
 }
 
-/* A choice among values, by a selection or by control flow, may leave the variable as it was. */
+/* Whether the value is a plain function of the variable. A choice or a poll might leave that as it was. */
+static bool is_step(const Tracer *tracer, const Loop *loop, const IrVariable *variable, const IrValue *value,
+                    int depth)
+{
+    if (!value->block || !loop_contains(tracer->forest, loop, value->block))
+        return depth > 0;
+    if (value->op == IR_GET)
+        return value->variable == variable && depth > 0;
+    bool is_so = depth < DEEPEST_STEP && ir_has(value, OP_PURE) && value->op != IR_SELECT;
+    for (uint32_t i = 0; is_so && i < value->operand_count; i++)
+        is_so = is_step(tracer, loop, variable, value->operands[i], depth + 1);
+    return is_so;
+}
+
 static void find_counters(Tracer *tracer, const IrBlock *block)
 {
     Loop *loop = tracer->forest->innermost[block->index];
@@ -43,7 +58,7 @@ static void find_counters(Tracer *tracer, const IrBlock *block)
         if (instruction->op == IR_GET)
             *owner = block == loop->header ? loop : NULL;
         else if (*owner && loop_contains(tracer->forest, *owner, block) &&
-                 (instruction->operands[0]->op == IR_GET || instruction->operands[0]->op == IR_SELECT))
+                 !is_step(tracer, *owner, instruction->variable, instruction->operands[0], 0))
             *owner = NULL;
     }
 }
