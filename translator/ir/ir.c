@@ -65,17 +65,19 @@ void ir_block_append(IrBlock *block, IrValue *instruction)
     block->last = instruction;
 }
 
-void ir_block_split(IrBlock *block, IrValue *last, IrBlock *rest)
+IrBlock *ir_block_split(IrModule *module, IrFunction *function, IrBlock *block, IrValue *last)
 {
+    IrBlock *rest = ir_block_create(module, function);
     rest->exit = block->exit;
     if (last == block->last)
-        return;
+        return rest;
     rest->first = last->next;
     rest->last = block->last;
     block->last = last;
     last->next = NULL;
     IR_EACH_INSTRUCTION (instruction, rest)
         instruction->block = rest;
+    return rest;
 }
 
 void ir_block_splice(IrBlock *block, const IrBlock *other)

@@ -272,9 +272,9 @@ IrBlock *ir_block_create(IrModule *module, IrFunction *function);
 IrValue *ir_block_add_parameter(IrModule *module, IrBlock *block, IrType *type);
 void ir_block_append(IrBlock *block, IrValue *instruction);
 
-/* Gives the empty block `rest` the block's exit, and whatever follows its instruction `last`. The caller ends
- * the block anew, and analyses the flow again. */
-void ir_block_split(IrBlock *block, IrValue *last, IrBlock *rest);
+/* Returns a new block with this one's exit, and whatever follows its instruction `last`. The caller ends this
+ * one anew. */
+IrBlock *ir_block_split(IrModule *module, IrFunction *function, IrBlock *block, IrValue *last);
 
 /* Appends the instructions of `other` in constant time, and so leaves their `block` stale. */
 void ir_block_splice(IrBlock *block, const IrBlock *other);

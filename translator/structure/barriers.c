@@ -24,12 +24,6 @@ typedef struct Analysis {
     bool changed;
 } Analysis;
 
-static void raise_flag(Analysis *analysis, bool *flag, bool value)
-{
-    analysis->changed |= value && !*flag;
-    *flag |= value;
-}
-
 static bool varies(const Analysis *analysis, const IrValue *value)
 {
     return value->block && analysis->varies[value->id];
@@ -53,14 +47,14 @@ static bool parameter_varies(const Analysis *analysis, const IrBlock *block, uin
 static void visit_values(Analysis *analysis, const IrBlock *block)
 {
     for (uint32_t i = 0; i < block->parameters.count; i++)
-        raise_flag(analysis, &analysis->varies[block->parameters.items[i]->id],
+        raise_flag(&analysis->changed, &analysis->varies[block->parameters.items[i]->id],
                    parameter_varies(analysis, block, i));
     bool loads_vary = analysis->may_have_locks || analysis->is_repeated[block->index];
     IR_EACH_INSTRUCTION (instruction, block) {
         bool is_so = varies_by_nature(instruction) || (loads_vary && instruction->op == IR_VIEW_LOAD);
         for (uint32_t i = 0; i < instruction->operand_count; i++)
             is_so |= varies(analysis, instruction->operands[i]);
-        raise_flag(analysis, &analysis->varies[instruction->id], is_so);
+        raise_flag(&analysis->changed, &analysis->varies[instruction->id], is_so);
     }
 }
 
@@ -70,7 +64,7 @@ static void visit_exit(Analysis *analysis, const IrBlock *block)
                  may_rejoin(analysis->waypoints, block);
     if (analysis->is_left_in_part[block->index] || !(parts || analysis->is_partial[block->index]))
         return;
-    raise_flag(analysis, &analysis->is_left_in_part[block->index], true);
+    raise_flag(&analysis->changed, &analysis->is_left_in_part[block->index], true);
     const Waypoint *meeting = meeting_after(analysis->waypoints, block);
     for (uint32_t i = 0; i < block->exit.edge_count; i++) {
         const Waypoint *each = &analysis->waypoints[block->exit.edges[i].target->index];
@@ -83,9 +77,9 @@ static void visit_block(Analysis *analysis, IrBlock *block)
 {
     for (uint32_t i = 0; analysis->is_partial[block->index] && i < block->predecessor_count; i++) {
         const IrEdge *edge = block->predecessors[i];
-        raise_flag(analysis, &block->repeats_unevenly,
+        raise_flag(&analysis->changed, &block->repeats_unevenly,
                    ir_is_retreating(edge) && analysis->is_left_in_part[edge->source->index]);
-        raise_flag(analysis, &analysis->is_repeated[block->index],
+        raise_flag(&analysis->changed, &analysis->is_repeated[block->index],
                    block->repeats_unevenly || analysis->is_repeated[edge->source->index]);
     }
     visit_values(analysis, block);

@@ -325,6 +325,8 @@ static void reanalyze(Finder *finder)
 Forest *find_loops(Program *program)
 {
     IrFunction *function = program->function;
+    if (!function->is_analyzed)
+        ir_analyze_flow(program->module, function);
     Arena *scratch = program->module->scratch;
     Forest *forest = NEW(scratch, Forest);
     Finder finder = {

@@ -4,13 +4,13 @@
 
 enum { BARRIER_BITS = 63 };
 
-bool has_barrier(const IrBlock *block)
+IrValue *find_barrier(const IrBlock *block)
 {
     IR_EACH_INSTRUCTION (instruction, block) {
         if (instruction->op == IR_BARRIER)
-            return true;
+            return instruction;
     }
-    return false;
+    return NULL;
 }
 
 Waypoint *meeting_after(Waypoint *waypoints, const IrBlock *block)

@@ -14,7 +14,13 @@ typedef struct Waypoint {
     bool is_stop;
 } Waypoint;
 
-bool has_barrier(const IrBlock *block);
+/* The block's first, or NULL. */
+IrValue *find_barrier(const IrBlock *block);
+
+static inline bool has_barrier(const IrBlock *block)
+{
+    return find_barrier(block) != NULL;
+}
 
 /* Returns one for each block. Needs ir_analyze_flow(). */
 Waypoint *find_waypoints(Arena *scratch, const IrFunction *function);

@@ -25,14 +25,10 @@ void end_blocks_at_barriers(Program *program)
     IrBuilder builder = {.module = program->module, .function = program->function};
     for (uint32_t i = 0; i < program->function->blocks.count; i++) {
         builder.block = program->function->blocks.items[i];
-        IrValue *barrier = builder.block->first;
-        while (barrier && barrier->op != IR_BARRIER)
-            barrier = barrier->next;
-        if (!barrier)
-            continue;
-        IrBlock *rest = ir_new_block(&builder);
-        ir_block_split(builder.block, barrier, rest);
-        ir_jump(&builder, rest, 0, NULL);
+        IrValue *barrier = find_barrier(builder.block);
+        if (barrier)
+            ir_jump(&builder, ir_block_split(builder.module, builder.function, builder.block, barrier), 0,
+                    NULL);
     }
     ir_analyze_flow(program->module, program->function);
 }
@@ -89,7 +85,8 @@ static void add_gate(IrBuilder *builder, const Forest *forest, const Loop *loop,
     *gate.way_out = (IrVariable){.type = builder->module->i32, .name = "way_out"};
     for (uint32_t i = 0; i < members.count; i++) {
         IrBlock *block = members.items[i];
-        take_barrier(&gate, block);
+        if (has_barrier(block))
+            take_barrier(&gate, block);
         for (uint32_t j = 0; j < block->exit.edge_count; j++) {
             if (!loop_contains(forest, loop, block->exit.edges[j].target))
                 leave_by_gate(&gate, &block->exit.edges[j]);

@@ -5,9 +5,9 @@
  * barriers phases.c gathers. waits.c reroutes the loops that wait for other invocations.
  * 3. nest.c nests it.
  * 4. A value whose definition no longer dominates a use becomes a variable as well.
- * 5. The variables of step 1 go back into SSA form, except where a guard or a dispatcher now lies between a
- * set and its get. There they would spread parameters over blocks that have nothing to do with them, and the
- * output would not stay linear in the input.
+ * 5. The variables of step 1 go back into SSA form, with two exceptions. Guards would spread their parameters
+ * over blocks that have nothing to do with them, and the output would not stay linear in the input. And a
+ * value that is set before a dispatcher and read after it would break the promise that build_ssa() is given.
  * 6. exits.c protects the values that leave loops, and fences.c guards the fences. */
 #include "ir/flow.h"
 #include "passes/ssa.h"
@@ -161,13 +161,8 @@ static void fuse_blocks(Program *program, IrBlockList order)
 
 static const Forest *settle_loops(Program *program)
 {
-    if (!program->function->is_analyzed)
-        ir_analyze_flow(program->module, program->function);
     const Forest *forest = find_loops(program);
-    if (!gather_barriers(program, forest))
-        return forest;
-    ir_analyze_flow(program->module, program->function);
-    return find_loops(program);
+    return gather_barriers(program, forest) ? find_loops(program) : forest;
 }
 
 bool structurize(Program *program)

@@ -25,12 +25,6 @@ typedef struct Analysis {
     bool changed;
 } Analysis;
 
-static void raise_flag(Analysis *analysis, bool *flag, bool value)
-{
-    analysis->changed |= value && !*flag;
-    *flag |= value;
-}
-
 static bool varies_at(const Analysis *analysis, const IrValue *value, const IrBlock *user)
 {
     if (!value->block)
@@ -63,13 +57,13 @@ static void visit_values(Analysis *analysis, const IrBlock *block, bool joins_wa
         bool varies = joins_ways;
         for (uint32_t j = 0; j < block->predecessor_count; j++)
             varies |= varies_at(analysis, block->predecessors[j]->arguments.items[i], block);
-        raise_flag(analysis, &analysis->varies[block->parameters.items[i]->id], varies);
+        raise_flag(&analysis->changed, &analysis->varies[block->parameters.items[i]->id], varies);
     }
     IR_EACH_INSTRUCTION (instruction, block) {
         bool varies = varies_by_nature(instruction);
         for (uint32_t i = 0; i < instruction->operand_count; i++)
             varies |= varies_at(analysis, instruction->operands[i], block);
-        raise_flag(analysis, &analysis->varies[instruction->id], varies);
+        raise_flag(&analysis->changed, &analysis->varies[instruction->id], varies);
     }
 }
 
@@ -82,10 +76,10 @@ static void visit_exit(Analysis *analysis, const IrBlock *block)
     for (uint32_t i = 0; loop && i < block->exit.edge_count; i++) {
         const IrBlock *target = block->exit.edges[i].target;
         if (target == loop->header->merge)
-            raise_flag(analysis, &loop->is_uneven, is_partial || loop->is_split);
+            raise_flag(&analysis->changed, &loop->is_uneven, is_partial || loop->is_split);
         /* The last block of a trip goes on to the continue target, and leaves nobody behind in the trip. */
         else if (target == loop->header->continue_target && target->predecessor_count > 1)
-            raise_flag(analysis, &loop->is_split, is_partial);
+            raise_flag(&analysis->changed, &loop->is_split, is_partial);
     }
     if (block->merge && !block->continue_target)
         LIST_PUSH(analysis->scratch, analysis->open, ((Selection){block->merge, loop, varies, is_partial}));

@@ -19,6 +19,13 @@ typedef struct Nesting {
     uint32_t *places;         /* In SPIR-V's order. */
 } Nesting;
 
+/* For an analysis whose flags only rise, and which repeats until none has. */
+static inline void raise_flag(bool *changed, bool *flag, bool value)
+{
+    *changed |= value && !*flag;
+    *flag |= value;
+}
+
 /* Whether invocations that run it together may get different results from the same operands. */
 bool varies_by_nature(const IrValue *instruction);
 

@@ -69,7 +69,7 @@ static bool is_on_cycle(const Forest *forest, const Loop *loop, const IrBlock *b
 static IrValue *find_last_signal(const Waits *waits, const IrBlock *block)
 {
     IrValue *signal = NULL;
-    for (IrValue *each = block->first; each && each->op != IR_BARRIER; each = each->next) {
+    IR_EACH_INSTRUCTION (each, block) {
         bool writes = each->op == IR_VIEW_STORE || each->op == IR_VIEW_ATOMIC || each->op == IR_VIEW_CMPXCHG;
         if (writes && map_get(&waits->regions, (uintptr_t)each->view->region))
             signal = each;
@@ -116,8 +116,8 @@ static IrBlock *add_scheduler(IrBuilder *builder, IrBlock *before, const Waits *
     IrBlock *scheduler = ir_new_block(builder);
     scheduler->repeats_unevenly = true;
     IrBlockList targets = {0};
-    LIST_PUSH(builder->module->scratch, targets, ir_new_block(builder));
-    ir_block_split(before, before->last, targets.items[0]);
+    LIST_PUSH(builder->module->scratch, targets,
+              ir_block_split(builder->module, builder->function, before, before->last));
     builder->block = before;
     jump_to_scheduler(builder, scheduler, resume, 1);
     for (uint32_t i = 0; i < waits->loops.count; i++) {
@@ -137,9 +137,8 @@ static IrBlock *add_scheduler(IrBuilder *builder, IrBlock *before, const Waits *
 /* A driver that could tell that the edge is never taken might move the signal out of the loop again. */
 static void tie_to_scheduler(IrBuilder *builder, IrValue *signal, IrBlock *scheduler)
 {
-    IrBlock *rest = ir_new_block(builder);
+    IrBlock *rest = ir_block_split(builder->module, builder->function, signal->block, signal);
     builder->block = signal->block;
-    ir_block_split(signal->block, signal, rest);
     IrValue *never = ir_icmp_with(builder, IR_EQ, ir_system_value(builder, SYSTEM_GROUP_COUNT, 0), 0);
     ir_branch(builder, never, scheduler, rest);
 }
