@@ -6,6 +6,7 @@
  * first access on. */
 #include <math.h>
 
+#include "ir/atomic.h"
 #include "reference/actions.h"
 #include "reference/formulas.h"
 #include "reference/memory.h"
@@ -84,28 +85,11 @@ static void reduce(Machine *machine, const Step *step)
  * width. Sums of floats do within the bounds of bound_sum(). */
 static void note_operation(Contention *contention, unsigned kind, const Cell *operand, unsigned bits)
 {
-    static const bool commutes[ATOMIC_COMPARE_EXCHANGE + 1] = {[ATOMIC_ADD] = true,
-                                                               [ATOMIC_SUB] = true,
-                                                               [ATOMIC_AND] = true,
-                                                               [ATOMIC_OR] = true,
-                                                               [ATOMIC_XOR] = true,
-                                                               [ATOMIC_SMAX] = true,
-                                                               [ATOMIC_SMIN] = true,
-                                                               [ATOMIC_UMAX] = true,
-                                                               [ATOMIC_UMIN] = true,
-                                                               [ATOMIC_INCREMENT_WRAP] = true,
-                                                               [ATOMIC_DECREMENT_WRAP] = true,
-                                                               [ATOMIC_SUB_SATURATE] = true,
-                                                               [ATOMIC_FADD] = true,
-                                                               [ATOMIC_FSUB] = true,
-                                                               [ATOMIC_FMAX] = true,
-                                                               [ATOMIC_FMIN] = true,
-                                                               [ATOMIC_FMAXIMUM] = true,
-                                                               [ATOMIC_FMINIMUM] = true};
+    bool commutes = kind < ATOMIC_COUNT && ir_atomics[kind].commutes;
     uint8_t family = kind == ATOMIC_SUB ? ATOMIC_ADD : kind == ATOMIC_FSUB ? ATOMIC_FADD : (uint8_t)kind;
     uint64_t bound = kind == ATOMIC_INCREMENT_WRAP || kind == ATOMIC_DECREMENT_WRAP ? operand->bits : bits;
-    contention->is_mixed |= !commutes[kind] || (contention->family &&
-                                                (contention->family != family || contention->bound != bound));
+    contention->is_mixed |=
+        !commutes || (contention->family && (contention->family != family || contention->bound != bound));
     contention->family = family;
     contention->bound = bound;
 }

@@ -2,6 +2,7 @@
 #ifndef LL2SPV_BUILTINS_BUILTINS_H
 #define LL2SPV_BUILTINS_BUILTINS_H
 
+#include "ir/graphics.h"
 #include "ir/ir.h"
 
 typedef enum BuiltinId {
@@ -32,15 +33,6 @@ typedef enum InfinityRule { INFINITY_STAYS, INFINITY_TO_LARGEST, INFINITY_TO_ZER
 
 /* Memory holds the value's elements or halves; with VECTOR_HALVES_ALIGNED, three take the room of four. */
 typedef enum VectorAccess { VECTOR_ELEMENTS, VECTOR_HALVES, VECTOR_HALVES_ALIGNED } VectorAccess;
-
-typedef enum TextureOperation {
-    TEXTURE_SAMPLE,
-    TEXTURE_BIAS,
-    TEXTURE_LEVEL,
-    TEXTURE_GRADIENT,
-    TEXTURE_FETCH,
-    TEXTURE_SIZE
-} TextureOperation;
 
 /* The bits of llvm.is.fpclass, by magnitude. */
 enum {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "builtins/family.h"
+#include "ir/atomic.h"
 
 static const char *const signatures[BUILTIN_COUNT] = {
 #define BUILTIN(id, signature) [BUILTIN_##id] = (signature),
@@ -146,11 +147,10 @@ static bool details_fit(const Builtin *builtin, const IrValue *call)
     case BUILTIN_ATOMIC:
         if (builtin->variant == ATOMIC_EXCHANGE)
             return count > 1;
-        return type->kind == (builtin->variant >= ATOMIC_FADD ? TYPE_FLOAT : TYPE_INTEGER) &&
+        return type->kind == (ir_atomics[builtin->variant].is_float ? TYPE_FLOAT : TYPE_INTEGER) &&
                (count > 1 || !is_float);
     case BUILTIN_ATOMIC_COMPARE_EXCHANGE: return !is_float;
-    case BUILTIN_REDUCE:
-        return is_float == (builtin->variant >= ATOMIC_FADD && builtin->variant != ATOMIC_MUL);
+    case BUILTIN_REDUCE: return is_float == ir_atomics[builtin->variant].is_float;
     case BUILTIN_SHUFFLE:
         return type->kind == TYPE_VECTOR && result->kind == TYPE_VECTOR && result->element == type->element &&
                is_of_class(arguments[count - 1]->type, 'i') &&

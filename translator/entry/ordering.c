@@ -4,6 +4,7 @@
 #include "entry/ordering.h"
 
 #include "builtins/builtins.h"
+#include "ir/atomic.h"
 
 typedef struct Finding {
     IrAtomic update; /* What the atomic operations so far all do. An exchange stands for none. */
@@ -19,19 +20,20 @@ static bool is_atomic(const IrValue *value)
            id == BUILTIN_ATOMIC_COMPARE_EXCHANGE || id == BUILTIN_ATOMIC_LOAD || id == BUILTIN_ATOMIC_STORE;
 }
 
+/* Only the plain operations are trusted to. Of the others, some commute only for certain operands. */
+static bool always_commutes(IrAtomic update)
+{
+    return ir_atomics[update].commutes && ir_atomics[update].plain_operation;
+}
+
 static void note_atomic(Finding *finding, const IrValue *instruction)
 {
-    static const bool commutes[ATOMIC_COUNT] = {
-        [ATOMIC_ADD] = true,  [ATOMIC_SUB] = true,  [ATOMIC_AND] = true,  [ATOMIC_OR] = true,
-        [ATOMIC_XOR] = true,  [ATOMIC_SMAX] = true, [ATOMIC_SMIN] = true, [ATOMIC_UMAX] = true,
-        [ATOMIC_UMIN] = true, [ATOMIC_FADD] = true, [ATOMIC_FSUB] = true, [ATOMIC_FMAX] = true,
-        [ATOMIC_FMIN] = true};
     Builtin builtin = builtin_of(instruction);
     IrAtomic update = instruction->op == IR_ATOMIC   ? instruction->variant
                       : builtin.id == BUILTIN_ATOMIC ? builtin.variant
                                                      : ATOMIC_EXCHANGE;
     finding->can_matter |=
-        !commutes[update] || (finding->update != ATOMIC_EXCHANGE && finding->update != update);
+        !always_commutes(update) || (finding->update != ATOMIC_EXCHANGE && finding->update != update);
     finding->update = update;
 }
 

@@ -1,6 +1,8 @@
 /* Vulkan has integer atomics of 32 and 64 bits. Every other kind is a compare-and-swap loop on the word that
  * holds the value. */
+#include "construct/combine.h"
 #include "expand/expander.h"
+#include "ir/atomic.h"
 #include "support/number.h"
 
 /* A value within an atomic word. */
@@ -9,32 +11,6 @@ typedef struct WordField {
     IrType *holder; /* The word's type. */
     IrValue *shift;
 } WordField;
-
-static const IrOp plain_operations[ATOMIC_COUNT] = {
-    [ATOMIC_ADD] = IR_ADD,     [ATOMIC_SUB] = IR_SUB,     [ATOMIC_AND] = IR_AND,   [ATOMIC_OR] = IR_OR,
-    [ATOMIC_XOR] = IR_XOR,     [ATOMIC_SMAX] = IR_SMAX,   [ATOMIC_SMIN] = IR_SMIN, [ATOMIC_UMAX] = IR_UMAX,
-    [ATOMIC_UMIN] = IR_UMIN,   [ATOMIC_MUL] = IR_MUL,     [ATOMIC_FADD] = IR_FADD, [ATOMIC_FSUB] = IR_FSUB,
-    [ATOMIC_FMAX] = IR_MAXNUM, [ATOMIC_FMIN] = IR_MINNUM, [ATOMIC_FMUL] = IR_FMUL,
-};
-
-IrValue *expand_combine(IrBuilder *builder, IrAtomic operation, IrValue *old, IrValue *operand)
-{
-    switch (operation) {
-    case ATOMIC_EXCHANGE: return operand;
-    case ATOMIC_NAND: return ir_not(builder, ir_and(builder, old, operand));
-    case ATOMIC_INCREMENT_WRAP:
-        return ir_select(builder, ir_icmp(builder, IR_GE, old, operand), ir_like(builder, old, 0),
-                         ir_with(builder, IR_ADD, old, 1));
-    case ATOMIC_DECREMENT_WRAP:
-        return ir_binary(builder, IR_UMIN, ir_with(builder, IR_ADD, old, -1), operand);
-    case ATOMIC_SUB_IF_ABLE:
-        return ir_select(builder, ir_icmp(builder, IR_GE, old, operand), ir_sub(builder, old, operand), old);
-    case ATOMIC_SUB_SATURATE: return ir_sub(builder, old, ir_binary(builder, IR_UMIN, old, operand));
-    case ATOMIC_FMAXIMUM:
-    case ATOMIC_FMINIMUM: return expand_extreme(builder, old, operand, operation == ATOMIC_FMAXIMUM, false);
-    default: return ir_binary(builder, plain_operations[operation], old, operand);
-    }
-}
 
 static bool fits_a_word(const IrType *type)
 {
@@ -86,7 +62,7 @@ static IrValue *update_in_loop(IrBuilder *builder, IrAtomic operation, IrValue *
     IrLoop loop = ir_begin_loop(builder, 1, &first);
     IrValue *word = loop.variables[0];
     IrValue *old = read_field(builder, &field, word, operand->type);
-    IrValue *updated = expand_combine(builder, operation, old, operand);
+    IrValue *updated = ir_combine(builder, operation, old, operand);
     if (expected)
         updated = ir_select(builder, ir_icmp(builder, IR_EQ, old, expected), updated, old);
 
@@ -124,8 +100,7 @@ IrValue *expand_atomic(Expander *expander, IrAtomic operation, IrValue *pointer,
     if (!fits_a_word(operand->type))
         return refuse_size(expander, operand->type);
     flags = expander->entry->needs_ordering ? flags : 0;
-    bool is_native = operation == ATOMIC_EXCHANGE || (plain_operations[operation] && operation < ATOMIC_FADD);
-    if (!is_native || !is_whole_word(operand->type))
+    if (!ir_atomics[operation].is_native || !is_whole_word(operand->type))
         return update_in_loop(builder, operation, pointer, operand, NULL, flags);
     IrValue *word = as_word(builder, operand);
     IrValue shape = {.op = IR_ATOMIC, .variant = operation, .type = word->type, IR_OPERANDS(pointer, word)};

@@ -5,7 +5,6 @@
 #include "builtins/builtins.h"
 #include "construct/bits.h"
 #include "entry/entry.h"
-#include "expand/combine.h"
 #include "reader/reader.h"
 
 /* A function that is being inlined. */
@@ -104,7 +103,6 @@ IrValue *expansion_pair(const Expansion *expansion, IrValue *first, IrValue *sec
 /* float.c. The first takes every builtin that no table above has. */
 IrValue *expand_float_builtin(const Expansion *expansion);
 IrValue *expand_copysign(IrBuilder *builder, IrValue *magnitude, IrValue *sign);
-IrValue *expand_extreme(IrBuilder *builder, IrValue *x, IrValue *y, bool is_maximum, bool ignores_nan);
 IrValue *expand_classify(IrBuilder *builder, IrValue *x, unsigned classes);
 IrValue *expand_legacy_product(IrBuilder *builder, IrValue *x, IrValue *y);
 IrValue *expand_below_one(IrBuilder *builder, IrValue *x); /* A NaN stays. */

@@ -3,22 +3,13 @@
 #include <math.h>
 #include <string.h>
 
+#include "construct/floats.h"
 #include "expand/expander.h"
 #include "support/number.h"
 
 static FloatFormat format_of(const IrValue *value)
 {
     return float_format(ir_scalar_bits(value->type));
-}
-
-static IrValue *magnitude_bits(IrBuilder *builder, IrValue *x)
-{
-    return ir_with(builder, IR_AND, ir_to_bits(builder, x), (int64_t)(format_of(x).sign - 1));
-}
-
-static IrValue *is_nan(IrBuilder *builder, IrValue *x)
-{
-    return ir_fcmp(builder, IR_UNORDERED, x, x);
 }
 
 static IrValue *float_like(IrBuilder *builder, const IrValue *model, IrValue *bits)
@@ -29,23 +20,7 @@ static IrValue *float_like(IrBuilder *builder, const IrValue *model, IrValue *bi
 IrValue *expand_copysign(IrBuilder *builder, IrValue *magnitude, IrValue *sign)
 {
     IrValue *sign_only = ir_with(builder, IR_AND, ir_to_bits(builder, sign), (int64_t)format_of(sign).sign);
-    return float_like(builder, magnitude, ir_or(builder, magnitude_bits(builder, magnitude), sign_only));
-}
-
-/* A signed integer in the order of the floats, with -0 just below +0. */
-static IrValue *rank(IrBuilder *builder, IrValue *x)
-{
-    IrValue *magnitude = magnitude_bits(builder, x);
-    return ir_select(builder, ir_icmp_with(builder, IR_SLT, ir_to_bits(builder, x), 0),
-                     ir_not(builder, magnitude), magnitude);
-}
-
-IrValue *expand_extreme(IrBuilder *builder, IrValue *x, IrValue *y, bool is_maximum, bool ignores_nan)
-{
-    IrValue *result = ir_select(
-        builder, ir_icmp(builder, is_maximum ? IR_SGT : IR_SLT, rank(builder, x), rank(builder, y)), x, y);
-    result = ir_select(builder, is_nan(builder, x), ignores_nan ? y : x, result);
-    return ir_select(builder, is_nan(builder, y), ignores_nan ? x : y, result);
+    return float_like(builder, magnitude, ir_or(builder, ir_magnitude_bits(builder, magnitude), sign_only));
 }
 
 /* Read as an integer, the magnitude runs through the classes in order, so each class is a range. */
@@ -62,7 +37,7 @@ IrValue *expand_classify(IrBuilder *builder, IrValue *x, unsigned classes)
                   {format.infinity + 1, 0x001, 0x001},
                   {format.quiet_nan, 0x002, 0x002},
                   {format.sign, 0, 0}};
-    IrValue *magnitude = magnitude_bits(builder, x);
+    IrValue *magnitude = ir_magnitude_bits(builder, x);
     IrValue *is_negative = ir_icmp_with(builder, IR_SLT, ir_to_bits(builder, x), 0);
     IrValue *result = ir_like(builder, is_negative, 0);
     for (size_t i = 0, end = 1; end < COUNT_OF(ranges); i = end++) {
@@ -181,12 +156,12 @@ FORMULA(round_half_away)
 
 FORMULA(minimum)
 {
-    return expand_extreme(builder, x, y, false, variant);
+    return ir_float_extreme(builder, x, y, false, variant);
 }
 
 FORMULA(maximum)
 {
-    return expand_extreme(builder, x, y, true, variant);
+    return ir_float_extreme(builder, x, y, true, variant);
 }
 
 static IrValue *by_magnitude(IrBuilder *builder, IrValue *x, IrValue *y, IrPredicate wins, IrOp otherwise)
@@ -222,7 +197,7 @@ FORMULA(median)
                                 ir_binary(builder, IR_MINNUM, ir_binary(builder, IR_MAXNUM, x, y), z));
     if (builder->float_flags & FLAG_NO_NANS)
         return middle;
-    IrValue *has_nan = ir_or(builder, ir_fcmp(builder, IR_UNORDERED, x, y), is_nan(builder, z));
+    IrValue *has_nan = ir_or(builder, ir_fcmp(builder, IR_UNORDERED, x, y), ir_is_nan(builder, z));
     return ir_select(builder, has_nan, ir_binary(builder, IR_MINNUM, lesser, z), middle);
 }
 
@@ -235,7 +210,7 @@ FORMULA(positive_difference)
 /* An integer in the order of the floats, with both zeros at 0. */
 static IrValue *ordinal(IrBuilder *builder, IrValue *x)
 {
-    IrValue *magnitude = magnitude_bits(builder, x);
+    IrValue *magnitude = ir_magnitude_bits(builder, x);
     return ir_select(builder, ir_icmp_with(builder, IR_SLT, ir_to_bits(builder, x), 0),
                      ir_negate(builder, magnitude), magnitude);
 }
@@ -258,7 +233,7 @@ FORMULA(sign)
 {
     IrValue *unit = expand_copysign(builder, ir_real_like(builder, x, 1), x);
     IrValue *result = ir_select(builder, expand_classify(builder, x, CLASS_ZERO), x, unit);
-    return ir_select(builder, is_nan(builder, x), ir_real_like(builder, x, 0), result);
+    return ir_select(builder, ir_is_nan(builder, x), ir_real_like(builder, x, 0), result);
 }
 
 FORMULA(step)

@@ -61,12 +61,14 @@ static IrValue *vector_of(IrBuilder *builder, IrValue **lanes, uint32_t count)
                       : ir_compose(builder, ir_vector_type(builder->module, lanes[0]->type, count), lanes);
 }
 
-static IrValue *emit_texture(const Sampling *sampling, unsigned operation, IrType *type, IrValue *level)
+static IrValue *emit_texture(const Sampling *sampling, TextureOperation operation, IrType *type,
+                             IrValue *level)
 {
     IrValue *operands[TEXTURE_OPERAND_COUNT];
     for (uint32_t i = 0; i < TEXTURE_OPERAND_COUNT; i++)
-        operands[i] = sampling->operands[i] && operation < TEXTURE_SIZE ? sampling->operands[i]
-                                                                        : ir_word(sampling->builder, 0);
+        operands[i] = sampling->operands[i] && !ir_texture_is_query(operation)
+                          ? sampling->operands[i]
+                          : ir_word(sampling->builder, 0);
     operands[TEXTURE_LOD] = level;
     return ir_emit(sampling->builder, (IrValue){.op = IR_TEXTURE,
                                                 .variant = (uint8_t)operation,

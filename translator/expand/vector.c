@@ -1,6 +1,7 @@
 /* Builtins that work across lanes. */
 #include <math.h>
 
+#include "construct/combine.h"
 #include "expand/expander.h"
 #include "support/number.h"
 
@@ -8,7 +9,7 @@ static IrValue *reduce(IrBuilder *builder, IrAtomic operation, IrValue *start, I
 {
     for (uint32_t i = 0; i < ir_lane_count(vector->type); i++) {
         IrValue *lane = ir_lane(builder, vector, i);
-        start = start ? expand_combine(builder, operation, start, lane) : lane;
+        start = start ? ir_combine(builder, operation, start, lane) : lane;
     }
     return start;
 }

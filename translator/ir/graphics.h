@@ -2,7 +2,8 @@
 #ifndef LL2SPV_IR_GRAPHICS_H
 #define LL2SPV_IR_GRAPHICS_H
 
-#include "builtins/builtins.h"
+#include <stdbool.h>
+
 #include "interface/interface.h"
 
 /* The `bits` of IR_STAGE_INPUT and IR_STAGE_OUTPUT are a Location, or one of these. */
@@ -19,7 +20,20 @@ typedef enum IrTextureOperand {
     TEXTURE_OPERAND_COUNT
 } IrTextureOperand;
 
-/* Its `variant` is a TextureOperation or this, and its `detail` is the Resource. */
-enum { TEXTURE_LEVEL_COUNT = TEXTURE_SIZE + 1 };
+/* Its `variant` is one of these, and its `detail` is the Resource. */
+typedef enum TextureOperation {
+    TEXTURE_SAMPLE,
+    TEXTURE_BIAS,
+    TEXTURE_LEVEL,
+    TEXTURE_GRADIENT,
+    TEXTURE_FETCH,
+    TEXTURE_SIZE,
+    TEXTURE_LEVEL_COUNT /* No builtin asks for this alone: it is a part of TEXTURE_SIZE's result. */
+} TextureOperation;
+
+static inline bool ir_texture_is_query(TextureOperation operation)
+{
+    return operation == TEXTURE_SIZE || operation == TEXTURE_LEVEL_COUNT;
+}
 
 #endif

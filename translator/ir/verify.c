@@ -2,6 +2,7 @@
  * operands. What is left to check is whether each operation accepts those types, and dominance. */
 #include "ir/verify.h"
 
+#include "ir/atomic.h"
 #include "ir/flow.h"
 
 typedef enum Growth { ANY_WIDTH, NARROWS, WIDENS } Growth;
@@ -99,8 +100,8 @@ static bool access_fits(const IrValue *access)
         return type == access->operands[2]->type &&
                (type->kind == TYPE_INTEGER || type->kind == TYPE_POINTER);
     if (access->op == IR_ATOMIC && access->variant != ATOMIC_EXCHANGE)
-        return access->variant >= ATOMIC_FADD ? ir_scalar_kind(type) == TYPE_FLOAT
-                                              : type->kind == TYPE_INTEGER;
+        return ir_atomics[access->variant].is_float ? ir_scalar_kind(type) == TYPE_FLOAT
+                                                    : type->kind == TYPE_INTEGER;
     return !ir_is_aggregate(type) || (access->op != IR_ATOMIC && !(access->flags & FLAG_ATOMIC));
 }
 

@@ -1,7 +1,7 @@
 #include "memory/access.h"
 
 #include "construct/bits.h"
-#include "expand/combine.h"
+#include "construct/combine.h"
 #include "support/number.h"
 
 typedef struct Place {
@@ -245,7 +245,7 @@ static void store_value(Place place, IrValue *value)
 static IrValue *updated_value(IrBuilder *builder, const IrValue *access, IrValue *old)
 {
     if (access->op == IR_ATOMIC)
-        return expand_combine(builder, access->variant, old, access->operands[1]);
+        return ir_combine(builder, access->variant, old, access->operands[1]);
     return ir_select(builder, ir_icmp(builder, IR_EQ, old, access->operands[1]), access->operands[2], old);
 }
 

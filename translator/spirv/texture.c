@@ -71,7 +71,7 @@ void spirv_texture(Writer *writer, const IrValue *instruction)
 {
     const Resource *texture = instruction->detail;
     uint32_t image = load_sampled_image(writer, texture);
-    bool is_query = instruction->variant == TEXTURE_SIZE || instruction->variant == TEXTURE_LEVEL_COUNT;
+    bool is_query = ir_texture_is_query(instruction->variant);
     if (is_query || instruction->variant == TEXTURE_FETCH)
         image = spirv_compute(writer, SpvOpImage, image_type(writer, texture), WORDS(image));
     if (!is_query) {

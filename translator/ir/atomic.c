@@ -1,0 +1,27 @@
+#include "ir/atomic.h"
+
+const IrAtomicInfo ir_atomics[ATOMIC_COUNT] = {
+    [ATOMIC_EXCHANGE] = {.is_native = true},
+    [ATOMIC_ADD] = {.plain_operation = IR_ADD, .is_native = true, .commutes = true},
+    [ATOMIC_SUB] = {.plain_operation = IR_SUB, .is_native = true, .commutes = true},
+    [ATOMIC_AND] = {.plain_operation = IR_AND, .is_native = true, .commutes = true},
+    [ATOMIC_NAND] = {.commutes = false},
+    [ATOMIC_OR] = {.plain_operation = IR_OR, .is_native = true, .commutes = true},
+    [ATOMIC_XOR] = {.plain_operation = IR_XOR, .is_native = true, .commutes = true},
+    [ATOMIC_SMAX] = {.plain_operation = IR_SMAX, .is_native = true, .commutes = true},
+    [ATOMIC_SMIN] = {.plain_operation = IR_SMIN, .is_native = true, .commutes = true},
+    [ATOMIC_UMAX] = {.plain_operation = IR_UMAX, .is_native = true, .commutes = true},
+    [ATOMIC_UMIN] = {.plain_operation = IR_UMIN, .is_native = true, .commutes = true},
+    [ATOMIC_INCREMENT_WRAP] = {.commutes = true},
+    [ATOMIC_DECREMENT_WRAP] = {.commutes = true},
+    [ATOMIC_SUB_IF_ABLE] = {.commutes = false},
+    [ATOMIC_SUB_SATURATE] = {.commutes = true},
+    [ATOMIC_FADD] = {.plain_operation = IR_FADD, .is_float = true, .commutes = true},
+    [ATOMIC_FSUB] = {.plain_operation = IR_FSUB, .is_float = true, .commutes = true},
+    [ATOMIC_FMAX] = {.plain_operation = IR_MAXNUM, .is_float = true, .commutes = true},
+    [ATOMIC_FMIN] = {.plain_operation = IR_MINNUM, .is_float = true, .commutes = true},
+    [ATOMIC_FMAXIMUM] = {.is_float = true, .commutes = true},
+    [ATOMIC_FMINIMUM] = {.is_float = true, .commutes = true},
+    [ATOMIC_FMUL] = {.plain_operation = IR_FMUL, .is_float = true, .commutes = true},
+    [ATOMIC_MUL] = {.plain_operation = IR_MUL, .commutes = true},
+};
