@@ -53,7 +53,7 @@ Resource *interface_find(const Interface *interface, const char *name)
     int is_number = *name && !name[strspn(name, "0123456789")];
     for (uint32_t i = interface->resource_count; i-- > 0;) {
         Resource *resource = &interface->resources[i];
-        if (resource->kind >= RESOURCE_ARGUMENTS)
+        if (resource_is_runtime_owned(resource->kind))
             continue;
         if (is_number ? resource->parameter != NO_NUMBER && resource->parameter == strtoull(name, NULL, 10)
                       : strcmp(resource->name, name) == 0)

@@ -13,6 +13,7 @@
 #ifndef LL2SPV_INTERFACE_INTERFACE_H
 #define LL2SPV_INTERFACE_INTERFACE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -69,8 +70,8 @@ typedef enum ResourceKind {
     RESOURCE_OUTPUT,
     RESOURCE_STREAM,
     RESOURCE_RETURN,
-    RESOURCE_TEXTURE,   /* A combined image sampler. */
-    RESOURCE_ARGUMENTS, /* The runtime provides this and the next two itself. */
+    RESOURCE_TEXTURE, /* A combined image sampler. */
+    RESOURCE_ARGUMENTS,
     RESOURCE_GLOBALS,
     RESOURCE_SCRATCH,
 } ResourceKind;
@@ -153,6 +154,21 @@ extern const char *const interface_kind_words[];
 extern const char *const interface_element_words[];
 extern const char *const interface_shape_words[];
 extern const char *const interface_stage_words[];
+
+/* Whether the runtime provides it itself, so that a user never sees it. */
+bool resource_is_runtime_owned(ResourceKind kind);
+
+/* Whether it is one of the entry's parameters, a constant buffer or a shader's input registers. */
+bool resource_is_input(ResourceKind kind);
+
+/* In bytes, and 0 for an unknown element. */
+uint32_t element_size(Element element);
+bool element_is_float(Element element);
+
+/* ELEMENT_UNKNOWN if there is none such. */
+Element element_with_size(uint64_t size, bool is_float);
+
+bool texture_is_array(TextureShape shape);
 
 /* What a user can set: by name, or a parameter by its number. Returns NULL if there is none. */
 Resource *interface_find(const Interface *interface, const char *name);

@@ -73,7 +73,8 @@ static void match_resources(Check *check)
     const Interface *theirs = module_interface(check->module);
     for (uint32_t i = 0; i < theirs->resource_count; i++) {
         const Resource *resource = &theirs->resources[i];
-        if ((resource->access == ACCESS_NONE && !resource->identity) || resource->kind >= RESOURCE_ARGUMENTS)
+        if ((resource->access == ACCESS_NONE && !resource->identity) ||
+            resource_is_runtime_owned(resource->kind))
             continue;
         uint32_t match = 0;
         while (match < ours->resource_count && !is_same_resource(&ours->resources[match], resource))
@@ -131,7 +132,7 @@ static bool needs_reference(const Check *check)
     bool is_needed = check->job.sides != CHECK_VULKAN;
     for (uint32_t i = 0; check->entry && i < check->interface->resource_count; i++)
         is_needed |=
-            check->in_module[i] && !check->given[i].is_set && check->in_module[i]->kind <= RESOURCE_INPUT;
+            check->in_module[i] && !check->given[i].is_set && resource_is_input(check->in_module[i]->kind);
     return is_needed;
 }
 
@@ -151,7 +152,7 @@ static void take_from_reference(Check *check, uint32_t index)
         return;
     buffer->first_written = first.offset;
     if (buffer->element == ELEMENT_UNKNOWN && is_power_of_two(first.size))
-        buffer->element = value_element(first.size, first.is_float || first.cell.note.kind == NOTE_RANGE);
+        buffer->element = element_with_size(first.size, first.is_float || first.cell.note.kind == NOTE_RANGE);
 }
 
 static void take_without_reference(Check *check, uint32_t index)

@@ -55,6 +55,11 @@ static const Profile profiles[PROFILE_COUNT] = {
     [PROFILE_GRID] = {INTEGERS_OF_GRID, 0, 0, 0, FLOATS_UNIT},
 };
 
+bool generate_is_tame(uint32_t profile)
+{
+    return profiles[profile].integers != INTEGERS_WILD && profiles[profile].floats != FLOATS_WILD;
+}
+
 static uint64_t random_at(uint64_t seed, uint32_t salt, const Resource *resource, uint32_t offset)
 {
     uint64_t identity = (uint64_t)resource->parameter << 32 | resource->binding;
@@ -158,7 +163,7 @@ void generate_input(Arena *arena, uint64_t seed, const Resource *resource, const
     }
     uint8_t *bytes = memset(NEW_ARRAY(arena, uint8_t, input->size), REFERENCE_PATTERN, input->size);
     input->bytes = bytes;
-    if (resource->access == ACCESS_WRITE || resource->kind > RESOURCE_INPUT)
+    if (resource->access == ACCESS_WRITE || !resource_is_input(resource->kind))
         return;
     ValueType type = value_type_of(resource->element);
     Ingredient ingredient = {.profile = PROFILE_UNIT, .salt = PROFILE_UNIT};

@@ -63,6 +63,9 @@ typedef struct Generator {
     uint64_t scalar_count;
 } Generator;
 
+/* Whether neither its integers nor its floats are wild. */
+bool generate_is_tame(uint32_t profile);
+
 /* Its state is a Generator. */
 ReferenceGenerator generate_scalar;
 

@@ -26,7 +26,7 @@ static _Noreturn void refuse_name(Check *check, const char *name)
     Text names = {.arena = check->arena};
     for (uint32_t i = 0; i < check->interface->resource_count; i++) {
         const Resource *resource = &check->interface->resources[i];
-        if (resource->kind < RESOURCE_ARGUMENTS)
+        if (!resource_is_runtime_owned(resource->kind))
             text_print(&names, "%s%s", names.characters.count ? ", " : "", resource->name);
     }
     check_stop(check, CHECK_MISUSED, "error: @%s has no resource '%s'; it has %s\n", check->interface->name,
@@ -192,7 +192,7 @@ void inputs_prepare(Check *check)
             refuse_name(check, setting->name);
     }
     for (uint32_t i = 0; i < interface->resource_count; i++) {
-        if (interface->resources[i].kind < RESOURCE_ARGUMENTS)
+        if (!resource_is_runtime_owned(interface->resources[i].kind))
             prepare_input(check, &interface->resources[i], settings[i], &check->given[i]);
     }
     for (uint32_t i = 0; i < interface->resource_count; i++) {
@@ -204,5 +204,5 @@ void inputs_prepare(Check *check)
 bool inputs_is_generated(const Check *check, uint32_t resource)
 {
     ResourceKind kind = check->interface->resources[resource].kind;
-    return !check->given[resource].is_set && kind <= RESOURCE_INPUT && kind != RESOURCE_LOCAL;
+    return !check->given[resource].is_set && resource_is_input(kind) && kind != RESOURCE_LOCAL;
 }

@@ -12,6 +12,9 @@ enum {
     LONGEST_RECORD = 16,      /* In scalars. */
 };
 
+/* The first shuffled run then has a seed that switches at every atomic: see schedule_offer_turn(). */
+enum { SHUFFLE_SEED_BASE = 2 };
+
 /* What each resource held after one run. */
 typedef const uint8_t **Sample;
 typedef LIST(Sample) SampleList;
@@ -24,7 +27,8 @@ static SampleList run_other_orders(Check *check)
     uint64_t cost = 0;
     for (uint32_t i = 0; i < MOST_ORDERS && (i < FEWEST_ORDERS || cost < ORDERS_BUDGET); i++) {
         ReferenceOutcome outcome;
-        job.order = ORDER_DESCENDING + i;
+        job.order = i ? ORDER_SHUFFLED : ORDER_DESCENDING;
+        job.shuffle_seed = SHUFFLE_SEED_BASE + i;
         reference_destroy(check->other_run);
         check->other_run = NULL;
         check->other_run = reference_run(&job, &outcome);

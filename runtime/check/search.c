@@ -18,8 +18,14 @@ enum {
     SPARE_SETS_BUDGET = 3000000,
 };
 
-/* Each grade includes those after it. */
 typedef enum Grade { GRADE_STOPPED, GRADE_DEFINED, GRADE_GOOD, GRADE_COUNT } Grade;
+
+/* Whether a run of the first grade has at least the second. */
+static const bool counts_as[GRADE_COUNT][GRADE_COUNT] = {
+    [GRADE_STOPPED] = {[GRADE_STOPPED] = true},
+    [GRADE_DEFINED] = {[GRADE_STOPPED] = true, [GRADE_DEFINED] = true},
+    [GRADE_GOOD] = {[GRADE_STOPPED] = true, [GRADE_DEFINED] = true, [GRADE_GOOD] = true},
+};
 
 /* The attempts that stopped at one place. */
 typedef struct Failure {
@@ -128,8 +134,10 @@ static bool try_attempt(Search *search, Attempt *attempt, bool is_general)
         (!search->richest || attempt->variety > search->richest->variety + search->richest->variety / 4);
     search->richest = is_richest ? attempt : search->richest;
     bool is_progress = is_best || is_richest || count_new(check, attempt, search->seen[grade]);
-    for (Grade lower = 0; lower <= grade; lower++)
-        add_seen(check, attempt, search->seen[lower]);
+    for (Grade other = 0; other < GRADE_COUNT; other++) {
+        if (counts_as[grade][other])
+            add_seen(check, attempt, search->seen[other]);
+    }
     if (is_progress)
         LIST_PUSH(check->arena, search->parents, attempt);
     if (grade == GRADE_STOPPED)
@@ -181,7 +189,9 @@ static Attempt *create_general(const Check *check, uint32_t profile)
 static void try_larger(Search *search, Attempt *const *general)
 {
     bool are_all_too_large = true;
-    for (uint32_t profile = GENERAL_PROFILE_COUNT; profile-- > PROFILE_FIRST_TAME;) {
+    for (uint32_t profile = GENERAL_PROFILE_COUNT; profile-- > 0;) {
+        if (!generate_is_tame(profile))
+            continue;
         if (search->is_over || (search->best && search->best->is_telling))
             return;
         Attempt *attempt = general[profile];
@@ -282,7 +292,7 @@ static void cover(const Search *search, Grade least, uint8_t *seen, AttemptList 
         uint32_t most = 0;
         for (uint32_t i = 0; i < search->defined.count; i++) {
             Attempt *attempt = search->defined.items[i];
-            uint32_t gain = grade_of(attempt) >= least ? count_new(search->check, attempt, seen) : 0;
+            uint32_t gain = counts_as[grade_of(attempt)][least] ? count_new(search->check, attempt, seen) : 0;
             next = gain > most ? attempt : next;
             most = MAXIMUM(most, gain);
         }

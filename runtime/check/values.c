@@ -14,14 +14,9 @@ enum { FEWEST_DIGITS = 6 };
 
 ValueType value_type_of(Element element)
 {
-    if (element >= ELEMENT_F16)
-        return (ValueType){'f', 2U << (element - ELEMENT_F16)};
-    return (ValueType){'i', element == ELEMENT_UNKNOWN ? 4 : 1U << (element - ELEMENT_I8)};
-}
-
-Element value_element(uint32_t size, bool is_float)
-{
-    return is_float ? ELEMENT_F16 + trailing_zeros(size / 2) : ELEMENT_I8 + trailing_zeros(size);
+    if (element == ELEMENT_UNKNOWN)
+        element = ELEMENT_I32;
+    return (ValueType){element_is_float(element) ? 'f' : 'i', element_size(element)};
 }
 
 const char *value_parse_type(const char *text, ValueType *type)

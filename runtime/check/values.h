@@ -15,7 +15,6 @@ typedef struct ValueType {
 
 /* An unknown element is taken as i32. */
 ValueType value_type_of(Element element);
-Element value_element(uint32_t size, bool is_float);
 
 /* These two read from the start of `text` and return where they stopped, or NULL if there is no such thing.
  * An integer may be in the signed or the unsigned range of its size. */

@@ -69,7 +69,7 @@ static double round_to_float(double value, unsigned bits, IrRounding rounding)
 {
     uint64_t encoding = float_encode(value, bits);
     double nearest = float_decode(encoding, bits);
-    if (rounding <= ROUND_NEAREST)
+    if (ir_rounds_to_nearest(rounding))
         return nearest;
     if (rounds_toward_zero(rounding, value < 0))
         return float_decode(encoding - (fabs(nearest) > fabs(value)), bits);
@@ -85,7 +85,7 @@ static double float_of(Wide value, unsigned bits, IrRounding rounding)
     unsigned dropped = wide_length(magnitude) > digits ? wide_length(magnitude) - digits : 0;
     uint64_t kept = wide_low_bits(wide_shift_right(magnitude, dropped));
     unsigned zeros = wide_trailing_zeros(magnitude, 0);
-    if (zeros < dropped && rounding <= ROUND_NEAREST)
+    if (zeros < dropped && ir_rounds_to_nearest(rounding))
         kept += wide_bit(&magnitude, dropped - 1) && (zeros + 1 < dropped || kept % 2);
     else if (zeros < dropped)
         kept += !rounds_toward_zero(rounding, is_negative);

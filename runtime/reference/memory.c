@@ -12,7 +12,7 @@ enum { BUFFER_ALIGNMENT = 256, LOCAL_ALIGNMENT = 16, OBJECT_OVERHEAD_BYTES = 256
 
 static bool looks_for_races(const Machine *machine)
 {
-    return machine->invocation_count > 1 && machine->job.order < ORDER_FIRST_SHUFFLED;
+    return machine->invocation_count > 1 && machine->job.order != ORDER_SHUFFLED;
 }
 
 static void initialize_resource(Machine *machine, const Resource *resource, const ReferenceInput *input)
@@ -166,7 +166,7 @@ static Object *instance_of(Machine *machine, Object *object)
     uint64_t owner = 1;
     if (object->scope == SCOPE_GROUP) {
         const uint32_t *local = machine->job.local;
-        if (machine->job.order >= ORDER_FIRST_SHUFFLED)
+        if (machine->job.order == ORDER_SHUFFLED)
             instance = copy_in_slot(machine, object, invocation->slot / (local[0] * local[1] * local[2]));
         owner = (uint64_t)invocation->group + 1;
     } else if (object->scope == SCOPE_INVOCATION) {

@@ -19,7 +19,7 @@ static void prepare(Machine *machine)
     schedule_plan(machine);
     /* What atomics order depends on the order that they come in, so it cannot count under ORDER_ANY. */
     machine->clock.has_graph =
-        job->entry->needs_ordering && !machine->earlier_contention && job->order < ORDER_FIRST_SHUFFLED;
+        job->entry->needs_ordering && !machine->earlier_contention && job->order != ORDER_SHUFFLED;
     machine->layouts.arena = arena;
     machine->routines = NEW_ARRAY(arena, Routine *, module->symbols.count);
     machine->constants = NEW_ARRAY(arena, Cell *, module->value_count);

@@ -16,14 +16,13 @@ enum { REFERENCE_PATTERN = 0xCD };
 /* How many pairs of objects a job can reverse. */
 enum { REFERENCE_MOST_PAIRS = 6 };
 
-/* The order in which invocations come to their atomics. Each number from ORDER_FIRST_SHUFFLED on is another
- * random one; races are not looked for in those. */
-enum {
+/* The order in which invocations come to their atomics. */
+typedef enum Order {
     ORDER_ANY, /* Whatever depends on the order is undefined. */
     ORDER_ASCENDING,
     ORDER_DESCENDING,
-    ORDER_FIRST_SHUFFLED,
-};
+    ORDER_SHUFFLED, /* A random one for each `shuffle_seed`. Races are not looked for. */
+} Order;
 
 /* Where a pointer parameter points, unless it is at the start of a buffer of its own. */
 typedef struct ReferencePointer {
@@ -51,7 +50,8 @@ typedef struct ReferenceJob {
     ReferenceGenerator *generate;
     void *generator_state;
     uint32_t global[3], local[3], dimensions;
-    uint32_t order;
+    Order order;
+    uint32_t shuffle_seed;
 
     const Sites *sites;
     Probe *probes; /* One for each site. The run adds to what they have seen, even if it stops. */

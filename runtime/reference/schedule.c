@@ -27,7 +27,7 @@ static uint32_t group_count(const ReferenceJob *job)
 
 static uint32_t draw(Machine *machine, uint32_t count)
 {
-    return (uint32_t)(hash_mix(hash_mix(machine->job.order, ++machine->draws), 0) % count);
+    return (uint32_t)(hash_mix(hash_mix(machine->job.shuffle_seed, ++machine->draws), 0) % count);
 }
 
 void schedule_plan(Machine *machine)
@@ -35,7 +35,7 @@ void schedule_plan(Machine *machine)
     const ReferenceJob *job = &machine->job;
     uint32_t size = group_size(job);
     uint32_t groups = MAXIMUM(SHUFFLED_INVOCATIONS / size, FEWEST_SHUFFLED_GROUPS);
-    if (job->order >= ORDER_FIRST_SHUFFLED)
+    if (job->order == ORDER_SHUFFLED)
         machine->slot_count = size * MINIMUM(groups, group_count(job));
     else
         machine->slot_count = job->entry->has_barrier ? size : 1;
@@ -45,8 +45,8 @@ void schedule_plan(Machine *machine)
 void schedule_offer_turn(Machine *machine)
 {
     static const uint32_t odds[] = {1, 4, 64};
-    uint32_t order = machine->job.order;
-    if (order >= ORDER_FIRST_SHUFFLED && draw(machine, odds[order % COUNT_OF(odds)]) == 0)
+    const ReferenceJob *job = &machine->job;
+    if (job->order == ORDER_SHUFFLED && draw(machine, odds[job->shuffle_seed % COUNT_OF(odds)]) == 0)
         control_suspend(machine);
 }
 
@@ -184,7 +184,7 @@ void schedule_run(Machine *machine)
     Invocation *slots = NEW_ARRAY(&machine->arena, Invocation, machine->slot_count);
     for (uint32_t i = 0; i < machine->slot_count; i++)
         slots[i].slot = i;
-    if (machine->job.order >= ORDER_FIRST_SHUFFLED) {
+    if (machine->job.order == ORDER_SHUFFLED) {
         run_shuffled(machine, slots);
         return;
     }

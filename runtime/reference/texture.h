@@ -28,11 +28,6 @@ static inline bool texture_is_cube(TextureShape shape)
     return shape == TEXTURE_CUBE || shape == TEXTURE_CUBE_ARRAY;
 }
 
-static inline bool texture_is_array(TextureShape shape)
-{
-    return shape == TEXTURE_1D_ARRAY || shape == TEXTURE_2D_ARRAY || shape == TEXTURE_CUBE_ARRAY;
-}
-
 static inline uint32_t texture_extent(const Texture *texture, uint32_t level, unsigned axis)
 {
     return texture->size[axis] >> level ? texture->size[axis] >> level : 1;

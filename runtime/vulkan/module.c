@@ -119,7 +119,7 @@ static ll2spv_status publish_resources(ll2spv_module *module, ll2spv_error *erro
         return FAIL_OUT_OF_MEMORY(error);
     for (uint32_t i = 0; i < interface->resource_count; i++) {
         const Resource *resource = &interface->resources[i];
-        if (resource->kind >= RESOURCE_ARGUMENTS)
+        if (resource_is_runtime_owned(resource->kind))
             continue;
         module->resources[module->resource_count++] = (ll2spv_resource){
             .name = resource->name,

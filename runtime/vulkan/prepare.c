@@ -150,7 +150,7 @@ static void plan_slices(ll2spv_dispatch *dispatch)
 static ll2spv_status prepare_resource(ll2spv_dispatch *dispatch, const Resource *resource, Setting *setting,
                                       ll2spv_error *error)
 {
-    if (resource->kind >= RESOURCE_ARGUMENTS)
+    if (resource_is_runtime_owned(resource->kind))
         TRY(grow_own_buffer(dispatch, resource, setting, error));
     if (resource->kind == RESOURCE_ARGUMENTS)
         TRY(ll2spv_buffer_write(setting->buffer, 0, dispatch->arguments, (size_t)setting->buffer->size,

@@ -193,7 +193,7 @@ static bool is_optional_constant(const Interface *interface, uint32_t id)
 /* Returns what is wrong with the resource, or NULL. */
 static const char *resource_fault(const Interface *interface, const Resource *resource)
 {
-    if (resource->kind > RESOURCE_SCRATCH || resource->access > ACCESS_READ_WRITE)
+    if (resource->kind == NO_NUMBER || resource->access == NO_NUMBER)
         return "has no kind or no access";
     bool bindable = resource->kind != RESOURCE_VALUE && resource->kind != RESOURCE_LOCAL;
     if (resource->binding != NO_NUMBER && (!bindable || resource->binding >= BINDING_COUNT))
@@ -226,7 +226,7 @@ static const char *resource_fault(const Interface *interface, const Resource *re
 ll2spv_status records_check(const Interface *interface, ll2spv_error *error)
 {
     const uint32_t *local = interface->local_size;
-    if (interface->stage > STAGE_FRAGMENT || interface->descriptor_set == NO_NUMBER)
+    if (interface->stage == NO_NUMBER || interface->descriptor_set == NO_NUMBER)
         return FAIL_DAMAGED(error, "its interface has no stage or no descriptor set");
     if (!local[0] != !local[1] || !local[0] != !local[2])
         return FAIL_DAMAGED(error, "its local size is %u,%u,%u", local[0], local[1], local[2]);

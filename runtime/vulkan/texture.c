@@ -36,7 +36,7 @@ static uint32_t at_least_one(uint32_t count)
 /* Returns why no device could make this texture, or NULL. */
 static const char *options_fault(const ll2spv_texture_options *options)
 {
-    if (options->shape < LL2SPV_TEXTURE_1D || options->shape > LL2SPV_TEXTURE_CUBE_ARRAY)
+    if ((size_t)options->shape >= sizeof shapes / sizeof *shapes || options->shape == LL2SPV_TEXTURE_NONE)
         return "has no known shape";
     if (options->flags & ~(uint32_t)(LL2SPV_TEXTURE_LINEAR | LL2SPV_TEXTURE_REPEAT | LL2SPV_TEXTURE_COMPARES))
         return "has unknown flags";

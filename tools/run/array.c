@@ -113,7 +113,7 @@ static bool is_meant_as_it_is(const Array *array, Use use)
     if (use.evidence == EVIDENCE_NONE || !given.kind || (given.kind == 'u' && given.size == 1))
         return true;
     if (use.evidence == EVIDENCE_MIXED)
-        return use.mixture & 1U << value_element(given.size, is_float(given));
+        return use.mixture & 1U << element_with_size(given.size, is_float(given));
     if (given.size == taken.size)
         return is_float(given) == is_float(taken) || use.evidence == EVIDENCE_REGISTERS;
     /* A front end may pass a small struct as an integer. */

@@ -79,7 +79,7 @@ static bool names_other_format(const char *path)
 static void question_other_format(const char *path, Use use, const char *name)
 {
     const char *advice = "save its numbers with numpy.save(), or name it .bin if its bytes are meant";
-    if (use.element >= ELEMENT_F16)
+    if (element_is_float(use.element))
         quit(CHECK_REFUSED, "'%s' takes floats, and the format of '%s' is not read; %s", name, path, advice);
     if (use.element != ELEMENT_I8)
         fprintf(stderr, "warning: '%s' is not decoded, so '%s' gets its raw bytes; %s\n", path, name, advice);

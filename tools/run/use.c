@@ -72,9 +72,9 @@ static void note_type(Search *search, const IrType *type)
     if (type->kind == TYPE_VECTOR || type->kind == TYPE_ARRAY)
         note_type(search, type->element);
     else if (type->kind == TYPE_FLOAT)
-        search->floats |= 1U << value_element((uint32_t)type->store_size, true);
+        search->floats |= 1U << element_with_size(type->store_size, true);
     else if (type->kind == TYPE_INTEGER && is_power_of_two(type->store_size) && type->bits <= 64)
-        search->integers |= 1U << value_element((uint32_t)type->store_size, false);
+        search->integers |= 1U << element_with_size(type->store_size, false);
     else if (type->kind != TYPE_STRUCT)
         search->integers |= 1U << ELEMENT_UNKNOWN;
 }
@@ -154,7 +154,9 @@ static Use use_in_interface(const Resource *resource)
     Use use = {.evidence = EVIDENCE_NUMBERS, .element = resource->element};
     switch (resource->kind) {
     case RESOURCE_VALUE: use.value_size = resource->size; break;
-    case RESOURCE_BUFFER: use.evidence = use.element >= ELEMENT_F16 ? EVIDENCE_NUMBERS : EVIDENCE_BITS; break;
+    case RESOURCE_BUFFER:
+        use.evidence = element_is_float(use.element) ? EVIDENCE_NUMBERS : EVIDENCE_BITS;
+        break;
     case RESOURCE_RETURN: break;
     default: use.evidence = use.element == ELEMENT_F32 ? EVIDENCE_REGISTERS : EVIDENCE_NUMBERS;
     }

@@ -170,9 +170,9 @@ static void read_behaviour(Reader *reader, const char *text)
 
 static void read_golden(Reader *reader, const char *text)
 {
+    static const Golden goldens[] = {GOLDEN_ASSEMBLY, GOLDEN_REFLECTION, GOLDEN_ERROR, GOLDEN_UNDEFINED};
     const char *words[] = {"asm", "reflection", "error", "undefined", NULL};
-    reader->current->golden =
-        GOLDEN_ASSEMBLY + choose(reader, text, words, "asm, reflection, error or undefined");
+    reader->current->golden = goldens[choose(reader, text, words, "asm, reflection, error or undefined")];
 }
 
 static void read_stage(Reader *reader, const char *text)

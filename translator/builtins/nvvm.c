@@ -123,29 +123,37 @@ static const BuiltinRow library_rows[] = {
     ROW("longlong_as_double", REINTERPRET),
 };
 
-typedef enum NumberType { NUMBER_FLOAT, NUMBER_DOUBLE, NUMBER_INT, NUMBER_LONG, NUMBER_NONE } NumberType;
+typedef enum NumberType {
+    NUMBER_FLOAT,
+    NUMBER_DOUBLE,
+    NUMBER_INT,
+    NUMBER_LONG,
+    NUMBER_NONE,
+    NUMBER_COUNT
+} NumberType;
 
 /* A conversion's name is a type, a 2, a type and a rounding, as in f2ui.rn or ull2double_rz. */
 typedef struct Spelling {
-    const char *types[NUMBER_NONE];
-    const char *roundings[ROUND_DOWN + 1];
+    const char *types[NUMBER_COUNT];
+    const char *roundings[ROUND_COUNT];
 } Spelling;
 
 static const Spelling intrinsic_spelling = {
-    {"f", "d", "i", "ll"},
+    {[NUMBER_FLOAT] = "f", [NUMBER_DOUBLE] = "d", [NUMBER_INT] = "i", [NUMBER_LONG] = "ll"},
     {[ROUND_NEAREST] = ".rn", [ROUND_ZERO] = ".rz", [ROUND_UP] = ".rp", [ROUND_DOWN] = ".rm"}};
 
 static const Spelling library_spelling = {
-    {"float", "double", "int", "ll"},
+    {[NUMBER_FLOAT] = "float", [NUMBER_DOUBLE] = "double", [NUMBER_INT] = "int", [NUMBER_LONG] = "ll"},
     {[ROUND_NEAREST] = "_rn", [ROUND_ZERO] = "_rz", [ROUND_UP] = "_ru", [ROUND_DOWN] = "_rd"}};
 
 static NumberType take_type(Stem *name, const Spelling *spelling, bool *is_signed)
 {
     *is_signed = !stem_take(name, "u");
-    NumberType type = NUMBER_FLOAT;
-    while (type < NUMBER_NONE && !stem_take(name, spelling->types[type]))
-        type++;
-    return type;
+    for (NumberType type = 0; type < NUMBER_COUNT; type++) {
+        if (spelling->types[type] && stem_take(name, spelling->types[type]))
+            return type;
+    }
+    return NUMBER_NONE;
 }
 
 /* PTX saturates every conversion to an integer, and gives 0 for a NaN only between two 32-bit types. */
@@ -157,8 +165,9 @@ static void search_conversion(Search *search, Stem name, const Spelling *spellin
         return;
     NumberType to = take_type(&name, spelling, &builtin.has_signed_result);
     builtin.nan_sets_top_bit = from == NUMBER_DOUBLE || to == NUMBER_LONG;
-    for (builtin.rounding = ROUND_NEAREST; builtin.rounding <= ROUND_DOWN; builtin.rounding++) {
-        if (to != NUMBER_NONE && stem_is(name, spelling->roundings[builtin.rounding]))
+    for (builtin.rounding = 0; builtin.rounding < ROUND_COUNT; builtin.rounding++) {
+        const char *suffix = spelling->roundings[builtin.rounding];
+        if (to != NUMBER_NONE && suffix && stem_is(name, suffix))
             search_offer(search, builtin);
     }
 }

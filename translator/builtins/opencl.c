@@ -152,10 +152,14 @@ static void skip_digits(Stem *name)
 /* Offers the builtin if only a lane count, _sat and a rounding mode are left of the name. */
 static void offer_with_modifiers(Search *search, Stem rest, Builtin builtin)
 {
-    static const char *const roundings[] = {"", "_rte", "_rtz", "_rtp", "_rtn"};
+    static const char *const roundings[ROUND_COUNT] = {[ROUND_DEFAULT] = "",
+                                                       [ROUND_NEAREST] = "_rte",
+                                                       [ROUND_ZERO] = "_rtz",
+                                                       [ROUND_UP] = "_rtp",
+                                                       [ROUND_DOWN] = "_rtn"};
     skip_digits(&rest);
     builtin.saturates = stem_take(&rest, "_sat");
-    for (builtin.rounding = ROUND_DEFAULT; builtin.rounding <= ROUND_DOWN; builtin.rounding++) {
+    for (builtin.rounding = 0; builtin.rounding < ROUND_COUNT; builtin.rounding++) {
         if (stem_is(rest, roundings[builtin.rounding]))
             search_offer(search, builtin);
     }

@@ -97,7 +97,7 @@ static bool evaluate_float(const IrValue *instruction, uint64_t a, uint64_t b, u
     case IR_FPTOSI: *result = x >= -0x1p63 && x < 0x1p63 ? (uint64_t)(int64_t)x : 0; return true;
     case IR_FPTOUI: *result = x > -1 && x < 0x1p64 ? (uint64_t)x : 0; return true;
     default:
-        if (instruction->variant > ROUND_NEAREST || !evaluate_real(instruction->op, x, y, &x))
+        if (!ir_rounds_to_nearest(instruction->variant) || !evaluate_real(instruction->op, x, y, &x))
             return false;
         *result = float_encode(x, instruction->type->bits);
         return true;
@@ -112,7 +112,7 @@ static bool convert_to_float(const IrValue *instruction, uint64_t a, uint64_t *r
     if (instruction->type->bits == 32) /* Going by way of a double could round twice. */
         real = is_signed ? (float)value : (float)a;
     *result = float_encode(real, instruction->type->bits);
-    return instruction->variant <= ROUND_NEAREST;
+    return ir_rounds_to_nearest(instruction->variant);
 }
 
 IrValue *ir_evaluate(IrModule *module, const IrValue *instruction)

@@ -36,10 +36,8 @@ static Element element_of(const IrType *type)
 {
     while (type->kind == TYPE_VECTOR || type->kind == TYPE_ARRAY)
         type = type->element;
-    if (type->kind == TYPE_FLOAT)
-        return ELEMENT_F16 + trailing_zeros(type->bits / 16);
-    bool is_plain = type->kind == TYPE_INTEGER && is_power_of_two(type->store_size) && type->store_size <= 8;
-    return is_plain ? ELEMENT_I8 + trailing_zeros(type->store_size) : ELEMENT_UNKNOWN;
+    bool is_number = type->kind == TYPE_INTEGER || type->kind == TYPE_FLOAT;
+    return is_number ? element_with_size(type->store_size, type->kind == TYPE_FLOAT) : ELEMENT_UNKNOWN;
 }
 
 static Resource *add_local(Describer *describer, const char *name)
@@ -220,8 +218,11 @@ static ll2spv_options read_options(Context *context, const ll2spv_options *given
     bool has_unknown = options.flags & ~(uint32_t)(LL2SPV_FAST_MATH | LL2SPV_DEBUG_LINES);
     for (size_t i = sizeof options; given && i < given->size; i++)
         has_unknown |= ((const char *)given)[i] != 0;
-    if (has_unknown || (unsigned)options.stage > LL2SPV_STAGE_FRAGMENT ||
-        (unsigned)options.target > LL2SPV_TARGET_VULKAN_1_3)
+    has_unknown |= options.stage != LL2SPV_STAGE_COMPUTE && options.stage != LL2SPV_STAGE_VERTEX &&
+                   options.stage != LL2SPV_STAGE_FRAGMENT;
+    has_unknown |= options.target != LL2SPV_TARGET_VULKAN_1_1 && options.target != LL2SPV_TARGET_VULKAN_1_2 &&
+                   options.target != LL2SPV_TARGET_VULKAN_1_3;
+    if (has_unknown)
         fail_at(context, 0, "the options ask for something that this release does not have");
     if (options.descriptor_set > LAST_DESCRIPTOR_SET)
         fail_at(context, 0, "the descriptor set must be from 0 to %d", LAST_DESCRIPTOR_SET);

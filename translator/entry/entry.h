@@ -8,7 +8,13 @@
 #include "ll2spv.h"
 
 /* Exports are ordered by kind, then index. */
-typedef enum ExportKind { EXPORT_PIXEL, EXPORT_POSITION, EXPORT_PARAMETER, EXPORT_REGISTER } ExportKind;
+typedef enum ExportKind {
+    EXPORT_PIXEL,
+    EXPORT_POSITION,
+    EXPORT_PARAMETER,
+    EXPORT_REGISTER,
+    EXPORT_KIND_COUNT
+} ExportKind;
 
 enum { EXPORT_DEPTH_INDEX = 61, EXPORT_FIRST_POSITION = 60 };
 

@@ -113,13 +113,15 @@ static void decode_si_export(const Entry *entry, const IrValue *call, bool is_ol
 
 bool shader_decode_export(const Entry *entry, const Builtin *builtin, const IrValue *call, Export *export)
 {
+    static const ExportKind r600_kinds[] = {EXPORT_PIXEL, EXPORT_POSITION, EXPORT_PARAMETER};
     *export = (Export){.stream = -1, .mask = 15};
     for (uint8_t i = 0; i < 4 && (builtin->id == BUILTIN_EXPORT_R600 || builtin->id == BUILTIN_EXPORT_STREAM);
          i++)
         export->lanes[i].part = i;
     switch (builtin->id) {
     case BUILTIN_EXPORT_R600:
-        export->target.kind = argument_below(entry, call, 2, EXPORT_REGISTER, "the export type");
+        export->target.kind =
+            r600_kinds[argument_below(entry, call, 2, COUNT_OF(r600_kinds), "the export type")];
         export->target.index = argument_below(entry, call, 1, REGISTER_COUNT, "the export base");
         return true;
     case BUILTIN_EXPORT_REGISTER:
@@ -178,10 +180,10 @@ static TextureShape shape_from_options(const Entry *entry, uint32_t texture)
         char *word = (char *)text_after(item, "tex");
         unsigned long number = word ? strtoul(word, &word, 10) : 0;
         const char *end = NULL;
-        TextureShape shape = TEXTURE_1D;
+        TextureShape shape = 0;
         for (; word && *word == '=' && interface_shape_words[shape]; shape++) {
             end = text_after(word + 1, interface_shape_words[shape]);
-            if (end && (!*end || *end == ','))
+            if (shape != TEXTURE_NONE && end && (!*end || *end == ','))
                 break;
             end = NULL;
         }

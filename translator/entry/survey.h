@@ -7,7 +7,7 @@
 typedef struct Survey {
     uint32_t register_count;
     bool constant_buffers[CONSTANT_BUFFER_COUNT];
-    bool exports[EXPORT_REGISTER + 1][REGISTER_COUNT];
+    bool exports[EXPORT_KIND_COUNT][REGISTER_COUNT];
     uint32_t stream_strides[STREAM_COUNT];
     struct {
         uint8_t shape;

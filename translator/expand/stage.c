@@ -109,7 +109,7 @@ static uint32_t slot_of(Stage stage, ExportTarget target)
                : target.index == EXPORT_DEPTH_INDEX ? SLOT_DEPTH
                                                     : SLOT_END;
     if (stage == STAGE_VERTEX && target.kind == EXPORT_POSITION && target.index % EXPORT_FIRST_POSITION <= 1)
-        return SLOT_POSITION + target.index % EXPORT_FIRST_POSITION;
+        return target.index % EXPORT_FIRST_POSITION ? SLOT_POINT_SIZE : SLOT_POSITION;
     return stage == STAGE_VERTEX && target.kind == EXPORT_PARAMETER && target.index < PARAMETER_TARGETS
                ? target.index
                : SLOT_END;
@@ -117,7 +117,10 @@ static uint32_t slot_of(Stage stage, ExportTarget target)
 
 static void write_outputs(Expander *expander)
 {
-    static const char *const kinds[] = {"pixel", "position", "parameter", "register"};
+    static const char *const kinds[EXPORT_KIND_COUNT] = {[EXPORT_PIXEL] = "pixel",
+                                                         [EXPORT_POSITION] = "position",
+                                                         [EXPORT_PARAMETER] = "parameter",
+                                                         [EXPORT_REGISTER] = "register"};
     IrBuilder *builder = &expander->builder;
     const Entry *entry = expander->entry;
     bool is_taken[SLOT_END] = {0};

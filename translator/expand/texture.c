@@ -52,7 +52,7 @@ static bool is_cube(const Sampling *sampling)
 
 static bool is_array(const Sampling *sampling)
 {
-    return sampling->access.shape >= TEXTURE_1D_ARRAY;
+    return texture_is_array(sampling->access.shape);
 }
 
 static IrValue *vector_of(IrBuilder *builder, IrValue **lanes, uint32_t count)

@@ -70,7 +70,19 @@ typedef enum IrPredicate {
 } IrPredicate;
 
 /* ROUND_DEFAULT is to nearest, and leaves the conversion to the device where it has one. */
-typedef enum IrRounding { ROUND_DEFAULT, ROUND_NEAREST, ROUND_ZERO, ROUND_UP, ROUND_DOWN } IrRounding;
+typedef enum IrRounding {
+    ROUND_DEFAULT,
+    ROUND_NEAREST,
+    ROUND_ZERO,
+    ROUND_UP,
+    ROUND_DOWN,
+    ROUND_COUNT
+} IrRounding;
+
+static inline bool ir_rounds_to_nearest(IrRounding rounding)
+{
+    return rounding == ROUND_DEFAULT || rounding == ROUND_NEAREST;
+}
 
 typedef enum IrAtomic {
     ATOMIC_EXCHANGE,

@@ -93,7 +93,7 @@ static IrValue *pack(IrBuilder *builder, Number number, IrType *to, IrRounding r
         ir_select(builder, ir_icmp_with(builder, IR_GE, dropped, width), sticky, number.significand);
     dropped = ir_with(builder, IR_UMIN, dropped, width - 1);
 
-    bool is_nearest = rounding <= ROUND_NEAREST;
+    bool is_nearest = ir_rounds_to_nearest(rounding);
     IrValue *goes_away = rounding == ROUND_DOWN ? number.is_negative
                          : rounding == ROUND_UP ? ir_not(builder, number.is_negative)
                                                 : ir_like(builder, number.is_negative, is_nearest);

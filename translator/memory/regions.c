@@ -56,7 +56,7 @@ static IrRegion *resource_region(Placer *placer, Resource *resource, Usage usage
         region->space = SPACE_WORKGROUP;
     } else if (resource->kind == RESOURCE_BUFFER && usage.scalar && !usage.is_mixed) {
         resource->element =
-            (usage.scalar->kind == TYPE_FLOAT ? ELEMENT_F32 : ELEMENT_I32) + (usage.scalar->bits == 64);
+            element_with_size(usage.scalar->bits == 64 ? 8 : 4, usage.scalar->kind == TYPE_FLOAT);
     }
     return region;
 }

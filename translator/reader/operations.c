@@ -10,9 +10,28 @@ static const char *const integer_predicates[] = {
 static const char *const float_predicates[] = {"false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord",
                                                "uno",   "ueq", "ugt", "uge", "ult", "ule", "une", "true"};
 static const char *const atomic_operations[] = {
-    "xchg",     "add",  "sub",  "and",  "nand",      "or",        "xor",
-    "max",      "min",  "umax", "umin", "uinc_wrap", "udec_wrap", "usub_cond",
-    "usub_sat", "fadd", "fsub", "fmax", "fmin",      "fmaximum",  "fminimum"};
+    [ATOMIC_EXCHANGE] = "xchg",
+    [ATOMIC_ADD] = "add",
+    [ATOMIC_SUB] = "sub",
+    [ATOMIC_AND] = "and",
+    [ATOMIC_NAND] = "nand",
+    [ATOMIC_OR] = "or",
+    [ATOMIC_XOR] = "xor",
+    [ATOMIC_SMAX] = "max",
+    [ATOMIC_SMIN] = "min",
+    [ATOMIC_UMAX] = "umax",
+    [ATOMIC_UMIN] = "umin",
+    [ATOMIC_INCREMENT_WRAP] = "uinc_wrap",
+    [ATOMIC_DECREMENT_WRAP] = "udec_wrap",
+    [ATOMIC_SUB_IF_ABLE] = "usub_cond",
+    [ATOMIC_SUB_SATURATE] = "usub_sat",
+    [ATOMIC_FADD] = "fadd",
+    [ATOMIC_FSUB] = "fsub",
+    [ATOMIC_FMAX] = "fmax",
+    [ATOMIC_FMIN] = "fmin",
+    [ATOMIC_FMAXIMUM] = "fmaximum",
+    [ATOMIC_FMINIMUM] = "fminimum",
+};
 static const char *const orderings[] = {"unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst"};
 
 static uint8_t parse_choice(Parser *parser, const char *const *words, size_t count, const char *what)

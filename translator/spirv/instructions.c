@@ -49,7 +49,8 @@ static SpvOp opcode_of(const IrValue *instruction)
     if (instruction->op == IR_ICMP)
         return integer_comparisons[instruction->variant];
     if (instruction->op == IR_FCMP)
-        return float_comparisons[instruction->variant >= IR_UNORDERED][instruction->variant & IR_ORDERED];
+        return float_comparisons[(instruction->variant & IR_UNORDERED) != 0]
+                                [instruction->variant & IR_ORDERED];
     if (instruction->op == IR_DERIVATIVE)
         return instruction->variant ? SpvOpDPdy : SpvOpDPdx;
     if (boolean_operations[instruction->op] && ir_scalar_bits(instruction->type) == 1)

@@ -8,18 +8,21 @@ enum { KEY_BUILT_IN = 1, KEY_INPUT = 2, KEY_OUTPUT = 3, KEY_KINDS = 4 };
 static const struct BuiltIn {
     SpvBuiltIn built_in;
     const char *name;
-} system_values[SYSTEM_VALUE_COUNT] =
-    {
-        [SYSTEM_GLOBAL_ID] = {SpvBuiltInGlobalInvocationId, "gl_GlobalInvocationID"},
-        [SYSTEM_LOCAL_ID] = {SpvBuiltInLocalInvocationId, "gl_LocalInvocationID"},
-        [SYSTEM_GROUP_ID] = {SpvBuiltInWorkgroupId, "gl_WorkGroupID"},
-        [SYSTEM_GROUP_COUNT] = {SpvBuiltInNumWorkgroups, "gl_NumWorkGroups"},
-        [SYSTEM_VERTEX_ID] = {SpvBuiltInVertexIndex, "gl_VertexIndex"},
-        [SYSTEM_INSTANCE_ID] = {SpvBuiltInInstanceIndex, "gl_InstanceIndex"},
-},
-  outputs[SLOT_END - SLOT_POSITION] = {{SpvBuiltInPosition, "gl_Position"},
-                                       {SpvBuiltInPointSize, "gl_PointSize"},
-                                       {SpvBuiltInFragDepth, "gl_FragDepth"}};
+} system_values[SYSTEM_VALUE_COUNT] = {
+    [SYSTEM_GLOBAL_ID] = {SpvBuiltInGlobalInvocationId, "gl_GlobalInvocationID"},
+    [SYSTEM_LOCAL_ID] = {SpvBuiltInLocalInvocationId, "gl_LocalInvocationID"},
+    [SYSTEM_GROUP_ID] = {SpvBuiltInWorkgroupId, "gl_WorkGroupID"},
+    [SYSTEM_GROUP_COUNT] = {SpvBuiltInNumWorkgroups, "gl_NumWorkGroups"},
+    [SYSTEM_VERTEX_ID] = {SpvBuiltInVertexIndex, "gl_VertexIndex"},
+    [SYSTEM_INSTANCE_ID] = {SpvBuiltInInstanceIndex, "gl_InstanceIndex"},
+};
+
+static const struct {
+    IrStageSlot slot;
+    struct BuiltIn variable;
+} outputs[] = {{SLOT_POSITION, {SpvBuiltInPosition, "gl_Position"}},
+               {SLOT_POINT_SIZE, {SpvBuiltInPointSize, "gl_PointSize"}},
+               {SLOT_DEPTH, {SpvBuiltInFragDepth, "gl_FragDepth"}}};
 
 uint32_t spirv_specialization(Writer *writer, const IrSpecialization *constant)
 {
@@ -103,6 +106,16 @@ static uint32_t location_variable(Writer *writer, uint32_t location, SpvStorageC
     return *variable;
 }
 
+static uint32_t output_variable(Writer *writer, uint32_t slot, const IrType *type)
+{
+    for (size_t i = 0; i < COUNT_OF(outputs); i++) {
+        if (outputs[i].slot == slot)
+            return built_in_variable(writer, &outputs[i].variable, SpvStorageClassOutput,
+                                     spirv_type(writer, type));
+    }
+    return location_variable(writer, slot, SpvStorageClassOutput, type);
+}
+
 void spirv_stage_access(Writer *writer, const IrValue *instruction)
 {
     uint32_t slot = (uint32_t)instruction->bits;
@@ -112,10 +125,7 @@ void spirv_stage_access(Writer *writer, const IrValue *instruction)
         return;
     }
     const IrType *type = instruction->operands[0]->type;
-    uint32_t variable = slot < SLOT_POSITION
-                            ? location_variable(writer, slot, SpvStorageClassOutput, type)
-                            : built_in_variable(writer, &outputs[slot - SLOT_POSITION], SpvStorageClassOutput,
-                                                spirv_type(writer, type));
+    uint32_t variable = output_variable(writer, slot, type);
     writer->writes_depth |= slot == SLOT_DEPTH;
     spirv_write(writer, SECTION_CODE, SpvOpStore,
                 WORDS(variable, spirv_value(writer, instruction->operands[0])));
