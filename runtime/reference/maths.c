@@ -63,6 +63,11 @@ static long double integer_root(long double a, long double b)
     return is_odd ? copysignl(root, a) : root;
 }
 
+typedef struct HostFunction {
+    RealFunction *function;
+    Shape shape;
+} HostFunction;
+
 #define HOST(id, value, shape)                                                                               \
     static double host_##id(const double *x)                                                                 \
     {                                                                                                        \
@@ -70,17 +75,16 @@ static long double integer_root(long double a, long double b)
         long double b = x[1];                                                                                \
         (void)b;                                                                                             \
         return (double)(value);                                                                              \
-    }
+    }                                                                                                        \
+    static const HostFunction host_function_##id = {host_##id, shape};
 #include "reference/host_maths.def"
 #undef HOST
 
-static const struct {
-    RealFunction *function;
-    Shape shape;
-} host_functions[MATH_COUNT] = {
-#define HOST(id, value, shape) [MATH_##id] = {host_##id, shape},
-#include "reference/host_maths.def"
-#undef HOST
+/* Made from math.def, so that a function that host_maths.def lacks does not compile. */
+static const HostFunction *const host_functions[MATH_COUNT] = {
+#define MATH(id, ...) [MATH_##id] = &host_function_##id,
+#include "builtins/math.def"
+#undef MATH
 };
 
 static Real wave(const Arithmetic *arithmetic, RealFunction *function, Real x, Accuracy accuracy)
@@ -96,8 +100,8 @@ static Real wave(const Arithmetic *arithmetic, RealFunction *function, Real x, A
 
 static Real accurate(const Arithmetic *arithmetic, MathFunction id, const Real *x, unsigned count)
 {
-    RealFunction *function = host_functions[id].function;
-    Shape shape = host_functions[id].shape;
+    RealFunction *function = host_functions[id]->function;
+    Shape shape = host_functions[id]->shape;
     Accuracy accuracy = {math_functions[id].ulps, 0};
     if (id == MATH_LGAMMA) /* Near its zeros, no implementation keeps a relative bound. */
         accuracy.absolute = ldexp(accuracy.ulps, arithmetic->bits == 64 ? -52 : -23);
@@ -154,8 +158,10 @@ static Real hardware_wave(const Hardware *hardware, RealFunction *function, Real
 }
 
 /* A zero base with a positive exponent is guarded even in a shader, and up to 1 nothing else can overflow. */
-static Real hardware_power(const Hardware *hardware, Real x, Real y)
+static Real hardware_power(const Hardware *hardware, const Real *operands)
 {
+    Real x = operands[0];
+    Real y = operands[1];
     const Arithmetic *arithmetic = &hardware->arithmetic;
     Hardware inner = *hardware;
     bool may_vanish = is_finite(x) && is_finite(y) && x.low <= 0 && x.high <= 1 && y.low > 0;
@@ -165,29 +171,60 @@ static Real hardware_power(const Hardware *hardware, Real x, Real y)
                        hardware_exponential(&inner, host_EXP2, exponent));
 }
 
-/* The forms that builtins.h gives. */
-static Real hardware_form(const Hardware *hardware, MathFunction id, const Real *x)
+static Real hardware_sin(const Hardware *hardware, const Real *x)
 {
-    const Arithmetic *arithmetic = &hardware->arithmetic;
-    switch (id) {
-    case MATH_EXP:
-    case MATH_EXP2: return hardware_exponential(hardware, host_functions[id].function, *x);
-    case MATH_LOG:
-    case MATH_LOG2: return hardware_logarithm(hardware, host_functions[id].function, *x);
-    case MATH_SIN:
-    case MATH_COS: return hardware_wave(hardware, host_functions[id].function, *x);
-    case MATH_EXP10:
-        return hardware_exponential(hardware, host_EXP2,
-                                    real_multiply(arithmetic, *x, real_constant(arithmetic, log2(10))));
-    case MATH_LOG10:
-        return real_multiply(arithmetic, hardware_logarithm(hardware, host_LOG2, *x),
-                             real_constant(arithmetic, log10(2)));
-    case MATH_TAN:
-        return real_divide(arithmetic, hardware_wave(hardware, host_SIN, *x),
-                           hardware_wave(hardware, host_COS, *x));
-    default: return hardware_power(hardware, x[0], x[1]);
-    }
+    return hardware_wave(hardware, host_SIN, *x);
 }
+
+static Real hardware_cos(const Hardware *hardware, const Real *x)
+{
+    return hardware_wave(hardware, host_COS, *x);
+}
+
+static Real hardware_tan(const Hardware *hardware, const Real *x)
+{
+    return real_divide(&hardware->arithmetic, hardware_sin(hardware, x), hardware_cos(hardware, x));
+}
+
+static Real hardware_exp(const Hardware *hardware, const Real *x)
+{
+    return hardware_exponential(hardware, host_EXP, *x);
+}
+
+static Real hardware_exp2(const Hardware *hardware, const Real *x)
+{
+    return hardware_exponential(hardware, host_EXP2, *x);
+}
+
+static Real hardware_exp10(const Hardware *hardware, const Real *x)
+{
+    return hardware_exponential(
+        hardware, host_EXP2,
+        real_multiply(&hardware->arithmetic, *x, real_constant(&hardware->arithmetic, log2(10))));
+}
+
+static Real hardware_log(const Hardware *hardware, const Real *x)
+{
+    return hardware_logarithm(hardware, host_LOG, *x);
+}
+
+static Real hardware_log2(const Hardware *hardware, const Real *x)
+{
+    return hardware_logarithm(hardware, host_LOG2, *x);
+}
+
+static Real hardware_log10(const Hardware *hardware, const Real *x)
+{
+    return real_multiply(&hardware->arithmetic, hardware_log2(hardware, x),
+                         real_constant(&hardware->arithmetic, log10(2)));
+}
+
+/* The forms that builtins.h gives. */
+static Real (*const hardware_forms[MATH_COUNT])(const Hardware *hardware, const Real *x) = {
+#define HARDWARE(id, form) [MATH_##id] = hardware_##form,
+#include "builtins/hardware_math.def"
+#undef HARDWARE
+};
 
 static Real evaluate(const Machine *machine, const Step *step, const Arithmetic *arithmetic, MathFunction id,
                      const Real *x)
@@ -195,13 +232,13 @@ static Real evaluate(const Machine *machine, const Step *step, const Arithmetic 
     const Entry *entry = machine->job.entry;
     bool is_fast = entry->options.flags & LL2SPV_FAST_MATH;
     if (!builtin_uses_hardware(&step->builtin, step->source, entry->is_shader || is_fast))
-        return accurate(arithmetic, id, x, math_functions[id].operands[1] ? 2 : 1);
+        return accurate(arithmetic, id, x, math_operand_count(&math_functions[id]));
     Hardware hardware = {.arithmetic = *arithmetic,
                          .is_reduced =
                              !is_fast && !step->builtin.is_native && !(step->flags & FLAG_APPROXIMATE),
                          .is_in_shader = entry->is_shader};
     hardware.arithmetic.bits = 32;
-    return real_round(arithmetic, hardware_form(&hardware, id, x), EXACT);
+    return real_round(arithmetic, hardware_forms[id](&hardware, x), EXACT);
 }
 
 static void apply(Machine *machine, const Step *step)

@@ -8,7 +8,7 @@ from pathlib import Path
 from harness import Program, main
 
 TABLE = Path(__file__).resolve().parents[2] / "translator/builtins/math.def"
-FUNCTIONS = re.findall(r'^MATH\(\w+, "(\w+)", "(\w+)"', TABLE.read_text(), re.M)
+FUNCTIONS = re.findall(r'^MATH\(\w+, "(\w+)", \{(.*?)\}', TABLE.read_text(), re.M)
 GROUPS = 4
 INVOCATIONS = 512
 SPECIAL = [0.0, -0.0, 1.0, -1.0, 0.5, 2.0, -3.0, math.inf, -math.inf, math.nan]
@@ -28,8 +28,10 @@ def generate(rng, seed):
              f"%first = getelementptr [2 x {t}], ptr %in, i32 %id", f"%second = getelementptr {t}, ptr %first, i32 1",
              f"%x = load {t}, ptr %first", f"%y = load {t}, ptr %second", "%k = urem i32 %id, 13", "%n = sub i32 %k, 6"]
     for number, (name, operands) in enumerate(functions):
-        symbol = f"@_Z{len(name)}{name}{operands.replace('f', letter)}"
-        arguments = {"f": f"{t} %x", "ff": f"{t} %x, {t} %y", "fi": f"{t} %x, i32 %n"}[operands]
+        mangled, arguments = {"OPERAND_FLOAT": (letter, f"{t} %x"),
+                              "OPERAND_FLOAT, OPERAND_FLOAT": (2 * letter, f"{t} %x, {t} %y"),
+                              "OPERAND_FLOAT, OPERAND_INTEGER": (letter + "i", f"{t} %x, i32 %n")}[operands]
+        symbol = f"@_Z{len(name)}{name}{mangled}"
         declarations.append(f"declare {t} {symbol}({arguments})")
         lines += [f"%r{number} = call {t} {symbol}({arguments})",
                   f"%to{number} = getelementptr [{INVOCATIONS} x {t}], ptr %out, i32 {number}, i32 %id",

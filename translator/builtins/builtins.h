@@ -7,7 +7,7 @@
 
 typedef enum BuiltinId {
     BUILTIN_NONE,
-#define BUILTIN(id, signature) BUILTIN_##id,
+#define BUILTIN(id, ...) BUILTIN_##id,
 #include "builtins/builtins.def"
 #undef BUILTIN
     BUILTIN_COUNT
@@ -20,14 +20,26 @@ typedef enum MathFunction {
     MATH_COUNT
 } MathFunction;
 
+typedef enum MathOperand {
+    OPERAND_NONE,
+    OPERAND_FLOAT,
+    OPERAND_INTEGER,
+    OPERAND_INTEGER_POINTER
+} MathOperand;
+
+enum { MATH_MOST_OPERANDS = 3 };
+
 typedef struct MathInfo {
-    const char *name;
-    const char *operands;
-    unsigned ulps;
-    bool has_hardware_form;
+    const char *name; /* OpenCL's. */
+    MathOperand operands[MATH_MOST_OPERANDS];
+    unsigned ulps;        /* OpenCL 1.2's bound. */
+    bool needs_double;    /* libclc's routine in float is far from accurate. */
+    bool needs_exact_fma; /* libclc's routine depends on every bit of its fused products. */
 } MathInfo;
 
 extern const MathInfo math_functions[MATH_COUNT];
+
+uint32_t math_operand_count(const MathInfo *function);
 
 typedef enum InfinityRule { INFINITY_STAYS, INFINITY_TO_LARGEST, INFINITY_TO_ZERO } InfinityRule;
 

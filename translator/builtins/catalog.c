@@ -9,6 +9,20 @@ const MathInfo math_functions[MATH_COUNT] = {
 #undef MATH
 };
 
+static const bool has_hardware_form[MATH_COUNT] = {
+#define HARDWARE(id, form) [MATH_##id] = true,
+#include "builtins/hardware_math.def"
+#undef HARDWARE
+};
+
+uint32_t math_operand_count(const MathInfo *function)
+{
+    uint32_t count = 0;
+    while (count < MATH_MOST_OPERANDS && function->operands[count] != OPERAND_NONE)
+        count++;
+    return count;
+}
+
 bool stem_take(Stem *stem, const char *word)
 {
     size_t length = 0;
@@ -105,7 +119,7 @@ Builtin builtin_of(const IrValue *instruction)
 
 bool builtin_uses_hardware(const Builtin *builtin, const IrValue *call, bool is_relaxed)
 {
-    bool exists = builtin->id == BUILTIN_SINCOS || math_functions[builtin->variant].has_hardware_form;
+    bool exists = builtin->id == BUILTIN_SINCOS || has_hardware_form[builtin->variant];
     return exists && ir_scalar_bits(builtin->type) <= 32 &&
            (is_relaxed || builtin->is_native || call->flags & FLAG_APPROXIMATE);
 }

@@ -1,25 +1,83 @@
 /* Checks a call against a builtin's signature, so that whatever expands or evaluates it can trust the types.
  */
-#include <string.h>
-
 #include "builtins/family.h"
 #include "ir/atomic.h"
 
-static const char *const signatures[BUILTIN_COUNT] = {
-#define BUILTIN(id, signature) [BUILTIN_##id] = (signature),
+/* What a result or an argument must be. */
+typedef enum Slot {
+    NO_SLOT,
+
+    /* T itself. An argument may also be one element of T, for every lane. */
+    T_INTEGER,
+    T_FLOAT,
+    T_NUMBER, /* Of integers or of floats. */
+    T_SCALAR, /* One integer, float or pointer. */
+
+    ELEMENT_OF_T,
+
+    /* As many lanes as T has, of any width. An argument may also be a scalar. */
+    INTEGER_LANES,
+    NUMBER_LANES,
+
+    /* A struct of T and something with as many lanes. */
+    PAIR_T_I1,
+    PAIR_T_T,
+    PAIR_T_INTEGER,
+
+    ANY_INTEGER, /* A scalar. */
+    CONSTANT_I32,
+    I1,
+    I32,
+    F32,
+    FOUR_F32,
+    POINTER,
+    VOID,
+    ANYTHING,
+    SLOT_COUNT
+} Slot;
+
+enum { MOST_ARGUMENTS = 10 };
+
+typedef struct Form {
+    Slot gives;
+    Slot takes[MOST_ARGUMENTS];
+    bool takes_more; /* Any further arguments may follow. */
+} Form;
+
+#define BUILTIN(id, ...) static const Form forms_of_##id[] = {__VA_ARGS__};
+#include "builtins/builtins.def"
+#undef BUILTIN
+
+static const struct {
+    const Form *forms;
+    size_t count;
+} signatures[BUILTIN_COUNT] = {
+#define BUILTIN(id, ...) [BUILTIN_##id] = {forms_of_##id, COUNT_OF(forms_of_##id)},
 #include "builtins/builtins.def"
 #undef BUILTIN
 };
 
-static bool is_of_class(const IrType *type, char letter)
+/* A value that is offered for a slot. */
+typedef struct Candidate {
+    const IrValue *value;
+    const IrType *type;
+    IrType *generic; /* T, or NULL if the form has none. */
+    bool is_argument;
+} Candidate;
+
+static bool has_integers(const IrType *type)
 {
-    IrTypeKind kind = ir_scalar_kind(type);
-    switch (letter | 0x20) {
-    case 'i': return kind == TYPE_INTEGER;
-    case 'f': return kind == TYPE_FLOAT;
-    case 'n': return kind == TYPE_INTEGER || kind == TYPE_FLOAT;
-    default: return type->kind == TYPE_INTEGER || type->kind == TYPE_FLOAT || type->kind == TYPE_POINTER;
-    }
+    return ir_scalar_kind(type) == TYPE_INTEGER;
+}
+
+static bool has_floats(const IrType *type)
+{
+    return ir_scalar_kind(type) == TYPE_FLOAT;
+}
+
+static bool has_numbers(const IrType *type)
+{
+    return has_integers(type) || has_floats(type);
 }
 
 static bool is_scalar(const IrType *type, IrTypeKind kind, uint32_t bits)
@@ -33,79 +91,164 @@ static bool has_lanes_of(const IrType *type, const IrType *generic)
            ir_lane_count(type) == ir_lane_count(generic);
 }
 
-static bool is_pair(const IrType *type, char letter, const IrType *generic)
+static bool is_any_scalar(const IrType *type)
 {
-    if (type->kind != TYPE_STRUCT || type->count != 2 || type->members[0] != generic)
+    return type->kind == TYPE_INTEGER || type->kind == TYPE_FLOAT || type->kind == TYPE_POINTER;
+}
+
+static bool is_integer(const IrType *type)
+{
+    return type->kind == TYPE_INTEGER;
+}
+
+static bool is_i1(const IrType *type)
+{
+    return is_scalar(type, TYPE_INTEGER, 1);
+}
+
+static bool is_i32(const IrType *type)
+{
+    return is_scalar(type, TYPE_INTEGER, 32);
+}
+
+static bool is_f32(const IrType *type)
+{
+    return is_scalar(type, TYPE_FLOAT, 32);
+}
+
+static bool is_four_f32(const IrType *type)
+{
+    return ir_lane_count(type) == 4 && is_f32(type->element);
+}
+
+static bool is_pointer(const IrType *type)
+{
+    return type->kind == TYPE_POINTER;
+}
+
+static bool is_void(const IrType *type)
+{
+    return type->kind == TYPE_VOID;
+}
+
+static bool is_pair(const IrType *type)
+{
+    return type->kind == TYPE_STRUCT && type->count == 2;
+}
+
+static bool is_constant(const Candidate *candidate)
+{
+    return candidate->value->op == IR_CONSTANT;
+}
+
+static bool is_element_of_t(const Candidate *candidate)
+{
+    return candidate->generic && candidate->type == ir_scalar_type(candidate->generic);
+}
+
+static bool is_t(const Candidate *candidate)
+{
+    return candidate->type == candidate->generic || (candidate->is_argument && is_element_of_t(candidate));
+}
+
+static bool has_lanes_of_t(const Candidate *candidate)
+{
+    return has_lanes_of(candidate->type, candidate->generic) ||
+           (candidate->is_argument && candidate->type->kind != TYPE_VECTOR);
+}
+
+static bool pairs_t_with_t(const Candidate *candidate)
+{
+    return candidate->type->members[0] == candidate->generic &&
+           candidate->type->members[1] == candidate->generic;
+}
+
+static bool pairs_t_with_integers(const Candidate *candidate)
+{
+    return candidate->type->members[0] == candidate->generic && has_integers(candidate->type->members[1]) &&
+           has_lanes_of(candidate->type->members[1], candidate->generic);
+}
+
+static bool pairs_t_with_i1(const Candidate *candidate)
+{
+    return pairs_t_with_integers(candidate) && ir_scalar_bits(candidate->type->members[1]) == 1;
+}
+
+/* A value must pass each test that is not NULL, in turn. */
+static const struct {
+    bool (*test_type)(const IrType *type);
+    bool (*test_candidate)(const Candidate *candidate);
+} slot_tests[SLOT_COUNT] = {
+    [T_INTEGER] = {has_integers, is_t},
+    [T_FLOAT] = {has_floats, is_t},
+    [T_NUMBER] = {has_numbers, is_t},
+    [T_SCALAR] = {is_any_scalar, is_t},
+    [ELEMENT_OF_T] = {NULL, is_element_of_t},
+    [INTEGER_LANES] = {has_integers, has_lanes_of_t},
+    [NUMBER_LANES] = {has_numbers, has_lanes_of_t},
+    [PAIR_T_I1] = {is_pair, pairs_t_with_i1},
+    [PAIR_T_T] = {is_pair, pairs_t_with_t},
+    [PAIR_T_INTEGER] = {is_pair, pairs_t_with_integers},
+    [ANY_INTEGER] = {is_integer, NULL},
+    [CONSTANT_I32] = {is_i32, is_constant},
+    [I1] = {is_i1, NULL},
+    [I32] = {is_i32, NULL},
+    [F32] = {is_f32, NULL},
+    [FOUR_F32] = {is_four_f32, NULL},
+    [POINTER] = {is_pointer, NULL},
+    [VOID] = {is_void, NULL},
+    [ANYTHING] = {NULL, NULL},
+};
+
+static bool slot_fits(Slot slot, const IrValue *value, bool is_argument, IrType *generic)
+{
+    Candidate candidate = {value, value->type, generic, is_argument};
+    return (!slot_tests[slot].test_type || slot_tests[slot].test_type(value->type)) &&
+           (!slot_tests[slot].test_candidate || slot_tests[slot].test_candidate(&candidate));
+}
+
+static bool stands_for_t(Slot slot)
+{
+    return slot_tests[slot].test_candidate == is_t;
+}
+
+static uint32_t argument_count(const Form *form)
+{
+    uint32_t count = 0;
+    while (count < MOST_ARGUMENTS && form->takes[count] != NO_SLOT)
+        count++;
+    return count;
+}
+
+/* Each function of math.def has just one of BUILTIN_MATH's forms. */
+static bool is_form_of(const Form *form, const MathInfo *function)
+{
+    return argument_count(form) == math_operand_count(function) &&
+           (form->takes[1] == INTEGER_LANES) == (function->operands[1] == OPERAND_INTEGER);
+}
+
+/* T is the type in the first slot that stands for it. */
+static bool form_fits(Builtin *builtin, const Form *form, const IrValue *call)
+{
+    uint32_t wanted = argument_count(form);
+    uint32_t given = call->operand_count - 1;
+    if (given < wanted || (given > wanted && !form->takes_more))
         return false;
-    const IrType *second = type->members[1];
-    if (letter == '2')
-        return second == generic;
-    return is_of_class(second, 'i') && has_lanes_of(second, generic) &&
-           (letter == 'x' || ir_scalar_bits(second) == 1);
-}
-
-static bool letter_fits(char letter, const IrValue *value, bool is_result, IrType *generic)
-{
-    const IrType *type = value->type;
-    switch (letter) {
-    case 'I':
-    case 'F':
-    case 'N':
-    case 'S':
-        return is_of_class(type, letter) &&
-               (type == generic || (!is_result && type == ir_scalar_type(generic)));
-    case 'i':
-    case 'f':
-    case 'n':
-        return is_of_class(type, letter) &&
-               (has_lanes_of(type, generic) || (!is_result && type->kind != TYPE_VECTOR));
-    case 'o':
-    case '2':
-    case 'x': return is_pair(type, letter, generic);
-    case 'e': return generic && type == ir_scalar_type(generic);
-    case 'z': return type->kind == TYPE_INTEGER;
-    case 'c': return value->op == IR_CONSTANT && is_scalar(type, TYPE_INTEGER, 32);
-    case 'w': return is_scalar(type, TYPE_INTEGER, 32);
-    case 'b': return is_scalar(type, TYPE_INTEGER, 1);
-    case 'p': return type->kind == TYPE_POINTER;
-    case 's': return is_scalar(type, TYPE_FLOAT, 32);
-    case '4': return ir_lane_count(type) == 4 && is_scalar(type->element, TYPE_FLOAT, 32);
-    case 'v': return type->kind == TYPE_VOID;
-    default: return true;
-    }
-}
-
-static bool is_generic(char letter)
-{
-    return letter >= 'A' && letter <= 'Z';
-}
-
-/* Tries the alternative at `signature`. T is the type of the first place that has it. */
-static bool alternative_fits(Builtin *builtin, const char *signature, const IrValue *call)
-{
-    const char *letters = signature + 2;
-    size_t wanted = strcspn(letters, "*|");
-    size_t given = call->operand_count - 1;
-    if (given < wanted || (given > wanted && letters[wanted] != '*'))
+    if (builtin->id == BUILTIN_MATH && !is_form_of(form, &math_functions[builtin->variant]))
         return false;
-    builtin->type = is_generic(*signature) ? call->type : NULL;
-    for (size_t i = 0; i < wanted && !builtin->type; i++)
-        builtin->type = is_generic(letters[i]) ? call->operands[i]->type : NULL;
-    for (size_t i = 0; i < wanted; i++) {
-        if (!letter_fits(letters[i], call->operands[i], false, builtin->type))
+    builtin->type = stands_for_t(form->gives) ? call->type : NULL;
+    for (uint32_t i = 0; i < wanted && !builtin->type; i++)
+        builtin->type = stands_for_t(form->takes[i]) ? call->operands[i]->type : NULL;
+    for (uint32_t i = 0; i < wanted; i++) {
+        if (!slot_fits(form->takes[i], call->operands[i], true, builtin->type))
             return false;
     }
-    if (builtin->id == BUILTIN_MATH) {
-        const char *operands = math_functions[builtin->variant].operands;
-        if (strlen(operands) != wanted || (operands[1] == 'i') != (letters[1] == 'i'))
-            return false;
-    }
-    return letter_fits(*signature, call, true, builtin->type);
+    return slot_fits(form->gives, call, false, builtin->type);
 }
 
 static uint64_t total_bits(const IrType *type)
 {
-    return is_of_class(type, 'n') ? (uint64_t)ir_scalar_bits(type) * ir_lane_count(type) : 0;
+    return has_numbers(type) ? (uint64_t)ir_scalar_bits(type) * ir_lane_count(type) : 0;
 }
 
 static bool is_masked_access(const IrValue *pointers, const IrValue *mask, const IrType *type)
@@ -115,7 +258,7 @@ static bool is_masked_access(const IrValue *pointers, const IrValue *mask, const
            (pointers->type->kind == TYPE_POINTER || has_lanes_of(pointers->type, type));
 }
 
-/* What the letters cannot say. */
+/* What the slots cannot say. */
 static bool details_fit(const Builtin *builtin, const IrValue *call)
 {
     IrValue *const *arguments = call->operands;
@@ -153,15 +296,14 @@ static bool details_fit(const Builtin *builtin, const IrValue *call)
     case BUILTIN_REDUCE: return is_float == ir_atomics[builtin->variant].is_float;
     case BUILTIN_SHUFFLE:
         return type->kind == TYPE_VECTOR && result->kind == TYPE_VECTOR && result->element == type->element &&
-               is_of_class(arguments[count - 1]->type, 'i') &&
-               has_lanes_of(arguments[count - 1]->type, result);
+               has_integers(arguments[count - 1]->type) && has_lanes_of(arguments[count - 1]->type, result);
     case BUILTIN_INPUT_VECTOR:
         return is_scalar(ir_scalar_type(result), TYPE_FLOAT, 32) &&
                builtin->variant + ir_lane_count(result) <= 4;
     case BUILTIN_INTERPOLATE:
         return count == (builtin->variant ? builtin->variant + 3U : count) &&
-               letter_fits('c', arguments[builtin->variant], false, NULL) &&
-               letter_fits('c', arguments[builtin->variant + 1], false, NULL);
+               slot_fits(CONSTANT_I32, arguments[builtin->variant], true, NULL) &&
+               slot_fits(CONSTANT_I32, arguments[builtin->variant + 1], true, NULL);
     case BUILTIN_EXPORT_AMDGCN:
         return total_bits(arguments[2]->type) == 32 && arguments[2]->type == arguments[3]->type;
     case BUILTIN_TEXTURE:
@@ -173,9 +315,8 @@ static bool details_fit(const Builtin *builtin, const IrValue *call)
 
 bool signature_fits(Builtin *builtin, const IrValue *call)
 {
-    for (const char *signature = signatures[builtin->id]; signature; signature = strchr(signature, '|')) {
-        signature += *signature == '|';
-        if (alternative_fits(builtin, signature, call) && details_fit(builtin, call))
+    for (size_t i = 0; i < signatures[builtin->id].count; i++) {
+        if (form_fits(builtin, &signatures[builtin->id].forms[i], call) && details_fit(builtin, call))
             return true;
     }
     return false;

@@ -1,7 +1,6 @@
 /* Float builtins that are a few exact steps. Signs and classes are read from the bits, because a driver may
  * treat -0, NaN and subnormal numbers loosely in float operations. */
 #include <math.h>
-#include <string.h>
 
 #include "construct/floats.h"
 #include "expand/expander.h"
@@ -110,11 +109,11 @@ static IrValue *compensated_fma(IrBuilder *builder, IrValue *x, IrValue *y, IrVa
     return ir_select(builder, ir_fcmp_with(builder, IR_NE, error, 0), ir_fadd(builder, sum, error), sum);
 }
 
-/* Remainders, those that reduce an angle included, do need every bit. */
+/* A helper that a routine calls is not marked, since it may be one that reduces an angle. */
 static bool may_compensate(const Expansion *expansion)
 {
     const IrSymbol *caller = expansion->expander->frame->symbol;
-    return caller->is_in_library && ir_scalar_bits(expansion->result) == 64 && !strstr(caller->name, "rem");
+    return caller->tolerates_inexact_fma && ir_scalar_bits(expansion->result) == 64;
 }
 
 static IrValue *expand_direct(const Expansion *expansion)

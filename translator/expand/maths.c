@@ -44,38 +44,73 @@ static IrValue *hardware_power(const Expansion *expansion, IrValue *x)
     return ir_select(builder, ir_fcmp_with(builder, IR_LT, x, 0), ir_real_like(builder, x, NAN), power);
 }
 
-static IrValue *hardware_function(const Expansion *expansion, MathFunction function, IrValue *x)
+static IrValue *hardware_sin(const Expansion *expansion, IrValue *x)
 {
-    IrBuilder *builder = expansion->builder;
-    switch (function) {
-    case MATH_SIN: return hardware(builder, GLSLstd450Sin, reduced_angle(expansion, x));
-    case MATH_COS: return hardware(builder, GLSLstd450Cos, reduced_angle(expansion, x));
-    case MATH_TAN:
-        return ir_fdiv(builder, hardware_function(expansion, MATH_SIN, x),
-                       hardware_function(expansion, MATH_COS, x));
-    case MATH_EXP: return hardware(builder, GLSLstd450Exp, x);
-    case MATH_EXP2: return hardware(builder, GLSLstd450Exp2, x);
-    case MATH_EXP10: return hardware(builder, GLSLstd450Exp2, ir_with_real(builder, IR_FMUL, x, LOG2_OF_10));
-    case MATH_LOG: return hardware(builder, GLSLstd450Log, x);
-    case MATH_LOG2: return hardware(builder, GLSLstd450Log2, x);
-    case MATH_LOG10:
-        return ir_with_real(builder, IR_FMUL, hardware(builder, GLSLstd450Log2, x), 1 / LOG2_OF_10);
-    default: return hardware_power(expansion, x);
-    }
+    return hardware(expansion->builder, GLSLstd450Sin, reduced_angle(expansion, x));
 }
 
-/* `operands` is as in math.def, with a p for a pointer to int. */
-static const IrSymbol *load_routine(Expander *expander, const char *name, const char *operands, uint32_t bits)
+static IrValue *hardware_cos(const Expansion *expansion, IrValue *x)
+{
+    return hardware(expansion->builder, GLSLstd450Cos, reduced_angle(expansion, x));
+}
+
+static IrValue *hardware_tan(const Expansion *expansion, IrValue *x)
+{
+    return ir_fdiv(expansion->builder, hardware_sin(expansion, x), hardware_cos(expansion, x));
+}
+
+static IrValue *hardware_exp(const Expansion *expansion, IrValue *x)
+{
+    return hardware(expansion->builder, GLSLstd450Exp, x);
+}
+
+static IrValue *hardware_exp2(const Expansion *expansion, IrValue *x)
+{
+    return hardware(expansion->builder, GLSLstd450Exp2, x);
+}
+
+static IrValue *hardware_exp10(const Expansion *expansion, IrValue *x)
+{
+    return hardware_exp2(expansion, ir_with_real(expansion->builder, IR_FMUL, x, LOG2_OF_10));
+}
+
+static IrValue *hardware_log(const Expansion *expansion, IrValue *x)
+{
+    return hardware(expansion->builder, GLSLstd450Log, x);
+}
+
+static IrValue *hardware_log2(const Expansion *expansion, IrValue *x)
+{
+    return hardware(expansion->builder, GLSLstd450Log2, x);
+}
+
+static IrValue *hardware_log10(const Expansion *expansion, IrValue *x)
+{
+    return ir_with_real(expansion->builder, IR_FMUL, hardware_log2(expansion, x), 1 / LOG2_OF_10);
+}
+
+static IrValue *(*const hardware_forms[MATH_COUNT])(const Expansion *expansion, IrValue *x) = {
+#define HARDWARE(id, form) [MATH_##id] = hardware_##form,
+#include "builtins/hardware_math.def"
+#undef HARDWARE
+};
+
+static const IrSymbol *load_routine(Expander *expander, const MathInfo *function, uint32_t bits)
 {
     if (!libclc_size)
         return NULL;
     if (!expander->maths)
         expander->maths = library_open(expander->module, "<libclc>", (const char *)libclc_text, libclc_size);
+    const char *codes[] = {
+        [OPERAND_FLOAT] = bits == 64 ? "d" : "f", [OPERAND_INTEGER] = "i", [OPERAND_INTEGER_POINTER] = "Pi"};
     Text mangled = {.arena = expander->module->scratch};
-    text_print(&mangled, "_Z%zu%s", strlen(name), name);
-    for (const char *letter = operands; *letter; letter++)
-        text_print(&mangled, *letter == 'p' ? "Pi" : *letter == 'i' ? "i" : bits == 64 ? "d" : "f");
-    return library_load(expander->maths, text_string(&mangled));
+    text_print(&mangled, "_Z%zu%s", strlen(function->name), function->name);
+    for (uint32_t i = 0; i < math_operand_count(function); i++)
+        text_print(&mangled, "%s", codes[function->operands[i]]);
+    IrSymbol *routine = library_load(expander->maths, text_string(&mangled));
+    if (routine)
+        routine->tolerates_inexact_fma = !function->needs_exact_fma;
+    return routine;
 }
 
 static IrValue *signed_zero(IrBuilder *builder, IrValue *sign)
@@ -122,25 +157,24 @@ static IrValue *mend_special_cases(IrBuilder *builder, MathFunction function, Ir
 }
 
 /* Runs the scalar routine on each lane, with a half widened to float. `written` receives its int results. */
-static IrValue *call_library(const Expansion *expansion, const char *name, const char *operands,
-                             IrValue **written)
+static IrValue *call_library(const Expansion *expansion, const MathInfo *function, IrValue **written)
 {
     IrBuilder *builder = expansion->builder;
     IrModule *module = builder->module;
     IrType *type = expansion->builtin.type;
-    /* libclc's gamma functions in float are far from accurate. */
-    uint32_t bits = MAXIMUM(ir_scalar_bits(type), strstr(name, "gamma") ? 64 : 32);
-    const IrSymbol *routine = load_routine(expansion->expander, name, operands, bits);
+    const MathOperand *operands = function->operands;
+    uint32_t bits = MAXIMUM(ir_scalar_bits(type), function->needs_double ? 64 : 32);
+    const IrSymbol *routine = load_routine(expansion->expander, function, bits);
     IrValue **lanes = ir_values(builder, ir_lane_count(type));
     IrValue **written_lanes = ir_values(builder, ir_lane_count(type));
     for (uint32_t lane = 0; routine && lane < ir_lane_count(type); lane++) {
         IrValue *arguments[3];
         IrValue *slot = written ? expand_private_object(expansion->expander, NULL, module->i32, 1, 4) : NULL;
-        for (uint32_t i = 0; operands[i]; i++) {
+        for (uint32_t i = 0; i < math_operand_count(function); i++) {
             IrValue *x = ir_lane(builder, expansion->arguments[i], lane);
-            arguments[i] = operands[i] == 'p'   ? slot
-                           : operands[i] == 'i' ? ir_resize(builder, x, 32, true)
-                                                : ir_resize_float(builder, x, bits);
+            arguments[i] = operands[i] == OPERAND_INTEGER_POINTER ? slot
+                           : operands[i] == OPERAND_INTEGER       ? ir_resize(builder, x, 32, true)
+                                                                  : ir_resize_float(builder, x, bits);
         }
         lanes[lane] = ir_resize_float(builder, expand_function(expansion->expander, routine, arguments),
                                       ir_scalar_bits(type));
@@ -155,7 +189,7 @@ static IrValue *call_library(const Expansion *expansion, const char *name, const
     return expand_refusal(expansion->expander, type,
                           text_format(module->scratch,
                                       "an accurate '%s' needs libclc, which this build of ll2spv lacks",
-                                      name));
+                                      function->name));
 }
 
 static IrValue *evaluate(const Expansion *expansion, MathFunction function)
@@ -165,11 +199,10 @@ static IrValue *evaluate(const Expansion *expansion, MathFunction function)
     IrValue *x = expansion_operand(expansion, 0);
     bool is_relaxed = entry->is_shader || entry->options.flags & LL2SPV_FAST_MATH;
     if (!builtin_uses_hardware(&expansion->builtin, expansion->call, is_relaxed)) {
-        IrValue *result =
-            call_library(expansion, math_functions[function].name, math_functions[function].operands, NULL);
+        IrValue *result = call_library(expansion, &math_functions[function], NULL);
         return mend_special_cases(builder, function, x, result);
     }
-    return ir_resize_float(builder, hardware_function(expansion, function, ir_resize_float(builder, x, 32)),
+    return ir_resize_float(builder, hardware_forms[function](expansion, ir_resize_float(builder, x, 32)),
                            ir_scalar_bits(x->type));
 }
 
@@ -188,20 +221,29 @@ static IrValue *expand_sincos(const Expansion *expansion)
     return ir_nothing(expansion->builder);
 }
 
-static IrValue *expand_with_integer(const Expansion *expansion)
+static IrValue *expand_remquo(const Expansion *expansion)
 {
-    bool is_remquo = expansion->builtin.id == BUILTIN_REMQUO;
-    IrValue *second = NULL;
-    IrValue *first =
-        call_library(expansion, is_remquo ? "remquo" : "lgamma_r", is_remquo ? "ffp" : "fp", &second);
-    if (!is_remquo)
-        first = mend_special_cases(expansion->builder, MATH_LGAMMA, expansion_operand(expansion, 0), first);
-    return expansion_pair(expansion, first, second);
+    static const MathInfo function = {
+        "remquo", {OPERAND_FLOAT, OPERAND_FLOAT, OPERAND_INTEGER_POINTER}, .needs_exact_fma = true};
+    IrValue *quotient = NULL;
+    IrValue *rest = call_library(expansion, &function, &quotient);
+    return expansion_pair(expansion, rest, quotient);
+}
+
+static IrValue *expand_lgamma_r(const Expansion *expansion)
+{
+    static const MathInfo function = {
+        "lgamma_r", {OPERAND_FLOAT, OPERAND_INTEGER_POINTER}, .needs_double = true};
+    IrValue *sign = NULL;
+    IrValue *logarithm = call_library(expansion, &function, &sign);
+    logarithm =
+        mend_special_cases(expansion->builder, MATH_LGAMMA, expansion_operand(expansion, 0), logarithm);
+    return expansion_pair(expansion, logarithm, sign);
 }
 
 BuiltinExpander *const maths_expanders[BUILTIN_COUNT] = {
     [BUILTIN_MATH] = expand_math,
     [BUILTIN_SINCOS] = expand_sincos,
-    [BUILTIN_REMQUO] = expand_with_integer,
-    [BUILTIN_LGAMMA_R] = expand_with_integer,
+    [BUILTIN_REMQUO] = expand_remquo,
+    [BUILTIN_LGAMMA_R] = expand_lgamma_r,
 };
