@@ -127,6 +127,8 @@ static void copy(Machine *machine, const Step *step)
         machine_stop(machine, REFERENCE_UNDEFINED, "the two ranges of this memcpy overlap");
     object_copy(machine, to, from, size);
 }
+MEANING(MEMCPY, .action = copy);
+MEANING(MEMMOVE, .action = copy);
 
 static void fill(Machine *machine, const Step *step)
 {
@@ -137,6 +139,7 @@ static void fill(Machine *machine, const Step *step)
     for (uint32_t i = 0; i < size; i++, to.offset++)
         object_write(machine, to, TYPE_INTEGER, 8, &byte);
 }
+MEANING(MEMSET, .action = fill);
 
 static void compare_bytes(Machine *machine, const Step *step)
 {
@@ -154,6 +157,7 @@ static void compare_bytes(Machine *machine, const Step *step)
     }
     *cells_of(machine, &step->result) = cell_if(is_defined, difference, step->result.bits);
 }
+MEANING(MEMCMP, .action = compare_bytes);
 
 static void measure_string(Machine *machine, const Step *step)
 {
@@ -170,6 +174,7 @@ static void measure_string(Machine *machine, const Step *step)
         }
     }
 }
+MEANING(STRLEN, .action = measure_string);
 
 static void move_element(Machine *machine, const Pointer *pointer, const IrType *type, uint32_t alignment,
                          Use use, Cell *cells)
@@ -214,6 +219,8 @@ static void move_vector(Machine *machine, const Step *step)
             move_half(machine, &pointer, value->bits, use, lane_of(machine, value, i));
     }
 }
+MEANING(VECTOR_LOAD, .action = move_vector);
+MEANING(VECTOR_STORE, .action = move_vector);
 
 static void move_masked(Machine *machine, const Step *step)
 {
@@ -234,6 +241,8 @@ static void move_masked(Machine *machine, const Step *step)
             copy_cells(lane_of(machine, value, i), operand_lane(machine, step, last, i), value->stride);
     }
 }
+MEANING(MASKED_LOAD, .action = move_masked);
+MEANING(MASKED_STORE, .action = move_masked);
 
 static void copy_in_group(Machine *machine, const Step *step)
 {
@@ -253,6 +262,7 @@ static void copy_in_group(Machine *machine, const Step *step)
     }
     *cells_of(machine, &step->result) = cell_of(0);
 }
+MEANING(GROUP_COPY, .action = copy_in_group);
 
 static void mask_pointer(Machine *machine, const Step *step)
 {
@@ -262,29 +272,24 @@ static void mask_pointer(Machine *machine, const Step *step)
     integer_combine(machine, IR_AND, 0, cells_of(machine, step->operands), &mask, bits,
                     cells_of(machine, &step->result));
 }
+MEANING(POINTER_MASK, .action = mask_pointer);
+
+static Action *load_action(Machine *machine, Step *step)
+{
+    step->detail = describe_transfer(machine, step, step->result.type);
+    return load;
+}
+MEANING(LOAD, .finder = load_action);
 
 Action *access_action(Machine *machine, Step *step)
 {
-    static Action *const actions[BUILTIN_COUNT] = {
-        [BUILTIN_MEMCPY] = copy,
-        [BUILTIN_MEMMOVE] = copy,
-        [BUILTIN_MEMSET] = fill,
-        [BUILTIN_MEMCMP] = compare_bytes,
-        [BUILTIN_STRLEN] = measure_string,
-        [BUILTIN_VECTOR_LOAD] = move_vector,
-        [BUILTIN_VECTOR_STORE] = move_vector,
-        [BUILTIN_MASKED_LOAD] = move_masked,
-        [BUILTIN_MASKED_STORE] = move_masked,
-        [BUILTIN_GROUP_COPY] = copy_in_group,
-        [BUILTIN_POINTER_MASK] = mask_pointer,
-    };
     if (step->flags & FLAG_ATOMIC)
         return NULL;
-    switch (step->builtin.id == BUILTIN_LOAD ? IR_LOAD : step->op) {
+    switch (step->op) {
     case IR_ALLOCA: return allocate;
     case IR_GEP: step->detail = find_path(machine, step); return compute_address;
-    case IR_LOAD: step->detail = describe_transfer(machine, step, step->result.type); return load;
+    case IR_LOAD: return load_action(machine, step);
     case IR_STORE: step->detail = describe_transfer(machine, step, step->operands[1].type); return store;
-    default: return actions[step->builtin.id];
+    default: return NULL;
     }
 }

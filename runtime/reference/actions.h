@@ -1,14 +1,30 @@
-/* The files that give instructions and builtins their meaning. Each returns the action for a step of its own,
- * having filled in the step's detail, and NULL for any other. */
+/* The files that give instructions and builtins their meaning. */
 #ifndef LL2SPV_REFERENCE_ACTIONS_H
 #define LL2SPV_REFERENCE_ACTIONS_H
 
 #include "reference/machine.h"
 
+/* Returns the action for a step, having filled in the step's detail, or NULL if it has none for it. */
 typedef Action *ActionFinder(Machine *machine, Step *step);
 
-ActionFinder access_action, atomic_action, composite_action, conversion_action, float_action, geometry_action,
-    integer_action, integer_builtin_action, maths_action, relational_action, shader_action, system_action;
+/* For the instructions, which leaves out calls of builtins. */
+ActionFinder access_action, atomic_action, composite_action, conversion_action, float_action, integer_action,
+    relational_action;
+
+/* For the calls of builtins. */
+ActionFinder builtin_action;
+
+/* A builtin has an action, or a finder if the call has to be looked at first. */
+typedef struct Meaning {
+    Action *action;
+    ActionFinder *finder;
+    const void *detail; /* For the step. */
+} Meaning;
+
+/* Gives BUILTIN_<id> a Meaning with these fields. builtins.c refers to one for each row of builtins.def. */
+#define MEANING(id, ...)                                                                                     \
+    _Static_assert(BUILTIN_##id != BUILTIN_NONE, "a meaning needs a row in builtins.def");                   \
+    const Meaning meaning_of_##id = {__VA_ARGS__}
 
 /* The IrPredicate bit for an ordered pair. */
 static inline unsigned relation_of(bool is_less, bool is_equal)

@@ -80,6 +80,7 @@ static void reduce(Machine *machine, const Step *step)
         combine(machine, step->builtin.variant, step->result.type, total,
                 operand_lane(machine, step, last, i));
 }
+MEANING(REDUCE, .action = reduce);
 
 /* Operations of one family commute. The wrapping ones do so only with the same bound, and all only at one
  * width. Sums of floats do within the bounds of bound_sum(). */
@@ -174,6 +175,7 @@ static void fence(Machine *machine, const Step *step)
     (void)step;
     races_fence(machine);
 }
+MEANING(FENCE, .action = fence);
 
 /* Replaces `value` by what is to be stored in its place. */
 static void update(Machine *machine, unsigned kind, Place place, Contention known, IrType *type, Cell *value)
@@ -224,19 +226,15 @@ static void access_atomically(Machine *machine, const Step *step)
     races_synchronize(machine, place, !is_store, kind != ATOMIC_LOAD, is_ordered(step));
     schedule_offer_turn(machine);
 }
+MEANING(ATOMIC, .action = access_atomically);
+MEANING(ATOMIC_COMPARE_EXCHANGE, .action = access_atomically);
+MEANING(ATOMIC_LOAD, .action = access_atomically);
+MEANING(ATOMIC_STORE, .action = access_atomically);
 
 Action *atomic_action(Machine *machine, Step *step)
 {
-    static Action *const actions[BUILTIN_COUNT] = {
-        [BUILTIN_REDUCE] = reduce,
-        [BUILTIN_FENCE] = fence,
-        [BUILTIN_ATOMIC] = access_atomically,
-        [BUILTIN_ATOMIC_COMPARE_EXCHANGE] = access_atomically,
-        [BUILTIN_ATOMIC_LOAD] = access_atomically,
-        [BUILTIN_ATOMIC_STORE] = access_atomically,
-    };
     (void)machine;
     if (!ir_has(step->source, OP_ACCESSES))
-        return step->op == IR_FENCE ? fence : actions[step->builtin.id];
+        return step->op == IR_FENCE ? fence : NULL;
     return ir_is_aggregate(ir_accessed_type(step->source)) ? NULL : access_atomically;
 }

@@ -53,6 +53,7 @@ static void copy_first(Machine *machine, const Step *step)
 {
     copy_cells(cells_of(machine, &step->result), cells_of(machine, step->operands), step->result.cell_count);
 }
+MEANING(IDENTITY, .action = copy_first);
 
 /* A device may pick other bits, so these stay undefined wherever the two are to be compared. */
 static void freeze(Machine *machine, const Step *step)
@@ -112,6 +113,7 @@ static void shuffle(Machine *machine, const Step *step)
         pick_lane(machine, step, source_count, lane, result_lane(machine, step, i));
     }
 }
+MEANING(SHUFFLE, .action = shuffle);
 
 static void insert_element(Machine *machine, const Step *step)
 {
@@ -160,10 +162,6 @@ Action *composite_action(Machine *machine, Step *step)
         [IR_EXTRACT_VALUE] = extract_value,
         [IR_INSERT_VALUE] = insert_value,
     };
-    if (step->builtin.id == BUILTIN_SHUFFLE)
-        return shuffle;
-    if (step->builtin.id == BUILTIN_IDENTITY)
-        return copy_first;
     if (step->op == IR_SELECT && step->flags & FLAGS_RELAXED &&
         ir_scalar_kind(step->result.type) == TYPE_FLOAT)
         return select_relaxed;

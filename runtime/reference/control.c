@@ -184,6 +184,7 @@ static void end_invocation(Machine *machine, const Step *step)
     (void)step;
     control_end(machine);
 }
+MEANING(TRAP, .action = end_invocation);
 
 static void return_from_function(Machine *machine, const Step *step)
 {
@@ -216,6 +217,7 @@ static void wait_at_barrier(Machine *machine, const Step *step)
     machine->invocation->barrier = step;
     control_suspend(machine);
 }
+MEANING(BARRIER, .action = wait_at_barrier);
 
 void control_resume(Machine *machine)
 {
@@ -275,10 +277,5 @@ Action *control_exit_action(IrExitKind kind)
 Action *control_action(Machine *machine, Step *step)
 {
     (void)machine;
-    switch (step->builtin.id) {
-    case BUILTIN_NONE: return step->op == IR_CALL ? call : NULL;
-    case BUILTIN_BARRIER: return wait_at_barrier;
-    case BUILTIN_TRAP: return end_invocation;
-    default: return NULL;
-    }
+    return step->op == IR_CALL ? call : NULL;
 }

@@ -228,6 +228,7 @@ static void reinterpret(Machine *machine, const Step *step)
         }
     }
 }
+MEANING(REINTERPRET, .action = reinterpret);
 
 static void pack_halves(Machine *machine, const Step *step)
 {
@@ -245,6 +246,7 @@ static void pack_halves(Machine *machine, const Step *step)
     for (uint32_t i = 0, shift = 0; i < step->lanes; i++, shift += step->result.bits)
         result[i] = (Cell){.bits = word.bits >> shift & mask, .undefined = word.undefined >> shift & mask};
 }
+MEANING(PACK_HALVES, .action = pack_halves);
 
 static Conversion describe_conversion(const Step *step)
 {
@@ -260,16 +262,8 @@ static Conversion describe_conversion(const Step *step)
                         .rounding = builtin->rounding};
 }
 
-Action *conversion_action(Machine *machine, Step *step)
+static Action *cast_action(Machine *machine, Step *step)
 {
-    BuiltinId id = step->builtin.id;
-    if (step->op == IR_BITCAST || id == BUILTIN_REINTERPRET)
-        return reinterpret;
-    if (id == BUILTIN_PACK_HALVES)
-        return pack_halves;
-    if (!ir_has(step->source, OP_CAST) && id != BUILTIN_CONVERT && id != BUILTIN_TO_HALF_BITS &&
-        id != BUILTIN_FROM_HALF_BITS)
-        return NULL;
     Conversion conversion = describe_conversion(step);
     step->detail = arena_copy(&machine->arena, &conversion, sizeof conversion);
     if (step->op == IR_ADDRSPACECAST)
@@ -279,4 +273,14 @@ Action *conversion_action(Machine *machine, Step *step)
         return convert_word_to_float;
     bool is_resize = step->op == IR_TRUNC || step->op == IR_ZEXT || step->op == IR_SEXT;
     return is_resize && step->operands->cell_count == 1 && step->result.cell_count == 1 ? resize : convert;
+}
+MEANING(CONVERT, .finder = cast_action);
+MEANING(TO_HALF_BITS, .finder = cast_action);
+MEANING(FROM_HALF_BITS, .finder = cast_action);
+
+Action *conversion_action(Machine *machine, Step *step)
+{
+    if (step->op == IR_BITCAST)
+        return reinterpret;
+    return ir_has(step->source, OP_CAST) ? cast_action(machine, step) : NULL;
 }

@@ -36,13 +36,14 @@ static void write_integer(const Arithmetic *arithmetic, const Step *step, Real r
 
 static void apply(Machine *machine, const Step *step)
 {
+    const Lanewise *lanewise = step->detail;
     const IrType *type = step->op == IR_CALL ? step->builtin.type : step->result.type;
     Arithmetic arithmetic = machine_arithmetic(machine, ir_scalar_bits(type));
     for (uint32_t i = 0; i < step->lanes; i++) {
         Real operands[REAL_MOST_OPERANDS];
         float_read_operands(machine, step, &arithmetic, i, step->operand_count, operands);
         Lane lane = {&arithmetic, step, operands, operand_lane(machine, step, step->operand_count - 1, i)};
-        Real result = lanewise_formulas[step->builtin.id](&lane);
+        Real result = lanewise->formula(&lane);
         if (ir_scalar_kind(step->result.type) == TYPE_FLOAT)
             *result_lane(machine, step, i) = real_write(&arithmetic, result);
         else
@@ -101,17 +102,22 @@ static void apply_to_singles(Machine *machine, const Step *step)
     }
 }
 
-Action *float_action(Machine *machine, Step *step)
+Action *lanewise_action(Machine *machine, Step *step)
 {
     BuiltinId id = step->builtin.id;
-    bool is_bounded = machine->job.is_bounded;
-    if (!is_bounded && (step->op == IR_FNEG || id == BUILTIN_FABS || id == BUILTIN_COPYSIGN))
-        return change_sign;
-    if (id != BUILTIN_NONE)
-        return lanewise_formulas[id] ? apply : NULL;
-    bool is_strict = !is_bounded || (!step->flags && !(machine->job.entry->options.flags & LL2SPV_FAST_MATH));
+    bool is_of_sign = step->op == IR_FNEG || id == BUILTIN_FABS || id == BUILTIN_COPYSIGN;
+    return is_of_sign && !machine->job.is_bounded ? change_sign : apply;
+}
+
+Action *float_action(Machine *machine, Step *step)
+{
+    if (step->op != IR_FNEG && !ir_has(step->source, OP_FLOAT_BINARY))
+        return NULL;
+    step->detail = &lanewise_instruction;
+    bool is_strict =
+        !machine->job.is_bounded || (!step->flags && !(machine->job.entry->options.flags & LL2SPV_FAST_MATH));
     if (is_strict && step->result.bits == 32 &&
         (step->op == IR_FADD || step->op == IR_FSUB || step->op == IR_FMUL))
         return apply_to_singles;
-    return step->op == IR_FNEG || ir_has(step->source, OP_FLOAT_BINARY) ? apply : NULL;
+    return lanewise_action(machine, step);
 }

@@ -28,6 +28,8 @@ static void dot(Machine *machine, const Step *step)
     }
     *cells_of(machine, &step->result) = real_write(&arithmetic, sum);
 }
+MEANING(DOT, .action = dot);
+MEANING(LEGACY_DOT, .action = dot);
 
 static void cross(Machine *machine, const Step *step)
 {
@@ -43,6 +45,7 @@ static void cross(Machine *machine, const Step *step)
         *result_lane(machine, step, i) = real_write(&arithmetic, lane);
     }
 }
+MEANING(CROSS, .action = cross);
 
 /* A vector, or the difference of two, and its length in doubles after scaling by 2 ^ -exponent. */
 typedef struct Measure {
@@ -98,6 +101,7 @@ static void length(Machine *machine, const Step *step)
     *cells_of(machine, &step->result) =
         real_write(&measure.narrow, real_round(&measure.narrow, result, measure.accuracy));
 }
+MEANING(LENGTH, .action = length);
 
 static void normalize(Machine *machine, const Step *step)
 {
@@ -110,6 +114,7 @@ static void normalize(Machine *machine, const Step *step)
             real_write(&measure.narrow, real_round(&measure.narrow, result, measure.accuracy));
     }
 }
+MEANING(NORMALIZE, .action = normalize);
 
 /* The largest magnitude chooses the face, with ties going to z and then y. */
 static void cube(Machine *machine, const Step *step)
@@ -148,13 +153,4 @@ static void cube(Machine *machine, const Step *step)
         *result_lane(machine, step, i) = real_write(arithmetic, lane);
     }
 }
-
-Action *geometry_action(Machine *machine, Step *step)
-{
-    static Action *const actions[BUILTIN_COUNT] = {
-        [BUILTIN_DOT] = dot,       [BUILTIN_LEGACY_DOT] = dot,      [BUILTIN_CROSS] = cross,
-        [BUILTIN_LENGTH] = length, [BUILTIN_NORMALIZE] = normalize, [BUILTIN_CUBE] = cube,
-    };
-    (void)machine;
-    return actions[step->builtin.id];
-}
+MEANING(CUBE, .action = cube);

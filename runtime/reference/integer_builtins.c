@@ -19,6 +19,11 @@ typedef struct Definition {
         moved_count; /* The leading arguments whose bits it only moves, so that undefined ones stay apart. */
 } Definition;
 
+static Action apply;
+
+/* Gives a builtin the Definition with these fields. */
+#define DEFINITION(id, ...) MEANING(id, .action = apply, .detail = &(const Definition){__VA_ARGS__})
+
 static Wide as_unsigned(const Arguments *x, Wide value)
 {
     return wide_wrap(value, x->bits, false);
@@ -48,87 +53,107 @@ static Wide absolute(const Arguments *x)
 {
     return wide_magnitude(x->a);
 }
+DEFINITION(ABS, absolute, .overflow = WRAPS);
 
 static Wide absolute_difference(const Arguments *x)
 {
     return wide_magnitude(wide_subtract(x->a, x->b));
 }
+DEFINITION(ABS_DIFFERENCE, absolute_difference, .overflow = WRAPS);
 
 static Wide minimum(const Arguments *x)
 {
     return wide_minimum(x->a, x->b);
 }
+DEFINITION(MIN, minimum, .overflow = WRAPS);
 
 static Wide maximum(const Arguments *x)
 {
     return wide_maximum(x->a, x->b);
 }
+DEFINITION(MAX, maximum, .overflow = WRAPS);
 
 static Wide clamp(const Arguments *x)
 {
     return wide_minimum(wide_maximum(x->a, x->b), x->c);
 }
+DEFINITION(CLAMP, clamp, .overflow = WRAPS);
 
 static Wide sum(const Arguments *x)
 {
     return wide_add(x->a, x->b);
 }
+DEFINITION(ADD_SATURATE, sum, .overflow = SATURATES);
+DEFINITION(ADD_OVERFLOW, sum, .overflow = IS_REPORTED);
 
 static Wide difference(const Arguments *x)
 {
     return wide_subtract(x->a, x->b);
 }
+DEFINITION(SUB_SATURATE, difference, .overflow = SATURATES);
+DEFINITION(SUB_OVERFLOW, difference, .overflow = IS_REPORTED);
 
 static Wide multiply_add(const Arguments *x)
 {
     return wide_add(wide_multiply(x->a, x->b), x->c);
 }
+DEFINITION(MAD_SATURATE, multiply_add, .overflow = SATURATES);
+DEFINITION(MUL_OVERFLOW, multiply_add, .overflow = IS_REPORTED);
 
 static Wide shifted(const Arguments *x)
 {
     return wide_shift_left(x->a, modulo_width(x, x->b));
 }
+DEFINITION(SHL_SATURATE, shifted, .overflow = SATURATES);
 
 static Wide halving_add(const Arguments *x)
 {
     return wide_shift_right(wide_add(sum(x), wide_of(x->variant)), 1);
 }
+DEFINITION(HALVING_ADD, halving_add, .overflow = WRAPS);
 
 static Wide multiply_high(const Arguments *x)
 {
     return wide_add(wide_shift_right(wide_multiply(x->a, x->b), x->bits), x->c);
 }
+DEFINITION(MUL_HIGH, multiply_high, .overflow = WRAPS);
 
 static Wide multiply_24(const Arguments *x)
 {
     return wide_add(wide_multiply(wide_wrap(x->a, 24, x->is_signed), wide_wrap(x->b, 24, x->is_signed)),
                     x->c);
 }
+DEFINITION(MUL_24, multiply_24, .overflow = WRAPS);
 
 static Wide rotate(const Arguments *x)
 {
     return funnel(x, x->a, x->a, x->bits - modulo_width(x, x->b));
 }
+DEFINITION(ROTATE, rotate, .overflow = WRAPS, .moved_count = 1);
 
 static Wide funnel_left(const Arguments *x)
 {
     return funnel(x, x->a, x->b, x->bits - modulo_width(x, x->c));
 }
+DEFINITION(FUNNEL_LEFT, funnel_left, .overflow = WRAPS, .moved_count = 2);
 
 static Wide funnel_right(const Arguments *x)
 {
     return funnel(x, x->a, x->b, modulo_width(x, x->c));
 }
+DEFINITION(FUNNEL_RIGHT, funnel_right, .overflow = WRAPS, .moved_count = 2);
 
 static Wide count_leading_zeros(const Arguments *x)
 {
     return wide_of(x->bits - wide_length(as_unsigned(x, x->a)));
 }
+DEFINITION(LEADING_ZEROS, count_leading_zeros, .overflow = WRAPS);
 
 static Wide count_trailing_zeros(const Arguments *x)
 {
     return wide_of(wide_trailing_zeros(x->a, x->bits));
 }
+DEFINITION(TRAILING_ZEROS, count_trailing_zeros, .overflow = WRAPS);
 
 static Wide count_ones(const Arguments *x)
 {
@@ -137,67 +162,44 @@ static Wide count_ones(const Arguments *x)
         count += wide_bit(&x->a, i);
     return wide_of(count);
 }
+DEFINITION(POPCOUNT, count_ones, .overflow = WRAPS);
 
 static Wide first_set(const Arguments *x)
 {
     return wide_of(wide_is_zero(x->a) ? 0 : wide_trailing_zeros(x->a, 0) + 1);
 }
+DEFINITION(FIRST_SET, first_set, .overflow = WRAPS);
 
 static Wide swap_bytes(const Arguments *x)
 {
     return reverse_fields(x, 8);
 }
+DEFINITION(BYTE_SWAP, swap_bytes, .overflow = WRAPS, .moved_count = 1);
 
 static Wide reverse_bits(const Arguments *x)
 {
     return reverse_fields(x, 1);
 }
+DEFINITION(BIT_REVERSE, reverse_bits, .overflow = WRAPS, .moved_count = 1);
 
 static Wide bit_field(const Arguments *x)
 {
     unsigned width = modulo_width(x, x->c);
     return width ? wide_wrap(wide_shift_right(x->a, modulo_width(x, x->b)), width, x->is_signed) : wide_of(0);
 }
+DEFINITION(BIT_FIELD, bit_field, .overflow = WRAPS);
 
 static Wide upsample(const Arguments *x)
 {
     return wide_or(wide_shift_left(x->a, x->bits), as_unsigned(x, x->b));
 }
+DEFINITION(UPSAMPLE, upsample, .overflow = WRAPS);
 
 static Wide three_way(const Arguments *x)
 {
     return wide_of(wide_compare(x->a, x->b));
 }
-
-static const Definition definitions[BUILTIN_COUNT] = {
-    [BUILTIN_ABS] = {absolute, WRAPS, 0},
-    [BUILTIN_ABS_DIFFERENCE] = {absolute_difference, WRAPS, 0},
-    [BUILTIN_MIN] = {minimum, WRAPS, 0},
-    [BUILTIN_MAX] = {maximum, WRAPS, 0},
-    [BUILTIN_CLAMP] = {clamp, WRAPS, 0},
-    [BUILTIN_HALVING_ADD] = {halving_add, WRAPS, 0},
-    [BUILTIN_MUL_HIGH] = {multiply_high, WRAPS, 0},
-    [BUILTIN_MUL_24] = {multiply_24, WRAPS, 0},
-    [BUILTIN_LEADING_ZEROS] = {count_leading_zeros, WRAPS, 0},
-    [BUILTIN_TRAILING_ZEROS] = {count_trailing_zeros, WRAPS, 0},
-    [BUILTIN_POPCOUNT] = {count_ones, WRAPS, 0},
-    [BUILTIN_FIRST_SET] = {first_set, WRAPS, 0},
-    [BUILTIN_BIT_FIELD] = {bit_field, WRAPS, 0},
-    [BUILTIN_UPSAMPLE] = {upsample, WRAPS, 0},
-    [BUILTIN_THREE_WAY] = {three_way, WRAPS, 0},
-    [BUILTIN_ADD_SATURATE] = {sum, SATURATES, 0},
-    [BUILTIN_SUB_SATURATE] = {difference, SATURATES, 0},
-    [BUILTIN_SHL_SATURATE] = {shifted, SATURATES, 0},
-    [BUILTIN_MAD_SATURATE] = {multiply_add, SATURATES, 0},
-    [BUILTIN_ADD_OVERFLOW] = {sum, IS_REPORTED, 0},
-    [BUILTIN_SUB_OVERFLOW] = {difference, IS_REPORTED, 0},
-    [BUILTIN_MUL_OVERFLOW] = {multiply_add, IS_REPORTED, 0},
-    [BUILTIN_ROTATE] = {rotate, WRAPS, 1},
-    [BUILTIN_FUNNEL_LEFT] = {funnel_left, WRAPS, 2},
-    [BUILTIN_FUNNEL_RIGHT] = {funnel_right, WRAPS, 2},
-    [BUILTIN_BYTE_SWAP] = {swap_bytes, WRAPS, 1},
-    [BUILTIN_BIT_REVERSE] = {reverse_bits, WRAPS, 1},
-};
+DEFINITION(THREE_WAY, three_way, .overflow = WRAPS);
 
 static bool is_poison(const Step *step, const Arguments *x)
 {
@@ -278,11 +280,5 @@ static void apply(Machine *machine, const Step *step)
 {
     uint32_t lanes = MAXIMUM(step->lanes, ir_lane_count(step->operands->type));
     for (uint32_t i = 0; i < lanes; i++)
-        apply_to_lane(machine, step, &definitions[step->builtin.id], i);
-}
-
-Action *integer_builtin_action(Machine *machine, Step *step)
-{
-    (void)machine;
-    return definitions[step->builtin.id].function ? apply : NULL;
+        apply_to_lane(machine, step, step->detail, i);
 }

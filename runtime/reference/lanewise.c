@@ -80,16 +80,21 @@ static Real operation(const Lane *lane)
     default: return real_apply_erratic(lane->arithmetic, remainder_toward_zero, lane->x, 2, EXACT);
     }
 }
+FORMULA(ARITHMETIC, operation);
+
+const Lanewise lanewise_instruction = {operation};
 
 static Real modulo(const Lane *lane)
 {
     return real_apply_erratic(lane->arithmetic, remainder_toward_zero, lane->x, 2, EXACT);
 }
+FORMULA(FMOD, modulo);
 
 static Real absolute(const Lane *lane)
 {
     return real_magnitude(lane->arithmetic, lane->x[0]);
 }
+FORMULA(FABS, absolute);
 
 static Real copy_sign(const Lane *lane)
 {
@@ -99,68 +104,81 @@ static Real copy_sign(const Lane *lane)
     Real magnitude = absolute(lane);
     return real_choose(lane->arithmetic, is_negative, real_negate(lane->arithmetic, magnitude), magnitude);
 }
+FORMULA(COPYSIGN, copy_sign);
 
 static Real round_down(const Lane *lane)
 {
     return real_floor(lane->arithmetic, lane->x[0]);
 }
+FORMULA(FLOOR, round_down);
 
 static Real ceiling(const Lane *lane)
 {
     return exactly(lane, rounded_up);
 }
+FORMULA(CEIL, ceiling);
 
 static Real round_toward_zero(const Lane *lane)
 {
     return exactly(lane, truncated);
 }
+FORMULA(TRUNC, round_toward_zero);
 
 static Real round_to_even(const Lane *lane)
 {
     return exactly(lane, rounded_to_even);
 }
+FORMULA(RINT, round_to_even);
 
 static Real round_away(const Lane *lane)
 {
     return exactly(lane, rounded_away);
 }
+FORMULA(ROUND, round_away);
 
 static Real excess(const Lane *lane)
 {
     return exactly(lane, positive_difference);
 }
+FORMULA(FDIM, excess);
 
 static Real sign_of(const Lane *lane)
 {
     return exactly(lane, signum);
 }
+FORMULA(SIGN, sign_of);
 
 static Real exponent(const Lane *lane)
 {
     return exactly(lane, binary_exponent);
 }
+FORMULA(EXPONENT, exponent);
 
 static Real minnum(const Lane *lane)
 {
     return (lane->step->builtin.variant ? real_least_number : real_minnum)(lane->arithmetic, lane->x[0],
                                                                            lane->x[1]);
 }
+FORMULA(MINNUM, minnum);
 
 static Real maxnum(const Lane *lane)
 {
     return (lane->step->builtin.variant ? real_greatest_number : real_maxnum)(lane->arithmetic, lane->x[0],
                                                                               lane->x[1]);
 }
+FORMULA(MAXNUM, maxnum);
 
 static Real minimum(const Lane *lane)
 {
     return real_minimum(lane->arithmetic, lane->x[0], lane->x[1], lane->step->builtin.variant);
 }
+FORMULA(MINIMUM, minimum);
 
 static Real maximum(const Lane *lane)
 {
     return real_maximum(lane->arithmetic, lane->x[0], lane->x[1], lane->step->builtin.variant);
 }
+FORMULA(MAXIMUM, maximum);
 
 static Real by_magnitude(const Lane *lane)
 {
@@ -171,6 +189,8 @@ static Real by_magnitude(const Lane *lane)
     Real otherwise = choose(lane, wins, b, a, lane->x[1], is_least ? minnum(lane) : maxnum(lane));
     return choose(lane, wins, a, b, lane->x[0], otherwise);
 }
+FORMULA(MIN_MAGNITUDE, by_magnitude);
+FORMULA(MAX_MAGNITUDE, by_magnitude);
 
 static Real clamp(const Lane *lane)
 {
@@ -179,6 +199,7 @@ static Real clamp(const Lane *lane)
     return real_minnum(lane->arithmetic, real_greatest_number(lane->arithmetic, lane->x[0], real_exact(0)),
                        real_exact(1));
 }
+FORMULA(FCLAMP, clamp);
 
 /* The least of the three pairs' greater numbers. A NaN leaves each of the others as that of its pair. */
 static Real median(const Lane *lane)
@@ -191,6 +212,7 @@ static Real median(const Lane *lane)
     }
     return result;
 }
+FORMULA(MEDIAN, median);
 
 static Real multiply_add(const Lane *lane)
 {
@@ -201,6 +223,7 @@ static Real multiply_add(const Lane *lane)
     return real_hull(lane->arithmetic, unfused,
                      real_fma(lane->arithmetic, lane->x[0], lane->x[1], lane->x[2]));
 }
+FORMULA(FMULADD, multiply_add);
 
 static Real fused_multiply_add(const Lane *lane)
 {
@@ -208,11 +231,13 @@ static Real fused_multiply_add(const Lane *lane)
     return lane->arithmetic->flags & FLAG_REASSOCIATE ? real_hull(lane->arithmetic, fused, multiply_add(lane))
                                                       : fused;
 }
+FORMULA(FMA, fused_multiply_add);
 
 static Real scale(const Lane *lane)
 {
     return real_scale(lane->arithmetic, lane->x[0], lane->x[1]);
 }
+FORMULA(LDEXP, scale);
 
 static Real next_after(const Lane *lane)
 {
@@ -228,22 +253,26 @@ static Real next_after(const Lane *lane)
     return real_is_exact(lane->x[0]) && real_is_exact(lane->x[1]) ? result
                                                                   : real_unbounded(lane->arithmetic, result);
 }
+FORMULA(NEXT_AFTER, next_after);
 
 static Real step_at_edge(const Lane *lane)
 {
     return choose(lane, IR_LT, lane->x[1], lane->x[0], real_exact(0), real_exact(1));
 }
+FORMULA(STEP, step_at_edge);
 
 static Real not_a_number(const Lane *lane)
 {
     (void)lane;
     return real_exact(NAN);
 }
+FORMULA(MAKE_NAN, not_a_number);
 
 static Real square_root(const Lane *lane)
 {
     return real_sqrt(lane->arithmetic, lane->x[0]);
 }
+FORMULA(SQRT, square_root);
 
 static Real inverse_square_root(const Lane *lane)
 {
@@ -258,17 +287,20 @@ static Real inverse_square_root(const Lane *lane)
     return real_minimum(arithmetic, real_maximum(arithmetic, result, real_exact(-largest), false),
                         real_exact(largest), false);
 }
+FORMULA(RSQRT, inverse_square_root);
 
 static Real reciprocal(const Lane *lane)
 {
     return real_divide(lane->arithmetic, real_exact(1), lane->x[0]);
 }
+FORMULA(RECIPROCAL, reciprocal);
 
 static Real mix(const Lane *lane)
 {
     Real span = real_subtract(lane->arithmetic, lane->x[1], lane->x[0]);
     return real_add(lane->arithmetic, lane->x[0], real_multiply(lane->arithmetic, span, lane->x[2]));
 }
+FORMULA(MIX, mix);
 
 static Real smoothstep(const Lane *lane)
 {
@@ -279,31 +311,37 @@ static Real smoothstep(const Lane *lane)
     Real factor = real_subtract(arithmetic, real_exact(3), real_multiply(arithmetic, real_exact(2), t));
     return real_multiply(arithmetic, real_multiply(arithmetic, t, t), factor);
 }
+FORMULA(SMOOTHSTEP, smoothstep);
 
 static Real degrees(const Lane *lane)
 {
     return real_multiply(lane->arithmetic, lane->x[0], real_constant(lane->arithmetic, (double)(180 / PI)));
 }
+FORMULA(DEGREES, degrees);
 
 static Real radians(const Lane *lane)
 {
     return real_multiply(lane->arithmetic, lane->x[0], real_constant(lane->arithmetic, (double)(PI / 180)));
 }
+FORMULA(RADIANS, radians);
 
 static Real legacy_product(const Lane *lane)
 {
     return real_legacy_multiply(lane->arithmetic, lane->x[0], lane->x[1]);
 }
+FORMULA(LEGACY_MUL, legacy_product);
 
 static Real legacy_minimum(const Lane *lane)
 {
     return choose(lane, IR_LT, lane->x[0], lane->x[1], lane->x[0], lane->x[1]);
 }
+FORMULA(LEGACY_MIN, legacy_minimum);
 
 static Real legacy_maximum(const Lane *lane)
 {
     return choose(lane, IR_GT, lane->x[0], lane->x[1], lane->x[0], lane->x[1]);
 }
+FORMULA(LEGACY_MAX, legacy_maximum);
 
 static Real interpolate(const Lane *lane)
 {
@@ -311,11 +349,13 @@ static Real interpolate(const Lane *lane)
                               lane->x[2]);
     return real_add(lane->arithmetic, real_multiply(lane->arithmetic, lane->x[0], lane->x[1]), rest);
 }
+FORMULA(LERP, interpolate);
 
 static Real if_negative(const Lane *lane)
 {
     return choose(lane, IR_LT, lane->x[0], real_exact(0), lane->x[1], lane->x[2]);
 }
+FORMULA(IF_NEGATIVE, if_negative);
 
 static Real fraction(const Lane *lane)
 {
@@ -324,46 +364,4 @@ static Real fraction(const Lane *lane)
     double below_one = 1 - ldexp(0.5, -(int)float_format(arithmetic->bits).fraction_bits);
     return lane->step->builtin.variant ? real_minimum(arithmetic, part, real_exact(below_one), false) : part;
 }
-
-Formula *const lanewise_formulas[BUILTIN_COUNT] = {
-    [BUILTIN_NONE] = operation,
-    [BUILTIN_ARITHMETIC] = operation,
-    [BUILTIN_FMOD] = modulo,
-    [BUILTIN_FABS] = absolute,
-    [BUILTIN_COPYSIGN] = copy_sign,
-    [BUILTIN_FLOOR] = round_down,
-    [BUILTIN_CEIL] = ceiling,
-    [BUILTIN_TRUNC] = round_toward_zero,
-    [BUILTIN_RINT] = round_to_even,
-    [BUILTIN_ROUND] = round_away,
-    [BUILTIN_FDIM] = excess,
-    [BUILTIN_SIGN] = sign_of,
-    [BUILTIN_EXPONENT] = exponent,
-    [BUILTIN_MINNUM] = minnum,
-    [BUILTIN_MAXNUM] = maxnum,
-    [BUILTIN_MINIMUM] = minimum,
-    [BUILTIN_MAXIMUM] = maximum,
-    [BUILTIN_MIN_MAGNITUDE] = by_magnitude,
-    [BUILTIN_MAX_MAGNITUDE] = by_magnitude,
-    [BUILTIN_FCLAMP] = clamp,
-    [BUILTIN_MEDIAN] = median,
-    [BUILTIN_FMA] = fused_multiply_add,
-    [BUILTIN_FMULADD] = multiply_add,
-    [BUILTIN_LDEXP] = scale,
-    [BUILTIN_NEXT_AFTER] = next_after,
-    [BUILTIN_STEP] = step_at_edge,
-    [BUILTIN_MAKE_NAN] = not_a_number,
-    [BUILTIN_SQRT] = square_root,
-    [BUILTIN_RSQRT] = inverse_square_root,
-    [BUILTIN_RECIPROCAL] = reciprocal,
-    [BUILTIN_MIX] = mix,
-    [BUILTIN_SMOOTHSTEP] = smoothstep,
-    [BUILTIN_DEGREES] = degrees,
-    [BUILTIN_RADIANS] = radians,
-    [BUILTIN_LEGACY_MUL] = legacy_product,
-    [BUILTIN_LEGACY_MIN] = legacy_minimum,
-    [BUILTIN_LEGACY_MAX] = legacy_maximum,
-    [BUILTIN_LERP] = interpolate,
-    [BUILTIN_IF_NEGATIVE] = if_negative,
-    [BUILTIN_FRACTION] = fraction,
-};
+FORMULA(FRACTION, fraction);

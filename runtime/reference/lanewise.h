@@ -3,7 +3,7 @@
 #ifndef LL2SPV_REFERENCE_LANEWISE_H
 #define LL2SPV_REFERENCE_LANEWISE_H
 
-#include "reference/machine.h"
+#include "reference/actions.h"
 
 typedef struct Lane {
     const Arithmetic *arithmetic;
@@ -14,7 +14,17 @@ typedef struct Lane {
 
 typedef Real Formula(const Lane *lane);
 
-/* BUILTIN_NONE has that of the instructions. NULL for other builtins. */
-extern Formula *const lanewise_formulas[BUILTIN_COUNT];
+/* The detail of a step that applies a formula. */
+typedef struct Lanewise {
+    Formula *formula;
+} Lanewise;
+
+extern const Lanewise lanewise_instruction;
+
+/* In float.c, which applies them. */
+ActionFinder lanewise_action;
+
+/* Gives a builtin its Formula. */
+#define FORMULA(id, formula) MEANING(id, .finder = lanewise_action, .detail = &(const Lanewise){formula})
 
 #endif

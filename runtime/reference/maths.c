@@ -251,6 +251,7 @@ static void apply(Machine *machine, const Step *step)
             real_write(&arithmetic, evaluate(machine, step, &arithmetic, step->builtin.variant, x));
     }
 }
+MEANING(MATH, .action = apply);
 
 typedef struct Pair {
     Real first, second;
@@ -347,14 +348,9 @@ static void apply_pair(Machine *machine, const Step *step)
                        second_bits, stored);
     }
 }
-
-Action *maths_action(Machine *machine, Step *step)
-{
-    static Action *const actions[BUILTIN_COUNT] = {
-        [BUILTIN_MATH] = apply,          [BUILTIN_FRACT] = apply_pair,  [BUILTIN_MODF] = apply_pair,
-        [BUILTIN_FREXP] = apply_pair,    [BUILTIN_SINCOS] = apply_pair, [BUILTIN_REMQUO] = apply_pair,
-        [BUILTIN_LGAMMA_R] = apply_pair,
-    };
-    (void)machine;
-    return actions[step->builtin.id];
-}
+MEANING(FRACT, .action = apply_pair);
+MEANING(MODF, .action = apply_pair);
+MEANING(FREXP, .action = apply_pair);
+MEANING(SINCOS, .action = apply_pair);
+MEANING(REMQUO, .action = apply_pair);
+MEANING(LGAMMA_R, .action = apply_pair);

@@ -29,6 +29,7 @@ static void compare(Machine *machine, const Step *step)
         write_truth(machine, step, i, real_compare(&arithmetic, predicate, x[0], x[1]));
     }
 }
+MEANING(COMPARE, .action = compare);
 
 /* The bits of llvm.is.fpclass run from -infinity up to +infinity, after the two for NaN. */
 static unsigned class_of(uint64_t encoding, unsigned bits)
@@ -65,6 +66,7 @@ static void classify(Machine *machine, const Step *step)
     for (uint32_t i = 0; i < step->lanes; i++)
         write_truth(machine, step, i, test_class(&arithmetic, operand_lane(machine, step, 0, i), wanted));
 }
+MEANING(CLASSIFY, .action = classify);
 
 static Cell top_bit(const Machine *machine, const Operand *operand, uint32_t lane)
 {
@@ -79,6 +81,7 @@ static void test_sign(Machine *machine, const Step *step)
     for (uint32_t i = 0; i < step->lanes; i++)
         write_truth(machine, step, i, top_bit(machine, step->operands, i));
 }
+MEANING(SIGN_BIT, .action = test_sign);
 
 static void any_or_all(Machine *machine, const Step *step)
 {
@@ -90,6 +93,8 @@ static void any_or_all(Machine *machine, const Step *step)
     }
     write_truth(machine, step, 0, truth);
 }
+MEANING(ANY, .action = any_or_all);
+MEANING(ALL, .action = any_or_all);
 
 static void select_lanes(Machine *machine, const Step *step)
 {
@@ -104,6 +109,7 @@ static void select_lanes(Machine *machine, const Step *step)
                          result_lane(machine, step, i));
     }
 }
+MEANING(SELECT, .action = select_lanes);
 
 static void select_bits(Machine *machine, const Step *step)
 {
@@ -118,14 +124,10 @@ static void select_bits(Machine *machine, const Step *step)
         }
     }
 }
+MEANING(BIT_SELECT, .action = select_bits);
 
 Action *relational_action(Machine *machine, Step *step)
 {
-    static Action *const actions[BUILTIN_COUNT] = {
-        [BUILTIN_COMPARE] = compare,        [BUILTIN_CLASSIFY] = classify, [BUILTIN_SIGN_BIT] = test_sign,
-        [BUILTIN_ANY] = any_or_all,         [BUILTIN_ALL] = any_or_all,    [BUILTIN_SELECT] = select_lanes,
-        [BUILTIN_BIT_SELECT] = select_bits,
-    };
     (void)machine;
-    return step->op == IR_FCMP ? compare : actions[step->builtin.id];
+    return step->op == IR_FCMP ? compare : NULL;
 }

@@ -14,10 +14,9 @@ typedef struct Decoder {
     const char *refusal; /* Why the step that is being decoded cannot run. */
 } Decoder;
 
-static ActionFinder *const finders[] = {
-    integer_action,    access_action, composite_action,       conversion_action, float_action,
-    relational_action, atomic_action, integer_builtin_action, maths_action,      geometry_action,
-    shader_action,     system_action, control_action,
+static ActionFinder *const instruction_finders[] = {
+    integer_action, access_action,     composite_action, conversion_action,
+    float_action,   relational_action, atomic_action,    control_action,
 };
 
 static void decode_instruction(Decoder *decoder, const IrValue *instruction, Step *step);
@@ -131,6 +130,16 @@ static Operand *decode_operands(Decoder *decoder, IrValue *const *values, uint32
     return operands;
 }
 
+static Action *find_action(Machine *machine, Step *step)
+{
+    if (step->builtin.id != BUILTIN_NONE)
+        return builtin_action(machine, step);
+    Action *action = NULL;
+    for (size_t i = 0; i < COUNT_OF(instruction_finders) && !action; i++)
+        action = instruction_finders[i](machine, step);
+    return action;
+}
+
 static void decode_instruction(Decoder *decoder, const IrValue *instruction, Step *step)
 {
     Machine *machine = decoder->machine;
@@ -152,8 +161,8 @@ static void decode_instruction(Decoder *decoder, const IrValue *instruction, Ste
         require_supported(decoder, instruction->type);
     }
     step->operands = decode_operands(decoder, instruction->operands, step->operand_count);
-    for (size_t i = 0; i < COUNT_OF(finders) && !step->action && !decoder->refusal; i++)
-        step->action = finders[i](machine, step);
+    if (!decoder->refusal)
+        step->action = find_action(machine, step);
     if (!step->action && !decoder->refusal)
         decoder->refusal = text_format(&machine->arena, "this '%s' is not supported", ir_ops[step->op].text);
 }

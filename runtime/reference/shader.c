@@ -86,6 +86,7 @@ static void discard(Machine *machine, const Step *step)
         object_restore(machine, memory_record(machine, output), output->resource->stride);
     control_end(machine);
 }
+MEANING(KILL, .action = discard);
 
 static void use_texture(Machine *machine, const Step *step)
 {
@@ -111,29 +112,39 @@ static Action *with_detail(Machine *machine, Step *step, Action *action, const v
     return action;
 }
 
-Action *shader_action(Machine *machine, Step *step)
+static Action *input_action(Machine *machine, Step *step)
 {
-    const Entry *entry = machine->job.entry;
-    uint32_t number = 0;
-    TextureAccess access;
-    Export export;
-    switch (step->builtin.id) {
-    case BUILTIN_KILL: return discard;
-    case BUILTIN_INPUT:
-    case BUILTIN_INPUT_VECTOR:
-    case BUILTIN_INTERPOLATE:
-        number = shader_decode_input(entry, &step->builtin, step->source);
-        return with_detail(machine, step, read_input, &number, sizeof number);
-    case BUILTIN_CONSTANT_LOAD:
-        number = shader_decode_descriptor(entry, step->source);
-        return with_detail(machine, step, load_constant, &number, sizeof number);
-    case BUILTIN_TEXTURE:
-        access = shader_decode_texture(entry, &step->builtin, step->source);
-        return step->operands->bits == 32 ? with_detail(machine, step, use_texture, &access, sizeof access)
-                                          : NULL;
-    default:
-        if (!shader_decode_export(entry, &step->builtin, step->source, &export))
-            return NULL;
-        return with_detail(machine, step, write_export, &export, sizeof export);
-    }
+    uint32_t number = shader_decode_input(machine->job.entry, &step->builtin, step->source);
+    return with_detail(machine, step, read_input, &number, sizeof number);
 }
+MEANING(INPUT, .finder = input_action);
+MEANING(INPUT_VECTOR, .finder = input_action);
+MEANING(INTERPOLATE, .finder = input_action);
+
+static Action *constant_action(Machine *machine, Step *step)
+{
+    uint32_t number = shader_decode_descriptor(machine->job.entry, step->source);
+    return with_detail(machine, step, load_constant, &number, sizeof number);
+}
+MEANING(CONSTANT_LOAD, .finder = constant_action);
+
+static Action *texture_action(Machine *machine, Step *step)
+{
+    TextureAccess access = shader_decode_texture(machine->job.entry, &step->builtin, step->source);
+    return step->operands->bits == 32 ? with_detail(machine, step, use_texture, &access, sizeof access)
+                                      : NULL;
+}
+MEANING(TEXTURE, .finder = texture_action);
+
+static Action *export_action(Machine *machine, Step *step)
+{
+    Export export;
+    shader_decode_export(machine->job.entry, &step->builtin, step->source, &export);
+    return with_detail(machine, step, write_export, &export, sizeof export);
+}
+MEANING(EXPORT_R600, .finder = export_action);
+MEANING(EXPORT_REGISTER, .finder = export_action);
+MEANING(EXPORT_DEPTH, .finder = export_action);
+MEANING(EXPORT_SI, .finder = export_action);
+MEANING(EXPORT_AMDGCN, .finder = export_action);
+MEANING(EXPORT_STREAM, .finder = export_action);

@@ -32,6 +32,7 @@ static void system_value(Machine *machine, const Step *step)
     write_number(machine, step, system_value_along(machine, step->builtin.variant, axis.bits),
                  !axis.undefined);
 }
+MEANING(SYSTEM_VALUE, .action = system_value);
 
 static void linear_id(Machine *machine, const Step *step)
 {
@@ -41,6 +42,7 @@ static void linear_id(Machine *machine, const Step *step)
     write_number(machine, step,
                  is_local ? id[0] + size[0] * (id[1] + size[1] * id[2]) : machine->invocation->index, true);
 }
+MEANING(LINEAR_ID, .action = linear_id);
 
 static void count_lower_lanes(Machine *machine, const Step *step)
 {
@@ -55,29 +57,19 @@ static void count_lower_lanes(Machine *machine, const Step *step)
     write_number(machine, step, (int64_t)base->bits + __builtin_popcountll(mask->bits & lower),
                  !(mask->undefined & lower) && !base->undefined);
 }
+MEANING(LOWER_LANES, .action = count_lower_lanes);
 
 static void object_size(Machine *machine, const Step *step)
 {
     const Cell *asks_for_least = operand_lane(machine, step, 1, 0);
     write_number(machine, step, asks_for_least->bits ? 0 : -1, !asks_for_least->undefined);
 }
+MEANING(OBJECT_SIZE, .action = object_size);
 
 static void give_zero(Machine *machine, const Step *step)
 {
     for (uint32_t i = 0; i < step->result.cell_count; i++)
         cells_of(machine, &step->result)[i] = cell_of(0);
 }
-
-Action *system_action(Machine *machine, Step *step)
-{
-    static Action *const actions[BUILTIN_COUNT] = {
-        [BUILTIN_SYSTEM_VALUE] = system_value,
-        [BUILTIN_LINEAR_ID] = linear_id,
-        [BUILTIN_LOWER_LANES] = count_lower_lanes,
-        [BUILTIN_OBJECT_SIZE] = object_size,
-        [BUILTIN_NOTHING] = give_zero,
-        [BUILTIN_DERIVATIVE] = give_zero,
-    };
-    (void)machine;
-    return actions[step->builtin.id];
-}
+MEANING(NOTHING, .action = give_zero);
+MEANING(DERIVATIVE, .action = give_zero);

@@ -2,10 +2,6 @@
 #include "expand/expander.h"
 #include "support/text.h"
 
-static BuiltinExpander *const *const families[] = {integer_expanders, conversion_expanders, maths_expanders,
-                                                   vector_expanders,  memory_expanders,     system_expanders,
-                                                   shader_expanders};
-
 IrValue *expansion_operand(const Expansion *expansion, uint32_t index)
 {
     return ir_broadcast(expansion->builder, expansion->arguments[index], expansion->builtin.type);
@@ -43,8 +39,7 @@ static IrValue *expand_builtin(Expander *expander, const IrValue *call, Builtin 
 {
     const IrType *unsupported = call->type->unsupported_part;
     if (builtin.id == BUILTIN_NOTHING) /* Its arguments may be metadata. */
-        return call->type->kind == TYPE_VOID || unsupported ? ir_nothing(&expander->builder)
-                                                            : ir_zero(expander->module, call->type);
+        return expansion_run(&(Expansion){expander, &expander->builder, builtin, call, call->type, NULL, 0});
     Expansion expansion = {expander,
                            &expander->builder,
                            builtin,
@@ -59,11 +54,7 @@ static IrValue *expand_builtin(Expander *expander, const IrValue *call, Builtin 
     }
     if (unsupported)
         return expand_refusal(expander, call->type, ir_type_refusal(expander->module->scratch, unsupported));
-    for (size_t i = 0; i < COUNT_OF(families); i++) {
-        if (families[i][builtin.id])
-            return families[i][builtin.id](&expansion);
-    }
-    return expand_float_builtin(&expansion);
+    return expansion_run(&expansion);
 }
 
 static IrValue *expand_undefined(Expander *expander, const IrValue *call, const IrSymbol *callee)

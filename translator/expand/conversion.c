@@ -69,16 +69,19 @@ static IrValue *expand_convert(const Expansion *expansion)
                                       .type = expansion->result,
                                       IR_OPERANDS(x)});
 }
+EXPANDER(CONVERT, expand_convert);
 
 static IrValue *expand_reinterpret(const Expansion *expansion)
 {
     return ir_reinterpret(expansion->builder, expansion->arguments[0], expansion->result);
 }
+EXPANDER(REINTERPRET, expand_reinterpret);
 
 static IrValue *expand_to_half_bits(const Expansion *expansion)
 {
     return ir_to_bits(expansion->builder, ir_resize_float(expansion->builder, expansion->arguments[0], 16));
 }
+EXPANDER(TO_HALF_BITS, expand_to_half_bits);
 
 static IrValue *expand_from_half_bits(const Expansion *expansion)
 {
@@ -87,6 +90,7 @@ static IrValue *expand_from_half_bits(const Expansion *expansion)
                            ir_from_bits(builder, expansion->arguments[0], ir_float_type(builder->module, 16)),
                            expansion->result->bits);
 }
+EXPANDER(FROM_HALF_BITS, expand_from_half_bits);
 
 static IrValue *expand_pack_halves(const Expansion *expansion)
 {
@@ -95,11 +99,13 @@ static IrValue *expand_pack_halves(const Expansion *expansion)
                         {expand_rounded_float(builder, expansion->arguments[1], 16, ROUND_ZERO), 16}};
     return ir_gather(builder, halves, COUNT_OF(halves), 0, expansion->result);
 }
+EXPANDER(PACK_HALVES, expand_pack_halves);
 
 static IrValue *expand_make_nan(const Expansion *expansion)
 {
     return ir_float_constant(expansion->builder->module, expansion->result, NAN);
 }
+EXPANDER(MAKE_NAN, expand_make_nan);
 
 static IrValue *expand_test(const Expansion *expansion)
 {
@@ -117,6 +123,9 @@ static IrValue *expand_test(const Expansion *expansion)
     return ir_resize(builder, holds, ir_scalar_bits(expansion->result),
                      expansion->result->kind == TYPE_VECTOR);
 }
+EXPANDER(COMPARE, expand_test);
+EXPANDER(CLASSIFY, expand_test);
+EXPANDER(SIGN_BIT, expand_test);
 
 /* floor(log2(|x|)) as an i32, for a finite x other than zero. */
 static IrValue *exponent_of(IrBuilder *builder, IrValue *x)
@@ -151,6 +160,7 @@ static IrValue *expand_exponent(const Expansion *expansion)
                   ir_unary(builder, IR_FABS, x));
     return ir_select(builder, is_zero, ir_real_like(builder, x, -INFINITY), real);
 }
+EXPANDER(EXPONENT, expand_exponent);
 
 static IrValue *expand_frexp(const Expansion *expansion)
 {
@@ -161,6 +171,7 @@ static IrValue *expand_frexp(const Expansion *expansion)
                          ir_like(builder, exponent, 0));
     return expansion_pair(expansion, ir_binary(builder, IR_LDEXP, x, ir_negate(builder, exponent)), exponent);
 }
+EXPANDER(FREXP, expand_frexp);
 
 static IrValue *expand_modf(const Expansion *expansion)
 {
@@ -171,6 +182,7 @@ static IrValue *expand_modf(const Expansion *expansion)
                               ir_real_like(builder, x, 0), ir_fsub(builder, x, whole));
     return expansion_pair(expansion, expand_copysign(builder, part, x), whole);
 }
+EXPANDER(MODF, expand_modf);
 
 static IrValue *expand_fract(const Expansion *expansion)
 {
@@ -183,19 +195,4 @@ static IrValue *expand_fract(const Expansion *expansion)
         expansion, ir_select(builder, expand_classify(builder, x, CLASS_INFINITE | CLASS_ZERO), zero, part),
         whole);
 }
-
-BuiltinExpander *const conversion_expanders[BUILTIN_COUNT] = {
-    [BUILTIN_CONVERT] = expand_convert,
-    [BUILTIN_REINTERPRET] = expand_reinterpret,
-    [BUILTIN_TO_HALF_BITS] = expand_to_half_bits,
-    [BUILTIN_FROM_HALF_BITS] = expand_from_half_bits,
-    [BUILTIN_PACK_HALVES] = expand_pack_halves,
-    [BUILTIN_MAKE_NAN] = expand_make_nan,
-    [BUILTIN_COMPARE] = expand_test,
-    [BUILTIN_CLASSIFY] = expand_test,
-    [BUILTIN_SIGN_BIT] = expand_test,
-    [BUILTIN_EXPONENT] = expand_exponent,
-    [BUILTIN_FREXP] = expand_frexp,
-    [BUILTIN_MODF] = expand_modf,
-    [BUILTIN_FRACT] = expand_fract,
-};
+EXPANDER(FRACT, expand_fract);

@@ -85,14 +85,13 @@ typedef struct Expansion {
 
 typedef IrValue *BuiltinExpander(const Expansion *expansion);
 
-/* Each file's builtins, by id. */
-extern BuiltinExpander *const integer_expanders[BUILTIN_COUNT];
-extern BuiltinExpander *const conversion_expanders[BUILTIN_COUNT];
-extern BuiltinExpander *const maths_expanders[BUILTIN_COUNT];
-extern BuiltinExpander *const vector_expanders[BUILTIN_COUNT];
-extern BuiltinExpander *const memory_expanders[BUILTIN_COUNT];
-extern BuiltinExpander *const system_expanders[BUILTIN_COUNT];
-extern BuiltinExpander *const shader_expanders[BUILTIN_COUNT];
+/* Makes `function` the expander of BUILTIN_<id>. table.c refers to one for each row of builtins.def. */
+#define EXPANDER(id, function)                                                                               \
+    _Static_assert(BUILTIN_##id != BUILTIN_NONE, "an expander needs a row in builtins.def");                 \
+    BuiltinExpander *const expander_of_##id = function
+
+/* table.c */
+IrValue *expansion_run(const Expansion *expansion);
 
 /* An argument, with a scalar repeated in as many lanes as T has. */
 IrValue *expansion_operand(const Expansion *expansion, uint32_t index);
@@ -100,16 +99,11 @@ IrValue *expansion_operand(const Expansion *expansion, uint32_t index);
 /* Stores `second` through the last argument, or else pairs it with `first`. */
 IrValue *expansion_pair(const Expansion *expansion, IrValue *first, IrValue *second);
 
-/* float.c. The first takes every builtin that no table above has. */
-IrValue *expand_float_builtin(const Expansion *expansion);
+/* float.c */
 IrValue *expand_copysign(IrBuilder *builder, IrValue *magnitude, IrValue *sign);
 IrValue *expand_classify(IrBuilder *builder, IrValue *x, unsigned classes);
 IrValue *expand_legacy_product(IrBuilder *builder, IrValue *x, IrValue *y);
 IrValue *expand_below_one(IrBuilder *builder, IrValue *x); /* A NaN stays. */
-
-/* texture.c */
-IrValue *expand_cube(const Expansion *expansion);
-IrValue *expand_texture(const Expansion *expansion);
 
 /* conversion.c */
 IrValue *expand_rounded_float(IrBuilder *builder, IrValue *x, uint32_t bits, IrRounding rounding);

@@ -67,13 +67,6 @@ IrValue *expand_below_one(IrBuilder *builder, IrValue *x)
     return ir_select(builder, ir_fcmp(builder, IR_GT, x, limit), limit, x);
 }
 
-static const IrOp direct_operations[BUILTIN_COUNT] = {
-    [BUILTIN_FABS] = IR_FABS,     [BUILTIN_FLOOR] = IR_FLOOR, [BUILTIN_CEIL] = IR_CEIL,
-    [BUILTIN_TRUNC] = IR_FTRUNC,  [BUILTIN_RINT] = IR_RINT,   [BUILTIN_MINNUM] = IR_MINNUM,
-    [BUILTIN_MAXNUM] = IR_MAXNUM, [BUILTIN_FMA] = IR_FMA,     [BUILTIN_FMULADD] = IR_FMULADD,
-    [BUILTIN_FMOD] = IR_FREM,     [BUILTIN_LDEXP] = IR_LDEXP, [BUILTIN_SQRT] = IR_SQRT,
-};
-
 /* lrint and lround give integers. */
 static IrValue *to_result(const Expansion *expansion, IrValue *value)
 {
@@ -116,11 +109,8 @@ static bool may_compensate(const Expansion *expansion)
     return caller->tolerates_inexact_fma && ir_scalar_bits(expansion->result) == 64;
 }
 
-static IrValue *expand_direct(const Expansion *expansion)
+static IrValue *apply_operation(const Expansion *expansion, IrOp op, unsigned variant)
 {
-    bool is_arithmetic = expansion->builtin.id == BUILTIN_ARITHMETIC;
-    IrOp op = is_arithmetic ? expansion->builtin.variant : direct_operations[expansion->builtin.id];
-    unsigned variant = is_arithmetic ? 0 : expansion->builtin.variant;
     if (op == IR_FMA && expansion->builder->float_flags & FLAG_REASSOCIATE)
         op = IR_FMULADD;
     IrValue *operands[3];
@@ -131,20 +121,63 @@ static IrValue *expand_direct(const Expansion *expansion)
     return to_result(expansion, ir_operate(expansion->builder, op, variant, expansion->count, operands));
 }
 
+static IrValue *expand_arithmetic(const Expansion *expansion)
+{
+    return apply_operation(expansion, expansion->builtin.variant, 0);
+}
+EXPANDER(ARITHMETIC, expand_arithmetic);
+
+/* Expands a builtin as one operation of the IR. */
+#define OPERATION(id, op)                                                                                    \
+    static IrValue *expand_##id(const Expansion *expansion)                                                  \
+    {                                                                                                        \
+        return apply_operation(expansion, op, expansion->builtin.variant);                                   \
+    }                                                                                                        \
+    EXPANDER(id, expand_##id)
+
+OPERATION(FABS, IR_FABS);
+OPERATION(FLOOR, IR_FLOOR);
+OPERATION(CEIL, IR_CEIL);
+OPERATION(TRUNC, IR_FTRUNC);
+OPERATION(RINT, IR_RINT);
+OPERATION(MINNUM, IR_MINNUM);
+OPERATION(MAXNUM, IR_MAXNUM);
+OPERATION(FMA, IR_FMA);
+OPERATION(FMULADD, IR_FMULADD);
+OPERATION(FMOD, IR_FREM);
+OPERATION(LDEXP, IR_LDEXP);
+OPERATION(SQRT, IR_SQRT);
+
 /* The builtins below are formulas in up to three operands. */
 typedef IrValue *Formula(IrBuilder *builder, IrValue *x, IrValue *y, IrValue *z, unsigned variant);
 
-#define FORMULA(name)                                                                                        \
+static IrValue *apply_formula(const Expansion *expansion, Formula *formula)
+{
+    IrValue *operands[3] = {0};
+    for (uint32_t i = 0; i < expansion->count; i++)
+        operands[i] = expansion_operand(expansion, i);
+    return to_result(expansion, formula(expansion->builder, operands[0], operands[1], operands[2],
+                                        expansion->builtin.variant));
+}
+
+/* Begins the definition of the Formula `name`, and expands a builtin by it. */
+#define FORMULA(id, name)                                                                                    \
+    static Formula name;                                                                                     \
+    static IrValue *expand_##id(const Expansion *expansion)                                                  \
+    {                                                                                                        \
+        return apply_formula(expansion, name);                                                               \
+    }                                                                                                        \
+    EXPANDER(id, expand_##id);                                                                               \
     static IrValue *name(IrBuilder *builder, IrValue *x, __attribute__((unused)) IrValue *y,                 \
                          __attribute__((unused)) IrValue *z, __attribute__((unused)) unsigned variant)
 
-FORMULA(copy_sign)
+FORMULA(COPYSIGN, copy_sign)
 {
     return expand_copysign(builder, x, y);
 }
 
 /* SPIR-V's Round may break ties either way. */
-FORMULA(round_half_away)
+FORMULA(ROUND, round_half_away)
 {
     IrValue *size = ir_unary(builder, IR_FABS, x);
     IrValue *whole = ir_unary(builder, IR_FTRUNC, size);
@@ -153,12 +186,12 @@ FORMULA(round_half_away)
                            ir_select(builder, goes_up, ir_with_real(builder, IR_FADD, whole, 1), whole), x);
 }
 
-FORMULA(minimum)
+FORMULA(MINIMUM, minimum)
 {
     return ir_float_extreme(builder, x, y, false, variant);
 }
 
-FORMULA(maximum)
+FORMULA(MAXIMUM, maximum)
 {
     return ir_float_extreme(builder, x, y, true, variant);
 }
@@ -172,24 +205,24 @@ static IrValue *by_magnitude(IrBuilder *builder, IrValue *x, IrValue *y, IrPredi
     return ir_select(builder, ir_fcmp(builder, wins, x_size, y_size), x, result);
 }
 
-FORMULA(min_magnitude)
+FORMULA(MIN_MAGNITUDE, min_magnitude)
 {
     return by_magnitude(builder, x, y, IR_LT, IR_MINNUM);
 }
 
-FORMULA(max_magnitude)
+FORMULA(MAX_MAGNITUDE, max_magnitude)
 {
     return by_magnitude(builder, x, y, IR_GT, IR_MAXNUM);
 }
 
-FORMULA(clamp)
+FORMULA(FCLAMP, clamp)
 {
     IrValue *low = y ? y : ir_real_like(builder, x, 0);
     IrValue *raised = ir_operate(builder, IR_MAXNUM, !y, 2, (IrValue *[]){x, low});
     return ir_binary(builder, IR_MINNUM, raised, z ? z : ir_real_like(builder, x, 1));
 }
 
-FORMULA(median)
+FORMULA(MEDIAN, median)
 {
     IrValue *lesser = ir_binary(builder, IR_MINNUM, x, y);
     IrValue *middle = ir_binary(builder, IR_MAXNUM, lesser,
@@ -200,7 +233,7 @@ FORMULA(median)
     return ir_select(builder, has_nan, ir_binary(builder, IR_MINNUM, lesser, z), middle);
 }
 
-FORMULA(positive_difference)
+FORMULA(FDIM, positive_difference)
 {
     return ir_select(builder, ir_fcmp(builder, IR_LE, x, y), ir_real_like(builder, x, 0),
                      ir_fsub(builder, x, y));
@@ -214,7 +247,7 @@ static IrValue *ordinal(IrBuilder *builder, IrValue *x)
                      ir_negate(builder, magnitude), magnitude);
 }
 
-FORMULA(next_after)
+FORMULA(NEXT_AFTER, next_after)
 {
     IrValue *from = ordinal(builder, x);
     IrValue *to = ordinal(builder, y);
@@ -228,20 +261,20 @@ FORMULA(next_after)
     return ir_select(builder, ir_fcmp(builder, IR_UNORDERED, x, y), ir_real_like(builder, x, NAN), result);
 }
 
-FORMULA(sign)
+FORMULA(SIGN, sign)
 {
     IrValue *unit = expand_copysign(builder, ir_real_like(builder, x, 1), x);
     IrValue *result = ir_select(builder, expand_classify(builder, x, CLASS_ZERO), x, unit);
     return ir_select(builder, ir_is_nan(builder, x), ir_real_like(builder, x, 0), result);
 }
 
-FORMULA(step)
+FORMULA(STEP, step)
 {
     return ir_select(builder, ir_fcmp(builder, IR_LT, y, x), ir_real_like(builder, x, 0),
                      ir_real_like(builder, x, 1));
 }
 
-FORMULA(inverse_root)
+FORMULA(RSQRT, inverse_root)
 {
     IrValue *root = ir_unary(builder, IR_RSQRT, x);
     if (variant == INFINITY_STAYS)
@@ -252,17 +285,17 @@ FORMULA(inverse_root)
     return ir_select(builder, expand_classify(builder, root, CLASS_INFINITE), instead, root);
 }
 
-FORMULA(reciprocal)
+FORMULA(RECIPROCAL, reciprocal)
 {
     return ir_fdiv(builder, ir_real_like(builder, x, 1), x);
 }
 
-FORMULA(mix)
+FORMULA(MIX, mix)
 {
     return ir_fadd(builder, x, ir_fmul(builder, ir_fsub(builder, y, x), z));
 }
 
-FORMULA(smoothstep)
+FORMULA(SMOOTHSTEP, smoothstep)
 {
     IrValue *t =
         clamp(builder, ir_fdiv(builder, ir_fsub(builder, z, x), ir_fsub(builder, y, x)), NULL, NULL, 0);
@@ -270,83 +303,44 @@ FORMULA(smoothstep)
                    ir_fsub(builder, ir_real_like(builder, t, 3), ir_with_real(builder, IR_FMUL, t, 2)));
 }
 
-FORMULA(degrees)
+FORMULA(DEGREES, degrees)
 {
     return ir_with_real(builder, IR_FMUL, x, 57.29577951308232);
 }
 
-FORMULA(radians)
+FORMULA(RADIANS, radians)
 {
     return ir_with_real(builder, IR_FMUL, x, 0.017453292519943295);
 }
 
-FORMULA(legacy_product)
+FORMULA(LEGACY_MUL, legacy_product)
 {
     return expand_legacy_product(builder, x, y);
 }
 
-FORMULA(legacy_min)
+FORMULA(LEGACY_MIN, legacy_min)
 {
     return ir_select(builder, ir_fcmp(builder, IR_LT, x, y), x, y);
 }
 
-FORMULA(legacy_max)
+FORMULA(LEGACY_MAX, legacy_max)
 {
     return ir_select(builder, ir_fcmp(builder, IR_GT, x, y), x, y);
 }
 
-FORMULA(lerp)
+FORMULA(LERP, lerp)
 {
     return ir_fadd(builder, ir_fmul(builder, x, y),
                    ir_fmul(builder, ir_fsub(builder, ir_real_like(builder, x, 1), x), z));
 }
 
-FORMULA(if_negative)
+FORMULA(IF_NEGATIVE, if_negative)
 {
     return ir_select(builder, ir_fcmp_with(builder, IR_LT, x, 0), y, z);
 }
 
-FORMULA(fraction)
+FORMULA(FRACTION, fraction)
 {
     IrValue *part = ir_fsub(builder, x, ir_unary(builder, IR_FLOOR, x));
     return variant ? expand_below_one(builder, part) : part;
-}
-
-static Formula *const formulas[BUILTIN_COUNT] = {
-    [BUILTIN_COPYSIGN] = copy_sign,
-    [BUILTIN_ROUND] = round_half_away,
-    [BUILTIN_MINIMUM] = minimum,
-    [BUILTIN_MAXIMUM] = maximum,
-    [BUILTIN_MIN_MAGNITUDE] = min_magnitude,
-    [BUILTIN_MAX_MAGNITUDE] = max_magnitude,
-    [BUILTIN_FCLAMP] = clamp,
-    [BUILTIN_MEDIAN] = median,
-    [BUILTIN_FDIM] = positive_difference,
-    [BUILTIN_NEXT_AFTER] = next_after,
-    [BUILTIN_SIGN] = sign,
-    [BUILTIN_STEP] = step,
-    [BUILTIN_RSQRT] = inverse_root,
-    [BUILTIN_RECIPROCAL] = reciprocal,
-    [BUILTIN_MIX] = mix,
-    [BUILTIN_SMOOTHSTEP] = smoothstep,
-    [BUILTIN_DEGREES] = degrees,
-    [BUILTIN_RADIANS] = radians,
-    [BUILTIN_LEGACY_MUL] = legacy_product,
-    [BUILTIN_LEGACY_MIN] = legacy_min,
-    [BUILTIN_LEGACY_MAX] = legacy_max,
-    [BUILTIN_LERP] = lerp,
-    [BUILTIN_IF_NEGATIVE] = if_negative,
-    [BUILTIN_FRACTION] = fraction,
-};
-
-IrValue *expand_float_builtin(const Expansion *expansion)
-{
-    Formula *formula = formulas[expansion->builtin.id];
-    if (!formula)
-        return expand_direct(expansion);
-    IrValue *operands[3] = {0};
-    for (uint32_t i = 0; i < expansion->count; i++)
-        operands[i] = expansion_operand(expansion, i);
-    return to_result(expansion, formula(expansion->builder, operands[0], operands[1], operands[2],
-                                        expansion->builtin.variant));
 }

@@ -37,6 +37,8 @@ static IrValue *expand_min_or_max(const Expansion *expansion)
     IrValue *x = expansion_operand(expansion, 0);
     return extreme(expansion, expansion->builtin.id == BUILTIN_MAX, x, expansion_operand(expansion, 1));
 }
+EXPANDER(MIN, expand_min_or_max);
+EXPANDER(MAX, expand_min_or_max);
 
 static IrValue *expand_clamp(const Expansion *expansion)
 {
@@ -44,12 +46,14 @@ static IrValue *expand_clamp(const Expansion *expansion)
     IrValue *raised = extreme(expansion, true, x, expansion_operand(expansion, 1));
     return extreme(expansion, false, raised, expansion_operand(expansion, 2));
 }
+EXPANDER(CLAMP, expand_clamp);
 
 static IrValue *expand_abs(const Expansion *expansion)
 {
     IrValue *x = expansion_operand(expansion, 0);
     return expansion->builtin.is_signed ? extreme(expansion, true, x, ir_negate(expansion->builder, x)) : x;
 }
+EXPANDER(ABS, expand_abs);
 
 static IrValue *expand_abs_difference(const Expansion *expansion)
 {
@@ -57,6 +61,7 @@ static IrValue *expand_abs_difference(const Expansion *expansion)
     IrValue *y = expansion_operand(expansion, 1);
     return ir_sub(expansion->builder, extreme(expansion, true, x, y), extreme(expansion, false, x, y));
 }
+EXPANDER(ABS_DIFFERENCE, expand_abs_difference);
 
 static IrValue *high_product(IrBuilder *builder, IrValue *x, IrValue *y, bool is_signed)
 {
@@ -114,6 +119,12 @@ static IrValue *expand_checked(const Expansion *expansion)
                           largest(builder, x, true));
     return ir_select(builder, overflow, limit, result);
 }
+EXPANDER(ADD_SATURATE, expand_checked);
+EXPANDER(SUB_SATURATE, expand_checked);
+EXPANDER(SHL_SATURATE, expand_checked);
+EXPANDER(ADD_OVERFLOW, expand_checked);
+EXPANDER(SUB_OVERFLOW, expand_checked);
+EXPANDER(MUL_OVERFLOW, expand_checked);
 
 static IrValue *expand_halving_add(const Expansion *expansion)
 {
@@ -125,6 +136,7 @@ static IrValue *expand_halving_add(const Expansion *expansion)
     return expansion->builtin.variant ? ir_sub(builder, ir_or(builder, x, y), half)
                                       : ir_add(builder, ir_and(builder, x, y), half);
 }
+EXPANDER(HALVING_ADD, expand_halving_add);
 
 static IrValue *add_third(const Expansion *expansion, IrValue *value)
 {
@@ -137,6 +149,7 @@ static IrValue *expand_mul_high(const Expansion *expansion)
     return add_third(expansion, high_product(expansion->builder, x, expansion_operand(expansion, 1),
                                              expansion->builtin.is_signed));
 }
+EXPANDER(MUL_HIGH, expand_mul_high);
 
 static IrValue *extended_operand(const Expansion *expansion, uint32_t index, uint32_t from, uint32_t to)
 {
@@ -149,6 +162,7 @@ static IrValue *expand_mul_24(const Expansion *expansion)
     return add_third(expansion, ir_mul(expansion->builder, extended_operand(expansion, 0, 24, 32),
                                        extended_operand(expansion, 1, 24, 32)));
 }
+EXPANDER(MUL_24, expand_mul_24);
 
 static IrValue *expand_mad_saturate(const Expansion *expansion)
 {
@@ -163,6 +177,7 @@ static IrValue *expand_mad_saturate(const Expansion *expansion)
     return to_result(expansion,
                      extreme(expansion, false, sum, ir_bit_range(builder, sum->type, 0, bits - is_signed)));
 }
+EXPANDER(MAD_SATURATE, expand_mad_saturate);
 
 /* The side that loses bits is shifted in two steps, so that neither is by the whole width. */
 static IrValue *expand_funnel(const Expansion *expansion)
@@ -182,6 +197,9 @@ static IrValue *expand_funnel(const Expansion *expansion)
     return ir_or(builder, ir_binary(builder, IR_SHL, high, distance),
                  ir_binary(builder, IR_LSHR, ir_with(builder, IR_LSHR, low, 1), rest));
 }
+EXPANDER(ROTATE, expand_funnel);
+EXPANDER(FUNNEL_LEFT, expand_funnel);
+EXPANDER(FUNNEL_RIGHT, expand_funnel);
 
 static IrValue *expand_count(const Expansion *expansion)
 {
@@ -202,6 +220,10 @@ static IrValue *expand_count(const Expansion *expansion)
     }
     return to_result(expansion, count);
 }
+EXPANDER(LEADING_ZEROS, expand_count);
+EXPANDER(TRAILING_ZEROS, expand_count);
+EXPANDER(POPCOUNT, expand_count);
+EXPANDER(FIRST_SET, expand_count);
 
 static IrValue *expand_byte_swap(const Expansion *expansion)
 {
@@ -214,11 +236,13 @@ static IrValue *expand_byte_swap(const Expansion *expansion)
     }
     return result;
 }
+EXPANDER(BYTE_SWAP, expand_byte_swap);
 
 static IrValue *expand_bit_reverse(const Expansion *expansion)
 {
     return ir_unary(expansion->builder, IR_REVERSE, expansion_operand(expansion, 0));
 }
+EXPANDER(BIT_REVERSE, expand_bit_reverse);
 
 static IrValue *expand_bit_field(const Expansion *expansion)
 {
@@ -230,6 +254,7 @@ static IrValue *expand_bit_field(const Expansion *expansion)
     field = ir_binary(builder, shift, ir_binary(builder, IR_SHL, field, spare), spare);
     return ir_select(builder, ir_icmp_with(builder, IR_EQ, spare, 0), ir_word(builder, 0), field);
 }
+EXPANDER(BIT_FIELD, expand_bit_field);
 
 static IrValue *expand_upsample(const Expansion *expansion)
 {
@@ -238,6 +263,7 @@ static IrValue *expand_upsample(const Expansion *expansion)
                  ir_with(expansion->builder, IR_SHL, to_result(expansion, high), width_of(high)),
                  to_result(expansion, expansion_operand(expansion, 1)));
 }
+EXPANDER(UPSAMPLE, expand_upsample);
 
 static IrValue *expand_three_way(const Expansion *expansion)
 {
@@ -248,33 +274,4 @@ static IrValue *expand_three_way(const Expansion *expansion)
     return ir_sub(builder, to_result(expansion, ir_icmp(builder, sign | IR_GT, x, y)),
                   to_result(expansion, ir_icmp(builder, sign | IR_LT, x, y)));
 }
-
-BuiltinExpander *const integer_expanders[BUILTIN_COUNT] = {
-    [BUILTIN_ABS] = expand_abs,
-    [BUILTIN_ABS_DIFFERENCE] = expand_abs_difference,
-    [BUILTIN_MIN] = expand_min_or_max,
-    [BUILTIN_MAX] = expand_min_or_max,
-    [BUILTIN_CLAMP] = expand_clamp,
-    [BUILTIN_ADD_SATURATE] = expand_checked,
-    [BUILTIN_SUB_SATURATE] = expand_checked,
-    [BUILTIN_SHL_SATURATE] = expand_checked,
-    [BUILTIN_ADD_OVERFLOW] = expand_checked,
-    [BUILTIN_SUB_OVERFLOW] = expand_checked,
-    [BUILTIN_MUL_OVERFLOW] = expand_checked,
-    [BUILTIN_HALVING_ADD] = expand_halving_add,
-    [BUILTIN_MUL_HIGH] = expand_mul_high,
-    [BUILTIN_MAD_SATURATE] = expand_mad_saturate,
-    [BUILTIN_MUL_24] = expand_mul_24,
-    [BUILTIN_ROTATE] = expand_funnel,
-    [BUILTIN_FUNNEL_LEFT] = expand_funnel,
-    [BUILTIN_FUNNEL_RIGHT] = expand_funnel,
-    [BUILTIN_LEADING_ZEROS] = expand_count,
-    [BUILTIN_TRAILING_ZEROS] = expand_count,
-    [BUILTIN_POPCOUNT] = expand_count,
-    [BUILTIN_FIRST_SET] = expand_count,
-    [BUILTIN_BYTE_SWAP] = expand_byte_swap,
-    [BUILTIN_BIT_REVERSE] = expand_bit_reverse,
-    [BUILTIN_BIT_FIELD] = expand_bit_field,
-    [BUILTIN_UPSAMPLE] = expand_upsample,
-    [BUILTIN_THREE_WAY] = expand_three_way,
-};
+EXPANDER(THREE_WAY, expand_three_way);

@@ -210,6 +210,7 @@ static IrValue *expand_math(const Expansion *expansion)
 {
     return evaluate(expansion, expansion->builtin.variant);
 }
+EXPANDER(MATH, expand_math);
 
 static IrValue *expand_sincos(const Expansion *expansion)
 {
@@ -220,6 +221,7 @@ static IrValue *expand_sincos(const Expansion *expansion)
     ir_store(expansion->builder, expansion->arguments[1], sine, ir_scalar_type(sine->type)->alignment);
     return ir_nothing(expansion->builder);
 }
+EXPANDER(SINCOS, expand_sincos);
 
 static IrValue *expand_remquo(const Expansion *expansion)
 {
@@ -229,6 +231,7 @@ static IrValue *expand_remquo(const Expansion *expansion)
     IrValue *rest = call_library(expansion, &function, &quotient);
     return expansion_pair(expansion, rest, quotient);
 }
+EXPANDER(REMQUO, expand_remquo);
 
 static IrValue *expand_lgamma_r(const Expansion *expansion)
 {
@@ -240,10 +243,4 @@ static IrValue *expand_lgamma_r(const Expansion *expansion)
         mend_special_cases(expansion->builder, MATH_LGAMMA, expansion_operand(expansion, 0), logarithm);
     return expansion_pair(expansion, logarithm, sign);
 }
-
-BuiltinExpander *const maths_expanders[BUILTIN_COUNT] = {
-    [BUILTIN_MATH] = expand_math,
-    [BUILTIN_SINCOS] = expand_sincos,
-    [BUILTIN_REMQUO] = expand_remquo,
-    [BUILTIN_LGAMMA_R] = expand_lgamma_r,
-};
+EXPANDER(LGAMMA_R, expand_lgamma_r);

@@ -24,6 +24,9 @@ static IrValue *expand_block_operation(const Expansion *expansion)
                ? ir_nothing(builder)
                : expand_value(expansion->expander, expansion->call->operands[0]);
 }
+EXPANDER(MEMCPY, expand_block_operation);
+EXPANDER(MEMMOVE, expand_block_operation);
+EXPANDER(MEMSET, expand_block_operation);
 
 static IrValue *byte_at(IrBuilder *builder, IrValue *pointer, IrValue *index)
 {
@@ -45,6 +48,7 @@ static IrValue *expand_memcmp(const Expansion *expansion)
     ir_end_loop(builder, &loop, (IrValue *[]){ir_with(builder, IR_ADD, index, 1), difference});
     return loop.variables[1];
 }
+EXPANDER(MEMCMP, expand_memcmp);
 
 static IrValue *expand_strlen(const Expansion *expansion)
 {
@@ -56,12 +60,14 @@ static IrValue *expand_strlen(const Expansion *expansion)
     ir_end_loop(builder, &loop, (IrValue *[]){ir_with(builder, IR_ADD, length, 1)});
     return ir_resize(builder, length, expansion->result->bits, false);
 }
+EXPANDER(STRLEN, expand_strlen);
 
 static IrValue *expand_load(const Expansion *expansion)
 {
     IrType *type = expansion->result;
     return ir_load(expansion->builder, type, expansion->arguments[0], ir_scalar_type(type)->alignment);
 }
+EXPANDER(LOAD, expand_load);
 
 /* vload and vstore. The offset counts whole vectors, and only an element's alignment is promised. */
 static IrValue *expand_vector_access(const Expansion *expansion)
@@ -87,6 +93,8 @@ static IrValue *expand_vector_access(const Expansion *expansion)
     ir_store(builder, address, value, element->alignment);
     return ir_nothing(builder);
 }
+EXPANDER(VECTOR_LOAD, expand_vector_access);
+EXPANDER(VECTOR_STORE, expand_vector_access);
 
 static IrValue *expand_masked_access(const Expansion *expansion)
 {
@@ -117,6 +125,8 @@ static IrValue *expand_masked_access(const Expansion *expansion)
     }
     return loads ? ir_compose(builder, type, lanes) : ir_nothing(builder);
 }
+EXPANDER(MASKED_LOAD, expand_masked_access);
+EXPANDER(MASKED_STORE, expand_masked_access);
 
 static IrValue *expand_group_copy(const Expansion *expansion)
 {
@@ -138,6 +148,7 @@ static IrValue *expand_group_copy(const Expansion *expansion)
     ir_end_loop(builder, &loop, (IrValue *[]){ir_add(builder, index, ir_group_size(builder))});
     return ir_zero(builder->module, expansion->result);
 }
+EXPANDER(GROUP_COPY, expand_group_copy);
 
 static IrValue *expand_pointer_mask(const Expansion *expansion)
 {
@@ -146,6 +157,7 @@ static IrValue *expand_pointer_mask(const Expansion *expansion)
     IrValue *mask = ir_resize(builder, expansion->arguments[1], pointer->type->bits, true);
     return ir_from_bits(builder, ir_and(builder, ir_to_bits(builder, pointer), mask), expansion->result);
 }
+EXPANDER(POINTER_MASK, expand_pointer_mask);
 
 /* OpenCL 1.2's atomics order nothing. The later ones are all taken as sequentially consistent. */
 static uint16_t ordering_of(const Expansion *expansion)
@@ -172,22 +184,7 @@ static IrValue *expand_atomic_builtin(const Expansion *expansion)
                              ordering_of(expansion));
     }
 }
-
-BuiltinExpander *const memory_expanders[BUILTIN_COUNT] = {
-    [BUILTIN_MEMCPY] = expand_block_operation,
-    [BUILTIN_MEMMOVE] = expand_block_operation,
-    [BUILTIN_MEMSET] = expand_block_operation,
-    [BUILTIN_MEMCMP] = expand_memcmp,
-    [BUILTIN_STRLEN] = expand_strlen,
-    [BUILTIN_LOAD] = expand_load,
-    [BUILTIN_VECTOR_LOAD] = expand_vector_access,
-    [BUILTIN_VECTOR_STORE] = expand_vector_access,
-    [BUILTIN_MASKED_LOAD] = expand_masked_access,
-    [BUILTIN_MASKED_STORE] = expand_masked_access,
-    [BUILTIN_GROUP_COPY] = expand_group_copy,
-    [BUILTIN_POINTER_MASK] = expand_pointer_mask,
-    [BUILTIN_ATOMIC] = expand_atomic_builtin,
-    [BUILTIN_ATOMIC_COMPARE_EXCHANGE] = expand_atomic_builtin,
-    [BUILTIN_ATOMIC_LOAD] = expand_atomic_builtin,
-    [BUILTIN_ATOMIC_STORE] = expand_atomic_builtin,
-};
+EXPANDER(ATOMIC, expand_atomic_builtin);
+EXPANDER(ATOMIC_COMPARE_EXCHANGE, expand_atomic_builtin);
+EXPANDER(ATOMIC_LOAD, expand_atomic_builtin);
+EXPANDER(ATOMIC_STORE, expand_atomic_builtin);

@@ -17,6 +17,9 @@ static IrValue *expand_input(const Expansion *expansion)
     IrPiece whole = {expand_input_register(expansion->expander, first / 4), 0};
     return ir_gather(builder, &whole, 1, 32 * (int64_t)(first % 4), expansion->result);
 }
+EXPANDER(INPUT, expand_input);
+EXPANDER(INPUT_VECTOR, expand_input);
+EXPANDER(INTERPOLATE, expand_input);
 
 static IrValue *expand_constant_load(const Expansion *expansion)
 {
@@ -28,6 +31,7 @@ static IrValue *expand_constant_load(const Expansion *expansion)
         builder, expansion->result,
         ir_index(builder, expand_resource(expansion->expander, buffer), expansion->arguments[1], 1), 4);
 }
+EXPANDER(CONSTANT_LOAD, expand_constant_load);
 
 static IrValue *exported_lane(const Expansion *expansion, const Export *export, uint32_t lane)
 {
@@ -71,6 +75,12 @@ static IrValue *expand_export(const Expansion *expansion)
         ir_store(builder, address, ir_compose(builder, builder->module->vec4, lanes), 4);
     return ir_nothing(builder);
 }
+EXPANDER(EXPORT_R600, expand_export);
+EXPANDER(EXPORT_REGISTER, expand_export);
+EXPANDER(EXPORT_DEPTH, expand_export);
+EXPANDER(EXPORT_SI, expand_export);
+EXPANDER(EXPORT_AMDGCN, expand_export);
+EXPANDER(EXPORT_STREAM, expand_export);
 
 static IrValue *expand_kill(const Expansion *expansion)
 {
@@ -87,6 +97,7 @@ static IrValue *expand_kill(const Expansion *expansion)
     builder->block = alive;
     return ir_nothing(builder);
 }
+EXPANDER(KILL, expand_kill);
 
 static IrValue *expand_derivative(const Expansion *expansion)
 {
@@ -94,20 +105,4 @@ static IrValue *expand_derivative(const Expansion *expansion)
         return ir_zero(expansion->builder->module, expansion->result);
     return ir_operate(expansion->builder, IR_DERIVATIVE, expansion->builtin.variant, 1, expansion->arguments);
 }
-
-BuiltinExpander *const shader_expanders[BUILTIN_COUNT] = {
-    [BUILTIN_INPUT] = expand_input,
-    [BUILTIN_INPUT_VECTOR] = expand_input,
-    [BUILTIN_INTERPOLATE] = expand_input,
-    [BUILTIN_CONSTANT_LOAD] = expand_constant_load,
-    [BUILTIN_EXPORT_R600] = expand_export,
-    [BUILTIN_EXPORT_REGISTER] = expand_export,
-    [BUILTIN_EXPORT_DEPTH] = expand_export,
-    [BUILTIN_EXPORT_SI] = expand_export,
-    [BUILTIN_EXPORT_AMDGCN] = expand_export,
-    [BUILTIN_EXPORT_STREAM] = expand_export,
-    [BUILTIN_KILL] = expand_kill,
-    [BUILTIN_DERIVATIVE] = expand_derivative,
-    [BUILTIN_CUBE] = expand_cube,
-    [BUILTIN_TEXTURE] = expand_texture,
-};
+EXPANDER(DERIVATIVE, expand_derivative);

@@ -21,12 +21,14 @@ static IrValue *expand_system_value(const Expansion *expansion)
     }
     return ir_resize(builder, value, expansion->result->bits, false);
 }
+EXPANDER(SYSTEM_VALUE, expand_system_value);
 
 static IrValue *expand_linear_id(const Expansion *expansion)
 {
     return ir_resize(expansion->builder, ir_linear_id(expansion->builder, expansion->builtin.variant),
                      expansion->result->bits, false);
 }
+EXPANDER(LINEAR_ID, expand_linear_id);
 
 static IrValue *expand_lower_lanes(const Expansion *expansion)
 {
@@ -40,33 +42,40 @@ static IrValue *expand_lower_lanes(const Expansion *expansion)
     return ir_add(builder, ir_unary(builder, IR_POPCOUNT, ir_and(builder, expansion->arguments[0], below)),
                   expansion->arguments[1]);
 }
+EXPANDER(LOWER_LANES, expand_lower_lanes);
 
 static IrValue *expand_synchronization(const Expansion *expansion)
 {
     return ir_emit(expansion->builder,
                    (IrValue){.op = expansion->builtin.id == BUILTIN_BARRIER ? IR_BARRIER : IR_FENCE});
 }
+EXPANDER(BARRIER, expand_synchronization);
+EXPANDER(FENCE, expand_synchronization);
+
+static IrValue *expand_nothing(const Expansion *expansion)
+{
+    IrType *type = expansion->result;
+    return type->kind == TYPE_VOID || type->unsupported_part ? ir_nothing(expansion->builder)
+                                                             : ir_zero(expansion->builder->module, type);
+}
+EXPANDER(NOTHING, expand_nothing);
 
 static IrValue *expand_identity(const Expansion *expansion)
 {
     return expansion->arguments[0];
 }
+EXPANDER(IDENTITY, expand_identity);
 
 static IrValue *expand_object_size(const Expansion *expansion)
 {
     return ir_resize(expansion->builder, ir_not(expansion->builder, expansion->arguments[1]),
                      expansion->result->bits, true);
 }
+EXPANDER(OBJECT_SIZE, expand_object_size);
 
 static IrValue *expand_trap(const Expansion *expansion)
 {
     expand_stop(expansion->expander);
     return ir_nothing(expansion->builder);
 }
-
-BuiltinExpander *const system_expanders[BUILTIN_COUNT] = {
-    [BUILTIN_SYSTEM_VALUE] = expand_system_value, [BUILTIN_LINEAR_ID] = expand_linear_id,
-    [BUILTIN_LOWER_LANES] = expand_lower_lanes,   [BUILTIN_BARRIER] = expand_synchronization,
-    [BUILTIN_FENCE] = expand_synchronization,     [BUILTIN_IDENTITY] = expand_identity,
-    [BUILTIN_OBJECT_SIZE] = expand_object_size,   [BUILTIN_TRAP] = expand_trap,
-};
+EXPANDER(TRAP, expand_trap);

@@ -9,7 +9,7 @@ static IrValue *negated_if(IrBuilder *builder, IrValue *condition, IrValue *x)
 }
 
 /* The largest magnitude picks the face. Ties prefer z, then y. */
-IrValue *expand_cube(const Expansion *expansion)
+static IrValue *expand_cube(const Expansion *expansion)
 {
     IrBuilder *builder = expansion->builder;
     IrValue *v[3];
@@ -37,6 +37,7 @@ IrValue *expand_cube(const Expansion *expansion)
     return expansion->count == 1 ? ir_compose(builder, expansion->result, lanes)
                                  : lanes[expansion->builtin.variant];
 }
+EXPANDER(CUBE, expand_cube);
 
 typedef struct Sampling {
     IrBuilder *builder;
@@ -164,7 +165,7 @@ static IrValue *gradient(const Sampling *sampling, IrValue *vector)
     return vector_of(sampling->builder, lanes, sampling->access.dimensions);
 }
 
-IrValue *expand_texture(const Expansion *expansion)
+static IrValue *expand_texture(const Expansion *expansion)
 {
     IrBuilder *builder = expansion->builder;
     IrModule *module = builder->module;
@@ -196,3 +197,4 @@ IrValue *expand_texture(const Expansion *expansion)
         emit_texture(&sampling, operation, access->reference_lane >= 0 ? module->f32 : module->vec4, level);
     return ir_broadcast(builder, texel, module->vec4);
 }
+EXPANDER(TEXTURE, expand_texture);

@@ -20,6 +20,7 @@ static IrValue *expand_reduce(const Expansion *expansion)
     return reduce(expansion->builder, expansion->builtin.variant, start,
                   expansion->arguments[expansion->count - 1]);
 }
+EXPANDER(REDUCE, expand_reduce);
 
 static IrValue *expand_any_or_all(const Expansion *expansion)
 {
@@ -28,6 +29,8 @@ static IrValue *expand_any_or_all(const Expansion *expansion)
                              expansion->arguments[0]);
     return ir_resize(builder, ir_icmp_with(builder, IR_SLT, merged, 0), expansion->result->bits, false);
 }
+EXPANDER(ANY, expand_any_or_all);
+EXPANDER(ALL, expand_any_or_all);
 
 static IrValue *expand_select(const Expansion *expansion)
 {
@@ -36,6 +39,7 @@ static IrValue *expand_select(const Expansion *expansion)
     IrValue *takes_second = ir_icmp_with(builder, mask->type->kind == TYPE_VECTOR ? IR_SLT : IR_NE, mask, 0);
     return ir_select(builder, takes_second, expansion_operand(expansion, 1), expansion_operand(expansion, 0));
 }
+EXPANDER(SELECT, expand_select);
 
 static IrValue *expand_bit_select(const Expansion *expansion)
 {
@@ -46,6 +50,7 @@ static IrValue *expand_bit_select(const Expansion *expansion)
     IrValue *changes = ir_and(builder, ir_xor(builder, bits[0], bits[1]), bits[2]);
     return ir_from_bits(builder, ir_xor(builder, bits[0], changes), ir_scalar_type(expansion->result));
 }
+EXPANDER(BIT_SELECT, expand_bit_select);
 
 static IrValue *expand_shuffle(const Expansion *expansion)
 {
@@ -64,6 +69,7 @@ static IrValue *expand_shuffle(const Expansion *expansion)
     }
     return ir_compose(builder, expansion->result, lanes);
 }
+EXPANDER(SHUFFLE, expand_shuffle);
 
 static IrValue *dot(IrBuilder *builder, IrValue *x, IrValue *y)
 {
@@ -74,6 +80,7 @@ static IrValue *expand_dot(const Expansion *expansion)
 {
     return dot(expansion->builder, expansion->arguments[0], expansion_operand(expansion, 1));
 }
+EXPANDER(DOT, expand_dot);
 
 static IrValue *expand_legacy_dot(const Expansion *expansion)
 {
@@ -81,6 +88,7 @@ static IrValue *expand_legacy_dot(const Expansion *expansion)
         expansion->builder, ATOMIC_FADD, NULL,
         expand_legacy_product(expansion->builder, expansion->arguments[0], expansion->arguments[1]));
 }
+EXPANDER(LEGACY_DOT, expand_legacy_dot);
 
 static IrValue *expand_cross(const Expansion *expansion)
 {
@@ -96,6 +104,7 @@ static IrValue *expand_cross(const Expansion *expansion)
     }
     return ir_compose(builder, expansion->result, lanes);
 }
+EXPANDER(CROSS, expand_cross);
 
 static bool is_hasty(const Expansion *expansion)
 {
@@ -137,6 +146,7 @@ static IrValue *expand_length(const Expansion *expansion)
     return ir_fmul(builder, ir_unary(builder, IR_SQRT, dot(builder, x, x)),
                    safe_scale(builder, largest, true));
 }
+EXPANDER(LENGTH, expand_length);
 
 static IrValue *expand_normalize(const Expansion *expansion)
 {
@@ -154,17 +164,4 @@ static IrValue *expand_normalize(const Expansion *expansion)
     return ir_select(builder, ir_fcmp_with(builder, IR_EQ, square, 0), x,
                      scaled(builder, x, ir_unary(builder, IR_RSQRT, square)));
 }
-
-BuiltinExpander *const vector_expanders[BUILTIN_COUNT] = {
-    [BUILTIN_REDUCE] = expand_reduce,
-    [BUILTIN_ANY] = expand_any_or_all,
-    [BUILTIN_ALL] = expand_any_or_all,
-    [BUILTIN_SELECT] = expand_select,
-    [BUILTIN_BIT_SELECT] = expand_bit_select,
-    [BUILTIN_SHUFFLE] = expand_shuffle,
-    [BUILTIN_DOT] = expand_dot,
-    [BUILTIN_LEGACY_DOT] = expand_legacy_dot,
-    [BUILTIN_CROSS] = expand_cross,
-    [BUILTIN_LENGTH] = expand_length,
-    [BUILTIN_NORMALIZE] = expand_normalize,
-};
+EXPANDER(NORMALIZE, expand_normalize);
