@@ -228,6 +228,17 @@ static bool is_form_of(const Form *form, const MathInfo *function)
 }
 
 /* T is the type in the first slot that stands for it. */
+static IrType *find_t(const Form *form, const IrValue *call)
+{
+    if (stands_for_t(form->gives))
+        return call->type;
+    for (uint32_t i = 0; i < argument_count(form); i++) {
+        if (stands_for_t(form->takes[i]))
+            return call->operands[i]->type;
+    }
+    return NULL;
+}
+
 static bool form_fits(Builtin *builtin, const Form *form, const IrValue *call)
 {
     uint32_t wanted = argument_count(form);
@@ -236,9 +247,7 @@ static bool form_fits(Builtin *builtin, const Form *form, const IrValue *call)
         return false;
     if (builtin->id == BUILTIN_MATH && !is_form_of(form, &math_functions[builtin->variant]))
         return false;
-    builtin->type = stands_for_t(form->gives) ? call->type : NULL;
-    for (uint32_t i = 0; i < wanted && !builtin->type; i++)
-        builtin->type = stands_for_t(form->takes[i]) ? call->operands[i]->type : NULL;
+    builtin->type = find_t(form, call);
     for (uint32_t i = 0; i < wanted; i++) {
         if (!slot_fits(form->takes[i], call->operands[i], true, builtin->type))
             return false;
@@ -264,6 +273,7 @@ static bool details_fit(const Builtin *builtin, const IrValue *call)
     IrValue *const *arguments = call->operands;
     uint32_t count = call->operand_count - 1;
     IrType *result = call->type;
+    bool has_result = result->kind != TYPE_VOID;
     IrType *type = builtin->type ? builtin->type : result; /* Only signatures with a T consult it. */
     bool is_float = ir_scalar_kind(type) == TYPE_FLOAT;
     switch (builtin->id) {
@@ -277,11 +287,11 @@ static bool details_fit(const Builtin *builtin, const IrValue *call)
     case BUILTIN_PACK_HALVES: return total_bits(result) == 32;
     case BUILTIN_STRLEN: return result->bits == 32 || result->bits == 64;
     case BUILTIN_IDENTITY: return result == arguments[0]->type;
-    case BUILTIN_LOAD: return result->kind != TYPE_VOID;
+    case BUILTIN_LOAD: return has_result;
     case BUILTIN_CONSTANT_LOAD: return total_bits(result) % 32 == 0;
     case BUILTIN_MEMCPY:
     case BUILTIN_MEMMOVE:
-    case BUILTIN_MEMSET: return result->kind == TYPE_VOID || result == arguments[0]->type;
+    case BUILTIN_MEMSET: return !has_result || result == arguments[0]->type;
     case BUILTIN_VECTOR_LOAD:
     case BUILTIN_VECTOR_STORE:
         return builtin->variant == VECTOR_ELEMENTS ? ir_scalar_bits(type) % 8 == 0 : is_float;
