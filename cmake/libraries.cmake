@@ -1,12 +1,13 @@
 # Makes the public targets. They have the same ll2spv:: names in this tree as in the installed package.
 
-# Before 1.0, any minor release may change the ABI.
-set(LL2SPV_ABI_VERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+# The sonames stay as they were first released, whatever the version: the ABI only ever grows.
+set(LL2SPV_ABI_VERSION 0.1)
 
 # Makes the shared library ll2spv::NAME and the static library ll2spv::NAME_static, both with the file name
-# libFILE, out of the object libraries OBJECTS. Both need PUBLIC_LIBRARIES and export only what HEADER declares.
+# libFILE, out of the object libraries OBJECTS and what they use of ARCHIVES. Both need PUBLIC_LIBRARIES and export
+# only what HEADER declares.
 function(ll2spv_add_libraries name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FILE;HEADER;COMPONENT" "OBJECTS;PUBLIC_LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FILE;HEADER;COMPONENT" "OBJECTS;ARCHIVES;PUBLIC_LIBRARIES")
   cmake_path(ABSOLUTE_PATH arg_HEADER NORMALIZE)
   cmake_path(GET arg_HEADER PARENT_PATH header_folder)
   list(TRANSFORM arg_OBJECTS REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
@@ -15,6 +16,8 @@ function(ll2spv_add_libraries name)
   set_target_properties(${arg_FILE}_shared PROPERTIES
     EXPORT_NAME ${name} VERSION ${PROJECT_VERSION} SOVERSION ${LL2SPV_ABI_VERSION})
   add_library(ll2spv::${name} ALIAS ${arg_FILE}_shared)
+  target_link_libraries(${arg_FILE}_shared PRIVATE ${arg_ARCHIVES})
+  target_link_options(${arg_FILE}_shared PRIVATE LINKER:--exclude-libs,ALL)
   if(NOT LL2SPV_SANITIZE) # A sanitizer's own symbols come from the program.
     target_link_options(${arg_FILE}_shared PRIVATE LINKER:--no-undefined)
   endif()
@@ -24,8 +27,8 @@ function(ll2spv_add_libraries name)
   set(merged ${CMAKE_CURRENT_BINARY_DIR}/${arg_FILE}-$<CONFIG>.o)
   add_custom_command(
     OUTPUT ${merged}
-    COMMAND ${CMAKE_LINKER} -r -o ${merged} ${objects}
-    COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${merged}
+    COMMAND ${CMAKE_LINKER} -r -o ${merged} ${objects} ${arg_ARCHIVES}
+    COMMAND ${CMAKE_OBJCOPY} --localize-hidden --wildcard --keep-global-symbol=ll2spv_* ${merged}
     DEPENDS ${arg_OBJECTS} ${objects}
     COMMENT "Hiding the internal symbols of lib${arg_FILE}.a"
     COMMAND_EXPAND_LISTS VERBATIM)

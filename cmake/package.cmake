@@ -26,7 +26,7 @@ endif()
 
 configure_package_config_file(cmake/ll2spv-config.cmake.in package/ll2spv-config.cmake
                               INSTALL_DESTINATION ${package_folder} NO_SET_AND_CHECK_MACRO)
-write_basic_package_version_file(package/ll2spv-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(package/ll2spv-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/package/ll2spv-config.cmake
               ${PROJECT_BINARY_DIR}/package/ll2spv-config-version.cmake
               cmake/ll2spv-functions.cmake

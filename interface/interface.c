@@ -5,7 +5,7 @@
 
 const char *const interface_kind_words[] = {"buffer",    "value",   "varying", "local",  "constants",
                                             "input",     "output",  "stream",  "return", "texture",
-                                            "arguments", "globals", "scratch", NULL};
+                                            "arguments", "globals", "scratch", "status", NULL};
 const char *const interface_element_words[] = {"unknown", "i8",  "i16", "i32", "i64",
                                                "f16",     "f32", "f64", NULL};
 const char *const interface_shape_words[] = {"none",     "1d",       "2d",         "3d", "cube",
@@ -26,6 +26,7 @@ const Field interface_module_fields[] = {
     {"partial_groups", offsetof(Interface, partial_groups), 0, NULL},
     {"workgroup_bytes", offsetof(Interface, workgroup_bytes), 0, NULL},
     {"fence_specialization", offsetof(Interface, fence_specialization), NO_NUMBER, NULL},
+    {"stack_depth", offsetof(Interface, stack_depth), 0, NULL},
     {NULL, 0, 0, NULL},
 };
 

@@ -9,7 +9,8 @@
  *
  * `name` comes last and runs to the end of the string. A field that is left out has the value that its
  * table gives. Readers skip the fields and records that they do not know. The data records, joined, are the
- * first bytes of the `globals` buffer; the rest of it starts as zero. */
+ * first bytes of the `globals` buffer; the rest of it starts as zero. In a module with several entries, the
+ * records of each run from its module record to the next. */
 #ifndef LL2SPV_INTERFACE_INTERFACE_H
 #define LL2SPV_INTERFACE_INTERFACE_H
 
@@ -23,7 +24,8 @@
 #define RECORD_DATA "ll2spv.data"
 
 enum {
-    INTERFACE_VERSION = 1,
+    FIRST_INTERFACE_VERSION = 1,
+    INTERFACE_VERSION = 2, /* Adds named entries, of which there may be several, and `status`. */
     CONSTANT_BUFFER_COUNT = 16,
     CONSTANT_BUFFER_BYTES = 1024 * 16,
     STREAM_COUNT = 4,
@@ -40,6 +42,7 @@ enum Binding {
     BINDING_ARGUMENTS = 87,
     BINDING_GLOBALS = 88,
     BINDING_SCRATCH = 89,
+    BINDING_STATUS = 90,
     BINDING_TEXTURES = 96,
 };
 
@@ -55,10 +58,13 @@ enum {
     DEFAULT_LOCAL_BYTES = 1024
 };
 
-/* A `buffer` may have two constants, if the module can tell where it is: an identity, which is 0 for null and
+/* A `buffer` may have two constants, if the module compares its address: an identity, which is 0 for null and
  * equal for parameters in one buffer, and its offset in that buffer. `scratch` has three: powers of two that
  * an invocation's x, y and z are taken modulo to find its part. This is the default of each of those. */
 #define WHOLE_SPAN 0x80000000U
+
+/* The `status` buffer is one word that starts as zero. An invocation that fails stores why, and ends. */
+enum { STATUS_STACK_OVERFLOW = 1 };
 
 typedef enum ResourceKind {
     RESOURCE_BUFFER,    /* A pointer parameter: a storage buffer of any size. */
@@ -74,6 +80,7 @@ typedef enum ResourceKind {
     RESOURCE_ARGUMENTS,
     RESOURCE_GLOBALS,
     RESOURCE_SCRATCH,
+    RESOURCE_STATUS,
 } ResourceKind;
 
 typedef enum Access { ACCESS_NONE, ACCESS_READ, ACCESS_WRITE, ACCESS_READ_WRITE } Access;
@@ -128,11 +135,12 @@ typedef struct Interface {
     uint32_t argument_bytes; /* The argument block's size, a multiple of 4. */
     uint32_t local_size[3];  /* What the source requires. If zero, it is specialised. */
     uint32_t default_global; /* The invocations to run when the user does not say. */
-    /* 1 if the module cannot tell how it is divided into groups. Then invocations past the global size in x
-     * do nothing, so the last group in x may be partial. */
+    /* 1 if no result can depend on the size of a work-group, as in `out[get_global_id(0)] = 1`. Then
+     * invocations past the global size in x do nothing, so 1,000 of them can run as 16 groups of 64. */
     uint32_t partial_groups;
     uint32_t workgroup_bytes;      /* Without the `local` resources. */
     uint32_t fence_specialization; /* Optional: the constant that turns the module's fences off when 0. */
+    uint32_t stack_depth;          /* How deep recursive calls may nest, if it has any. */
 
     Resource *resources;
     uint32_t resource_count;

@@ -9,9 +9,9 @@ add_custom_command(
 
 file(GLOB sources CONFIGURE_DEPENDS *.c */*.c)
 add_library(ll2spv_translator OBJECT ${sources} ${CMAKE_CURRENT_BINARY_DIR}/libclc.c)
-target_include_directories(ll2spv_translator PUBLIC . include)
+target_include_directories(ll2spv_translator PUBLIC . include PRIVATE ${LL2SPV_LIBIBERTY_HEADERS})
 target_compile_definitions(ll2spv_translator PRIVATE LL2SPV_VERSION="${PROJECT_VERSION}")
-target_link_libraries(ll2spv_translator PUBLIC ll2spv_interface PRIVATE SPIRV-Headers::SPIRV-Headers)
+target_link_libraries(ll2spv_translator PUBLIC ll2spv_interface PRIVATE SPIRV-Headers::SPIRV-Headers ${LL2SPV_LIBIBERTY})
 
 ll2spv_add_libraries(ll2spv FILE ll2spv COMPONENT translator HEADER include/ll2spv.h
-                     OBJECTS ll2spv_translator ll2spv_interface)
+                     OBJECTS ll2spv_translator ll2spv_interface ARCHIVES ${LL2SPV_LIBIBERTY})

@@ -1,89 +1,98 @@
-/* The public interface. Data flows one way: text, IR, one expanded function, passes, words. */
+/* The public interface, apart from results. */
 #include "ll2spv.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#include "expand/expand.h"
-#include "passes/passes.h"
-#include "reader/diagnostic.h"
+#include "entry/choose.h"
 #include "reader/reader.h"
-#include "spirv/spirv.h"
+#include "result.h"
+#include "support/demangle.h"
+#include "support/diagnostic.h"
+#include "translate.h"
 
-/* One allocation: the words, if any, and then the reflection or the error. */
-struct ll2spv_result {
-    size_t word_count;
-    uint32_t words[];
+struct ll2spv_program {
+    Context context;
+    const IrModule *module;
+    LIST(ll2spv_entry) entries;
+    bool has_failed;
+    char error[DIAGNOSTIC_CAPACITY];
 };
 
-typedef struct Translation {
-    Context context;
+typedef struct Reading {
+    ll2spv_program *program;
     const ll2spv_source *sources;
-    size_t source_count;
-    const ll2spv_options *options;
-    Words words;
-    const char *text;
-} Translation;
+    size_t count;
+    bool lists_entries;
+} Reading;
 
-static void translate(void *state)
+static void read_sources(void *state)
 {
-    Translation *translation = state;
-    Program program = {
-        .module = read_program(&translation->context, translation->sources, translation->source_count)};
-    program.entry = entry_describe(program.module, translation->options);
-    program.first_value = program.module->value_count;
-    program.function = expand_entry(program.entry);
-    run_pipeline(&program);
-    Words words = spirv_emit(program.entry, program.function);
-    translation->text = spirv_reflect(program.entry);
-    translation->words = words;
+    const Reading *reading = state;
+    ll2spv_program *program = reading->program;
+    Arena *arena = &program->context.arena;
+    program->module = read_program(&program->context, reading->sources, reading->count);
+    IrSymbolList candidates =
+        reading->lists_entries ? entry_candidates(&program->context, program->module) : (IrSymbolList){0};
+    for (uint32_t i = 0; i < candidates.count; i++) {
+        ll2spv_entry entry = {candidates.items[i]->name, demangle(arena, candidates.items[i]->name, true)};
+        LIST_PUSH(arena, program->entries, entry);
+    }
+}
+
+static ll2spv_program *create_program(Reading reading)
+{
+    ll2spv_program *program = reading.program = calloc(1, sizeof *program);
+    if (!program)
+        return NULL;
+    Context *context = &program->context;
+    context_initialize(context, LIMIT_MEMORY_BYTES);
+    program->has_failed = !context_try(context, read_sources, &reading);
+    if (program->has_failed)
+        diagnostic_format(context, context->failure_position, "error", context->failure, program->error);
+    arena_release(&context->scratch);
+    arena_release(&context->flow);
+    return program;
+}
+
+ll2spv_program *ll2spv_program_read(const ll2spv_source *sources, size_t count)
+{
+    return create_program((Reading){.sources = sources, .count = count, .lists_entries = true});
+}
+
+const char *ll2spv_program_error(const ll2spv_program *program)
+{
+    if (!program)
+        return ll2spv_result_error(NULL);
+    return program->has_failed ? program->error : NULL;
+}
+
+const ll2spv_entry *ll2spv_program_get_entry(const ll2spv_program *program, size_t index)
+{
+    return !ll2spv_program_error(program) && index < program->entries.count ? &program->entries.items[index]
+                                                                            : NULL;
+}
+
+ll2spv_result *ll2spv_program_translate(const ll2spv_program *program, const ll2spv_options *options)
+{
+    if (!program)
+        return NULL;
+    return program->has_failed ? result_create((ll2spv_result){.text = program->error, .listing = ""})
+                               : translate_module(program->module, options);
+}
+
+void ll2spv_program_destroy(ll2spv_program *program)
+{
+    if (program)
+        context_release(&program->context);
+    free(program);
 }
 
 ll2spv_result *ll2spv_translate(const ll2spv_source *sources, size_t count, const ll2spv_options *options)
 {
-    Translation translation = {.sources = sources, .source_count = count, .options = options};
-    Context *context = &translation.context;
-    char error[DIAGNOSTIC_CAPACITY];
-    context_initialize(context, LIMIT_MEMORY_BYTES);
-    if (!context_try(context, translate, &translation)) {
-        diagnostic_format(context, context->failure_position, "error", context->failure, error);
-        translation.text = error;
-    }
-    size_t word_bytes = translation.words.count * sizeof(uint32_t);
-    size_t text_bytes = strlen(translation.text) + 1;
-    arena_release(&context->scratch);
-    ll2spv_result *result = malloc(sizeof *result + word_bytes + text_bytes);
-    if (result) {
-        result->word_count = translation.words.count;
-        if (word_bytes)
-            memcpy(result->words, translation.words.items, word_bytes);
-        memcpy(result->words + result->word_count, translation.text, text_bytes);
-    }
-    context_release(context);
+    ll2spv_program *program = create_program((Reading){.sources = sources, .count = count});
+    ll2spv_result *result = ll2spv_program_translate(program, options);
+    ll2spv_program_destroy(program);
     return result;
-}
-
-const char *ll2spv_result_error(const ll2spv_result *result)
-{
-    if (!result)
-        return "error: out of memory\n";
-    return result->word_count ? NULL : (const char *)result->words;
-}
-
-const uint32_t *ll2spv_result_words(const ll2spv_result *result, size_t *word_count)
-{
-    *word_count = result ? result->word_count : 0;
-    return *word_count ? result->words : NULL;
-}
-
-const char *ll2spv_result_reflection(const ll2spv_result *result)
-{
-    return result && result->word_count ? (const char *)(result->words + result->word_count) : NULL;
-}
-
-void ll2spv_result_destroy(ll2spv_result *result)
-{
-    free(result);
 }
 
 const char *ll2spv_version(void)

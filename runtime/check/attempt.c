@@ -1,4 +1,5 @@
 #include "check/attempt.h"
+#include "vulkan/module_interface.h"
 
 #include <string.h>
 #include <time.h>
@@ -94,6 +95,7 @@ static ReferenceJob describe_job(const Check *check, Attempt *attempt)
                         .work_limit = attempt->allowance == ALLOWANCE_MODEST
                                           ? MODEST_STEPS + (uint64_t)MODEST_STEPS_EACH * grid->invocations
                                           : UINT64_MAX};
+    job.call_limit = check->module ? module_interface(check->module)->stack_depth : 0;
     memcpy(job.global, grid->global, sizeof job.global);
     memcpy(job.local, grid->local, sizeof job.local);
     if (job.is_bounded) {

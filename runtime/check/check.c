@@ -7,7 +7,6 @@
 
 #include "check/attempt.h"
 #include "check/values.h"
-#include "reader/reader.h"
 #include "support/text.h"
 #include "vulkan/module_interface.h"
 
@@ -29,36 +28,6 @@ void check_require(Check *check, ll2spv_status status, const ll2spv_error *error
     if (status != LL2SPV_OK)
         check_stop(check, status == LL2SPV_ERROR_ARGUMENT ? CHECK_MISUSED : CHECK_REFUSED, "error: %s\n",
                    error->message);
-}
-
-static const uint32_t *translate(Check *check, size_t *word_count)
-{
-    check->translation = ll2spv_translate(check->job.sources, check->job.source_count, &check->job.options);
-    if (ll2spv_result_error(check->translation))
-        check_stop(check, CHECK_REFUSED, "%s", ll2spv_result_error(check->translation));
-    return ll2spv_result_words(check->translation, word_count);
-}
-
-/* A module with no interface of its own, such as a GLSL twin, takes that of the translation. */
-static void load_module(Check *check)
-{
-    const CheckJob *job = &check->job;
-    ll2spv_error error;
-    ll2spv_status status = job->words
-                               ? ll2spv_module_load(job->words, job->word_count, &check->module, &error)
-                               : LL2SPV_ERROR_MODULE;
-    if (status == LL2SPV_ERROR_MODULE && check->entry) {
-        size_t word_count = 0;
-        const uint32_t *words = translate(check, &word_count);
-        status = ll2spv_module_load(words, word_count, &check->module, &error);
-    }
-    if (status == LL2SPV_OK && job->words && check->translation) {
-        ll2spv_module *translated = check->module;
-        status = module_load_foreign(job->words, job->word_count, module_interface(translated),
-                                     &check->module, &error);
-        ll2spv_module_destroy(translated);
-    }
-    check_require(check, status, &error);
 }
 
 static bool is_same_resource(const Resource *a, const Resource *b)
@@ -86,22 +55,9 @@ static void match_resources(Check *check)
     }
 }
 
-static void load_program(Check *check)
+static void describe_resources(Check *check)
 {
-    const CheckJob *job = &check->job;
-    if (!job->source_count && (job->sides != CHECK_VULKAN || !job->words))
-        check_stop(check, CHECK_MISUSED, "error: the CPU reference runs LLVM IR, and none is given\n");
-    if (job->source_count)
-        check->entry =
-            entry_describe(read_program(&check->context, job->sources, job->source_count), &job->options);
-    if (job->sides != CHECK_CPU)
-        load_module(check);
-
     const Interface *interface = check->entry ? &check->entry->interface : module_interface(check->module);
-    if (!check->entry && job->options.entry &&
-        strcmp(job->options.entry + (*job->options.entry == '@'), interface->name) != 0)
-        check_stop(check, CHECK_MISUSED, "error: the module's entry is @%s, not '%s'\n", interface->name,
-                   job->options.entry);
     uint32_t count = interface->resource_count;
     check->in_module = NEW_ARRAY(check->arena, const Resource *, count);
     check->given = NEW_ARRAY(check->arena, ReferenceInput, count);
@@ -244,7 +200,8 @@ static void run_with_reference(Check *check)
 static void run_stages(void *state)
 {
     Check *check = state;
-    load_program(check);
+    program_load(check);
+    describe_resources(check);
     grids_plan(check);
     inputs_prepare(check);
     note_pointers(check);
@@ -260,7 +217,6 @@ Check *check_run(const CheckJob *job, ll2spv_device *device)
     if (!check)
         return NULL;
     check->job = *job;
-    check->job.options.size = sizeof job->options;
     check->device = device;
     check->arena = &check->context.arena;
     check->report.message = check->message;

@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 
+#include "entry/entry.h"
 #include "ll2spv.h"
 #include "support/arena.h"
 #include "vulkan/grid.h"
@@ -40,6 +41,8 @@ bool check_parse_pointer(Arena *arena, const char *text, CheckSetting *setting);
 typedef struct CheckJob {
     const ll2spv_source *sources;
     size_t source_count;
+    /* Without `features`, translation is for the device. With LL2SPV_ALL_ENTRIES, `entry` is the one to run.
+     */
     ll2spv_options options;
     const uint32_t *words; /* A valid module to dispatch in place of the sources' translation. */
     size_t word_count;
@@ -58,6 +61,15 @@ typedef struct CheckJob {
     uint32_t timeout_ms;
     bool is_timed; /* Dispatch a second time, since the first may include the driver's compiling. */
 } CheckJob;
+
+/* The options that the translator is given for the job, apart from the device's features. */
+ll2spv_options check_translation_options(const CheckJob *job);
+
+/* Reads the job's sources, and describes its entry. */
+Entry *check_read_entry(Context *context, const CheckJob *job);
+
+/* The name of the module's entry that a user means by `typed`, or else `typed` itself, which may be NULL. */
+const char *check_entry_in_module(Arena *arena, const uint32_t *words, size_t word_count, const char *typed);
 
 /* A resource after the run: the device's contents if it ran, and otherwise the reference's. */
 typedef struct CheckBuffer {

@@ -6,7 +6,6 @@
 #include "check/attempt.h"
 #include "check/values.h"
 #include "support/text.h"
-#include "vulkan/physical.h"
 
 /* In lavapipe 22, all the loops of eight invocations share 65,535 passes. */
 enum { LAVAPIPE_TRIPS = 65535, LAVAPIPE_LANES = 8 };
@@ -131,7 +130,9 @@ static void describe_expectation(Text *text, const Tally *tally)
 
 static bool may_have_hit_loop_cap(const Check *check)
 {
-    return physical_is_old_lavapipe(ll2spv_device_get_info(check->device)) &&
+    Target target;
+    target_parse(ll2spv_device_get_features(check->device), &target);
+    return target_has(target, AVOID_LOOP_PASSES) &&
            check->attempt->outcome.most_trips * MINIMUM(check->report.grid.invocations, LAVAPIPE_LANES) >=
                LAVAPIPE_TRIPS;
 }

@@ -86,7 +86,7 @@ static void add_open_grids(Check *check)
     else
         add_groups(check, sizes[0], 1);
     add_groups(check, fixed[0] ? fixed : sizes[0], 3);
-    /* A module that cannot tell groups apart has no use for more than one other size. */
+    /* A module that never looks at its work-group has no use for more than one other size. */
     int count = fixed[0] ? 1 : dispatched_interface(check)->partial_groups ? 2 : MOST_GROUP_SIZES;
     for (int i = 1; i < count && sizes[i][0]; i++) {
         add_groups(check, sizes[i], 1);

@@ -5,8 +5,8 @@
 
 #include "check/check.h"
 #include "check/influence.h"
-#include "reader/diagnostic.h"
 #include "reference/reference.h"
+#include "support/diagnostic.h"
 
 typedef struct Tally {
     uint64_t compared, bounded, left_out;
@@ -42,7 +42,7 @@ struct Check {
     uint32_t grid_count;
     const Sites *sites;
     Influence *influence;
-    bool may_move_pointers; /* A parameter is not set, and the module can tell where it points. */
+    bool may_move_pointers; /* A parameter is not set, and the module compares its address. */
     const Attempt *failure; /* The real reason why no run went further, if one stopped. */
 
     /* These have one item for each resource of `interface`. */
@@ -67,6 +67,9 @@ _Noreturn void check_stop(Check *check, CheckVerdict verdict, const char *format
 
 /* Stops the check unless a call to the runtime succeeded. */
 void check_require(Check *check, ll2spv_status status, const ll2spv_error *error);
+
+/* program.c: sets `entry` and `module`, as far as the job has them. */
+void program_load(Check *check);
 
 /* grids.c: fills `grids`. */
 void grids_plan(Check *check);

@@ -43,7 +43,8 @@ typedef enum ll2spv_status {
     LL2SPV_ERROR_OUT_OF_MEMORY = 5,
     LL2SPV_ERROR_TIMEOUT = 6,
     LL2SPV_ERROR_DEVICE_LOST = 7,
-    LL2SPV_ERROR_VULKAN = 8 /* Vulkan failed in some other way. */
+    LL2SPV_ERROR_VULKAN = 8,        /* Vulkan failed in some other way. */
+    LL2SPV_ERROR_STACK_OVERFLOW = 9 /* An invocation's recursion went too deep, so its results are missing. */
 } ll2spv_status;
 
 /* Written only on failure: one line, with no newline. */
@@ -116,6 +117,9 @@ LL2SPV_API ll2spv_status ll2spv_device_adopt(const ll2spv_device_handles *handle
 /* Lives as long as the device. */
 LL2SPV_API const ll2spv_device_info *ll2spv_device_get_info(const ll2spv_device *device);
 
+/* The list that the translator's `features` option takes for this device. It lives as long as the device. */
+LL2SPV_API const char *ll2spv_device_get_features(const ll2spv_device *device);
+
 LL2SPV_API void ll2spv_device_destroy(ll2spv_device *device);
 
 /* Modules */
@@ -164,6 +168,16 @@ typedef struct ll2spv_resource {
  * validator: check SPIR-V that you do not trust with spirv-val before a dispatch hands it to the driver. */
 LL2SPV_API ll2spv_status ll2spv_module_load(const uint32_t *words, size_t word_count, ll2spv_module **module,
                                             ll2spv_error *error);
+
+/* The same for one entry of a module that may have several. `name` is its name in the IR, or NULL for the
+ * only one. */
+LL2SPV_API ll2spv_status ll2spv_module_load_entry(const uint32_t *words, size_t word_count, const char *name,
+                                                  ll2spv_module **module, ll2spv_error *error);
+
+/* Calls `visit` with the name of each entry. A name points into `words`. */
+LL2SPV_API ll2spv_status ll2spv_module_list_entries(const uint32_t *words, size_t word_count,
+                                                    void (*visit)(const char *name, void *context),
+                                                    void *context, ll2spv_error *error);
 
 /* Returns NULL when `index` is past the last resource. The result lives as long as the module. */
 LL2SPV_API const ll2spv_resource *ll2spv_module_get_resource(const ll2spv_module *module, size_t index);
@@ -272,6 +286,11 @@ LL2SPV_API ll2spv_status ll2spv_dispatch_run(ll2spv_dispatch *dispatch, uint32_t
  * ll2spv_buffer_read(). Do not change or destroy the dispatch until `commands` has finished. */
 LL2SPV_API ll2spv_status ll2spv_dispatch_record(ll2spv_dispatch *dispatch, VkCommandBuffer commands,
                                                 ll2spv_error *error);
+
+/* Says whether an invocation has failed since the last call, as with LL2SPV_ERROR_STACK_OVERFLOW. Call it
+ * when recorded commands have finished, after the same barrier as for ll2spv_buffer_read().
+ * ll2spv_dispatch_run() calls it by itself. */
+LL2SPV_API ll2spv_status ll2spv_dispatch_check_status(ll2spv_dispatch *dispatch, ll2spv_error *error);
 
 LL2SPV_API void ll2spv_dispatch_destroy(ll2spv_dispatch *dispatch);
 

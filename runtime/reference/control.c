@@ -3,8 +3,14 @@
 #include "reference/address.h"
 #include "reference/memory.h"
 #include "reference/routine.h"
+#include "support/demangle.h"
 
-enum { DEEPEST_CALL = 10000, REGISTER_BYTES = 16 };
+enum {
+    DEEPEST_CALL = 2 * LIMIT_STACK_DEPTH,
+    RECURSION_TRIPS =
+        4, /* About what a call and its return cost a module whose recursion has become loops. */
+    REGISTER_BYTES = 16
+};
 
 /* Phis take their values all at once, so these go by way of `transit`. */
 static void pass_arguments(Machine *machine, const Edge *edge)
@@ -82,7 +88,11 @@ static Cell *push_frame(Machine *machine, const Routine *routine, const Step *ca
     Invocation *invocation = machine->invocation;
     if (invocation->frames.count == DEEPEST_CALL)
         machine_stop(machine, REFERENCE_TOO_LONG, "calls nest over %d deep", DEEPEST_CALL);
-    machine_charge(machine, routine->entry.length, 0);
+    uint32_t room = machine->job.call_limit;
+    if (room && invocation->frames.count > room && machine->outcome->has_generated)
+        machine_stop(machine, REFERENCE_TOO_LARGE,
+                     "calls nest over %u deep, which needs a larger --stack-depth", room);
+    machine_charge(machine, routine->entry.length, room && call ? RECURSION_TRIPS : 0);
     routine->entry.probe->seen |= SEEN_TAKEN;
     Frame frame = {call, invocation->cells.count, invocation->allocas.count};
     LIST_RESERVE(&machine->arena, invocation->cells, (size_t)frame.first_cell + routine->cell_count + 1);
@@ -115,7 +125,8 @@ static void require_fitting_call(Machine *machine, const Step *step, const IrSym
     for (uint32_t i = 0; fits && i < signature->count; i++)
         fits = types_agree(step->operands[i].type, signature->members[i]);
     if (!fits)
-        machine_stop(machine, REFERENCE_UNDEFINED, "this call does not fit the type of @%s", callee->name);
+        machine_stop(machine, REFERENCE_UNDEFINED, "this call does not fit the type of %s",
+                     demangle_for_message(&machine->arena, callee->name));
 }
 
 static void call_undefined(Machine *machine, const Step *step, const IrSymbol *callee)
@@ -127,7 +138,8 @@ static void call_undefined(Machine *machine, const Step *step, const IrSymbol *c
     }
     bool is_known_name = false;
     builtin_find(callee->name, call, &is_known_name);
-    machine_stop(machine, REFERENCE_REFUSED, "@%s is not %s", callee->name,
+    machine_stop(machine, REFERENCE_REFUSED, "%s is not %s",
+                 demangle_for_message(&machine->arena, callee->name),
                  is_known_name ? "supported with these types" : "defined");
 }
 

@@ -5,6 +5,7 @@
 
 #include "reference/address.h"
 #include "reference/races.h"
+#include "support/demangle.h"
 #include "support/limits.h"
 #include "support/text.h"
 
@@ -110,7 +111,7 @@ void memory_free_allocas(Machine *machine, uint32_t first)
 const char *memory_name(Machine *machine, const Object *object)
 {
     if (object->symbol)
-        return text_format(&machine->arena, "@%s", object->symbol->name);
+        return demangle_for_message(&machine->arena, object->symbol->name);
     return object->resource ? text_format(&machine->arena, "'%s'", object->resource->name) : "an alloca";
 }
 
@@ -136,7 +137,8 @@ static void initialize_variable(Machine *machine, Object *variable, Object *copy
     if (symbol->function)
         return;
     if (!symbol->initializer)
-        machine_stop(machine, REFERENCE_REFUSED, "@%s is not defined", symbol->name);
+        machine_stop(machine, REFERENCE_REFUSED, "%s is not defined",
+                     demangle_for_message(&machine->arena, symbol->name));
     if (!variable->image)
         variable->image = ir_image_of(module, symbol);
     object_reset(machine, copy, ir_object_size(module, symbol->type, 1, symbol->position));

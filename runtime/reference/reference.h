@@ -70,6 +70,7 @@ typedef struct ReferenceJob {
     /* These apply once any input has been generated. */
     uint64_t trip_limit; /* Loop passes in one invocation. */
     uint64_t work_limit; /* Steps in all. */
+    uint32_t call_limit; /* The depth of calls that the module has room for, or 0. */
 } ReferenceJob;
 
 typedef enum ReferenceStatus {

@@ -1,6 +1,7 @@
 #include "device.h"
 
 #include "instance.h"
+#include "traits.h"
 
 #include <stdlib.h>
 
@@ -9,6 +10,8 @@ static ll2spv_status equip(ll2spv_device *device, uint32_t index, uint32_t flags
     if (flags & ~(uint32_t)LL2SPV_DEVICE_FORCE_STAGING)
         return FAIL(error, LL2SPV_ERROR_ARGUMENT, "unknown device flags in 0x%x", flags);
     device->info = physical_info(&device->physical, index);
+    device->target = traits_of_device(&device->physical);
+    target_format(device->target, device->feature_list);
     /* A discrete GPU may let the host map its memory, but reading that across the bus is very slow. */
     device->stages_transfers = (flags & LL2SPV_DEVICE_FORCE_STAGING) ||
                                device->physical.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
@@ -80,6 +83,11 @@ ll2spv_status ll2spv_device_adopt(const ll2spv_device_handles *handles, ll2spv_d
 const ll2spv_device_info *ll2spv_device_get_info(const ll2spv_device *device)
 {
     return &device->info;
+}
+
+const char *ll2spv_device_get_features(const ll2spv_device *device)
+{
+    return device->feature_list;
 }
 
 void ll2spv_device_destroy(ll2spv_device *device)

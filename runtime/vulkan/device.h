@@ -2,6 +2,7 @@
 #ifndef LL2SPV_RUNTIME_VULKAN_DEVICE_H
 #define LL2SPV_RUNTIME_VULKAN_DEVICE_H
 
+#include "interface/target.h"
 #include "memory.h"
 #include "physical.h"
 #include "queue.h"
@@ -11,6 +12,8 @@ struct ll2spv_device {
     VkDevice handle;
     Physical physical;
     ll2spv_device_info info;
+    Target target;
+    char feature_list[TARGET_LIST_CAPACITY]; /* The same, as text. */
     Queue queue;
     VkPipelineCache pipeline_cache;
     bool stages_transfers;

@@ -101,6 +101,22 @@ static ll2spv_status record_own_commands(ll2spv_dispatch *dispatch, Recording re
     return LL2SPV_OK;
 }
 
+ll2spv_status ll2spv_dispatch_check_status(ll2spv_dispatch *dispatch, ll2spv_error *error)
+{
+    const Interface *interface = &dispatch->module->interface;
+    const Resource *resource = interface_at_binding(interface, BINDING_STATUS);
+    ll2spv_buffer *buffer = resource ? dispatch->settings[resource - interface->resources].own_buffer : NULL;
+    uint32_t status = 0;
+    if (buffer)
+        TRY(ll2spv_buffer_read(buffer, 0, &status, sizeof status, error));
+    if (!status)
+        return LL2SPV_OK;
+    TRY(ll2spv_buffer_write(buffer, 0, &(uint32_t){0}, sizeof status, error));
+    return FAIL(error, LL2SPV_ERROR_STACK_OVERFLOW,
+                "stack overflow: recursive calls nest over %u deep; translate with a larger --stack-depth",
+                interface->stack_depth);
+}
+
 ll2spv_status ll2spv_dispatch_run(ll2spv_dispatch *dispatch, uint32_t timeout_ms, double *device_seconds,
                                   ll2spv_error *error)
 {
@@ -109,6 +125,7 @@ ll2spv_status ll2spv_dispatch_run(ll2spv_dispatch *dispatch, uint32_t timeout_ms
     if (dispatch->recording != wanted)
         TRY(record_own_commands(dispatch, wanted, error));
     TRY(queue_submit(&dispatch->device->queue, dispatch->commands, timeout_ms, error));
+    TRY(ll2spv_dispatch_check_status(dispatch, error));
     return device_seconds ? read_timestamps(dispatch, device_seconds, error) : LL2SPV_OK;
 }
 

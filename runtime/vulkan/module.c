@@ -1,5 +1,6 @@
 #include "module.h"
 
+#include "entries.h"
 #include "module_interface.h"
 
 #include <stdlib.h>
@@ -137,7 +138,7 @@ static ll2spv_status publish_resources(ll2spv_module *module, ll2spv_error *erro
     return LL2SPV_OK;
 }
 
-static ll2spv_status load(ll2spv_module *module, const uint32_t *words, size_t word_count,
+static ll2spv_status load(ll2spv_module *module, const uint32_t *words, size_t word_count, const char *entry,
                           const Interface *fallback, ll2spv_error *error)
 {
     /* With this bound, nothing that is counted in the module overflows 32 bits. */
@@ -148,6 +149,7 @@ static ll2spv_status load(ll2spv_module *module, const uint32_t *words, size_t w
         return FAIL_OUT_OF_MEMORY(error);
     module->words.end = module->words.begin + word_count;
     TRY(words_check(module->words, error));
+    TRY(entries_keep_one(&module->words, entry, error));
 
     Interface *interface = &module->interface;
     bool is_foreign = fallback && !records_present(module->words);
@@ -160,12 +162,12 @@ static ll2spv_status load(ll2spv_module *module, const uint32_t *words, size_t w
     return publish_resources(module, error);
 }
 
-ll2spv_status module_load_foreign(const uint32_t *words, size_t word_count, const Interface *fallback,
-                                  ll2spv_module **module, ll2spv_error *error)
+static ll2spv_status create(const uint32_t *words, size_t word_count, const char *entry,
+                            const Interface *fallback, ll2spv_module **module, ll2spv_error *error)
 {
     *module = calloc(1, sizeof **module);
     ll2spv_status status =
-        *module ? load(*module, words, word_count, fallback, error) : FAIL_OUT_OF_MEMORY(error);
+        *module ? load(*module, words, word_count, entry, fallback, error) : FAIL_OUT_OF_MEMORY(error);
     if (status != LL2SPV_OK) {
         ll2spv_module_destroy(*module);
         *module = NULL;
@@ -176,7 +178,19 @@ ll2spv_status module_load_foreign(const uint32_t *words, size_t word_count, cons
 ll2spv_status ll2spv_module_load(const uint32_t *words, size_t word_count, ll2spv_module **module,
                                  ll2spv_error *error)
 {
-    return module_load_foreign(words, word_count, NULL, module, error);
+    return create(words, word_count, NULL, NULL, module, error);
+}
+
+ll2spv_status ll2spv_module_load_entry(const uint32_t *words, size_t word_count, const char *name,
+                                       ll2spv_module **module, ll2spv_error *error)
+{
+    return create(words, word_count, name, NULL, module, error);
+}
+
+ll2spv_status module_load_foreign(const uint32_t *words, size_t word_count, const Interface *fallback,
+                                  ll2spv_module **module, ll2spv_error *error)
+{
+    return create(words, word_count, NULL, fallback, module, error);
 }
 
 const Interface *module_interface(const ll2spv_module *module)

@@ -249,11 +249,3 @@ ll2spv_device_info physical_info(const Physical *physical, uint32_t index)
         .properties = &physical->properties,
     };
 }
-
-bool physical_is_old_lavapipe(const ll2spv_device_info *info)
-{
-    enum { FIRST_MENDED_MESA = 24 };
-    const char *version = strstr(info->driver, "Mesa ");
-    return strstr(info->name, "llvmpipe") && version &&
-           strtol(version + strlen("Mesa "), NULL, 10) < FIRST_MENDED_MESA;
-}

@@ -41,9 +41,6 @@ ll2spv_status physical_create_device(const Physical *physical, uint32_t queue_fa
 /* The result points into `physical`. */
 ll2spv_device_info physical_info(const Physical *physical, uint32_t index);
 
-/* Whether it may have the faults of lavapipe 22 that docs/drivers.md lists. */
-bool physical_is_old_lavapipe(const ll2spv_device_info *info);
-
 /* Vulkan's name for the first of these LL2SPV_FEATURE flags. */
 const char *physical_feature_name(uint32_t features);
 

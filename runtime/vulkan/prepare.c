@@ -201,7 +201,7 @@ ll2spv_status dispatch_prepare(ll2spv_dispatch *dispatch, ll2spv_error *error)
     const Interface *interface = &dispatch->module->interface;
     if (interface->fence_specialization != NO_NUMBER)
         pipeline_set_constant(&dispatch->pipeline, interface->fence_specialization,
-                              !physical_is_old_lavapipe(&dispatch->device->info));
+                              !target_has(dispatch->device->target, AVOID_FENCES));
     plan_slices(dispatch);
     for (uint32_t i = 0; i < interface->resource_count; i++) {
         if (interface->resources[i].kind == RESOURCE_BUFFER)

@@ -91,6 +91,21 @@ static ll2spv_status parse_body(const char *text, const Field *fields, void *tar
     return LL2SPV_OK;
 }
 
+bool records_is_record(const uint32_t *instruction)
+{
+    return record_body(instruction, RECORD_MODULE) || record_body(instruction, RECORD_RESOURCE) ||
+           record_body(instruction, RECORD_DATA);
+}
+
+const char *records_entry_name(const uint32_t *instruction)
+{
+    const char *body = record_body(instruction, RECORD_MODULE);
+    const char *name = NULL;
+    if (body)
+        parse_body(body, &(Field){0}, NULL, &name, NULL);
+    return name;
+}
+
 static const char *find_module_record(Words words)
 {
     const char *body = NULL;

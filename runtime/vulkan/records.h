@@ -10,6 +10,10 @@
 enum { BINDING_COUNT = BINDING_TEXTURES + TEXTURE_COUNT };
 
 bool records_present(Words words);
+bool records_is_record(const uint32_t *instruction);
+
+/* The name in a module record, or NULL for any other instruction. */
+const char *records_entry_name(const uint32_t *instruction);
 
 /* Fills a zeroed interface. Its names point into `words`. Its `resources` and `data` are the caller's to
  * free, even after a failure. */

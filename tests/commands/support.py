@@ -10,7 +10,8 @@ from pathlib import Path
 BIN = Path(os.environ["LL2SPV_BIN"])
 TESTS = Path(__file__).resolve().parent.parent
 # Lavapipe has every feature that these tests use.
-MISSING_FEATURE = re.compile(rb"error: the module's .* which is not enabled on (?!llvmpipe).*\n")
+MISSING_FEATURE = re.compile(rb"error: the module's .* which is not enabled on (?!llvmpipe).*\n|"
+                             rb"(?s:.* which the target lacks.*)\nnote: the target is (?!llvmpipe).*\n")
 
 STORE = """define void @main(ptr %out, i32 %x) {
 entry:

@@ -24,7 +24,6 @@ FAULTS = [
     (function("call void @f()"), "2:11: error: @f is not declared"),
     (function('call void asm "nop", ""()'), "2:1: error: inline assembly is not supported (call chain: main)"),
     (function("%y = alloca i8, i32 %x"), "2:6: error: an alloca of variable size"),
-    (function("call void %p()"), "2:1: error: this indirect call cannot be resolved"),
     (function("%y = load fp128, ptr %p"), "2:6: error: the type fp128 is not supported"),
     (function("%y = va_arg ptr %p, i32"), "2:6: error: 'va_arg' is not supported"),
     (function("call void @llvm.unheard.of()"), "2:1: error: the intrinsic @llvm.unheard.of is not supported"),
@@ -54,7 +53,7 @@ LIMITS = [
     (function("%y = load <2000 x i8>, ptr %p"), "limit of 1024 lanes"),
     (function("%y = load [1000000000 x {}], ptr %p"), "limit of 16384 scalars"),
     (function("%y = alloca [1000000000000 x [1000000000000 x i8]]"), "limit of 64 MiB"),
-    (doubling_calls(40) + function("call void @f0(ptr %p)"), "inlining makes the program grow past"),
+    (doubling_calls(40).replace("ret void", "fence acq_rel\nret void") + function("call void @f0(ptr %p)"), "inlining makes the program grow past"),
     (doubling_calls(300) + function("call void @f0(ptr %p)"), "nested past the limit of 256"),
     (";" * (65 << 20), "limit of 64 MiB"),
 ]

@@ -66,5 +66,5 @@ class StoredFormats(CommandTest):
     def test_modules_of_every_version_still_run(self):
         for module in sorted((TESTS / "stored").glob("*.spv")):
             with self.subTest(module.name):
-                self.command("ll2spv-run", module.with_suffix(".ll"), "--module", module)
-                self.command("ll2spv-run", module, "--global", "4")
+                self.command("ll2spv-run", module.with_suffix(".ll"), "--entry", "main", "--module", module)
+                self.command("ll2spv-run", module, "--entry", "main", "--global", "4")

@@ -1,21 +1,22 @@
-; What cannot run on Vulkan is refused with the calls that reach it.
-; entry: recursive
+; What cannot run on Vulkan is refused with the calls that reach it, under their names in the source.
+; entry: assembly
 ; golden: error
 ; entry: unlinked
 ; golden: error
 
-define void @recursive() {
-  call void @ping()
+define void @_Z8assemblyv() {
+  call void @_ZN5tools4pingEi(i32 1)
   ret void
 }
 
-define void @ping() {
-  call void @pong()
+define void @_ZN5tools4pingEi(i32 %n) {
+  call void @_ZN5tools4pongEv()
+  call void @_ZN5tools4pingEi(i32 %n)
   ret void
 }
 
-define void @pong() {
-	call void @ping()
+define void @_ZN5tools4pongEv() {
+	call void asm "hlt", ""()
   ret void
 }
 

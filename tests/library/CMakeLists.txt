@@ -7,6 +7,6 @@ foreach(name api allocation threads)
   add_test(NAME library/${name} COMMAND test-library-${name})
 endforeach()
 
-target_link_options(test-library-allocation PRIVATE LINKER:--wrap=malloc,--wrap=free)
+target_link_options(test-library-allocation PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=free)
 target_link_libraries(test-library-threads PRIVATE Threads::Threads)
 set_tests_properties(library/threads PROPERTIES LABELS threads)

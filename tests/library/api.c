@@ -1,4 +1,6 @@
 /* The promises of ll2spv.h. */
+#include <stddef.h>
+
 #include "expect.h"
 
 static bool fails_with(ll2spv_result *result, const char *text)
@@ -38,13 +40,57 @@ static void test_text_needs_no_terminator(const ll2spv_result *plain)
     ll2spv_result_destroy(result);
 }
 
+static void test_options_of_the_first_release(const ll2spv_result *plain)
+{
+    ll2spv_options options = {.size = offsetof(ll2spv_options, features), .features = "never read"};
+    ll2spv_result *result = translate_text(sample, &options);
+    EXPECT(same_module(result, plain));
+    ll2spv_result_destroy(result);
+}
+
+static void test_a_program_lists_its_entries(void)
+{
+    ll2spv_program *program = read_text(two_kernels);
+    EXPECT(!ll2spv_program_error(program));
+    EXPECT(strcmp(ll2spv_program_get_entry(program, 0)->name, "_Z5firsti") == 0);
+    EXPECT(strcmp(ll2spv_program_get_entry(program, 0)->readable_name, "first(int)") == 0);
+    EXPECT(strcmp(ll2spv_program_get_entry(program, 1)->readable_name, "second") == 0);
+    EXPECT(!ll2spv_program_get_entry(program, 2));
+    ll2spv_program_destroy(program);
+
+    program = read_text("define void @f() {");
+    EXPECT(strstr(ll2spv_program_error(program), "test.ll:1:") && !ll2spv_program_get_entry(program, 0));
+    EXPECT(fails_with(ll2spv_program_translate(program, NULL), "test.ll:1:"));
+    ll2spv_program_destroy(program);
+    EXPECT(fails_with(ll2spv_program_translate(NULL, NULL), "out of memory"));
+}
+
+static void test_no_entry_leaves_a_trace(void)
+{
+    static const char *const names[] = {"first", "second", "missing", "first", "second"};
+    ll2spv_program *program = read_text(two_kernels);
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        ll2spv_options options = {.size = sizeof options, .entry = names[i]};
+        ll2spv_result *again = ll2spv_program_translate(program, &options);
+        ll2spv_result *fresh = translate_text(two_kernels, &options);
+        EXPECT(strcmp(names[i], "missing") == 0 ? ll2spv_result_error(again) != NULL
+                                                : same_module(again, fresh));
+        ll2spv_result_destroy(again);
+        ll2spv_result_destroy(fresh);
+    }
+    ll2spv_program_destroy(program);
+}
+
 int main(void)
 {
     ll2spv_result *plain = translate_text(sample, NULL);
     EXPECT(!ll2spv_result_error(plain));
     EXPECT(strstr(ll2spv_result_reflection(plain), "\"name\": \"kernel\""));
     test_options_can_grow(plain);
+    test_options_of_the_first_release(plain);
     test_text_needs_no_terminator(plain);
+    test_a_program_lists_its_entries();
+    test_no_entry_leaves_a_trace();
     ll2spv_result_destroy(plain);
 
     EXPECT(fails_with(NULL, "out of memory"));

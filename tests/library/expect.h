@@ -48,6 +48,36 @@ static const char sample[] =
     "  ret void\n"
     "}\n";
 
+/* They share a recursive function and a global. */
+static const char two_kernels[] = "@steps = global i32 0\n"
+                                  "define i32 @sum(i32 %n) {\n"
+                                  "  store i32 %n, ptr @steps\n"
+                                  "  %is_last = icmp eq i32 %n, 0\n"
+                                  "  br i1 %is_last, label %last, label %deeper\n"
+                                  "last:\n"
+                                  "  ret i32 0\n"
+                                  "deeper:\n"
+                                  "  %less = sub i32 %n, 1\n"
+                                  "  %rest = call i32 @sum(i32 %less)\n"
+                                  "  %all = add i32 %rest, %n\n"
+                                  "  ret i32 %all\n"
+                                  "}\n"
+                                  "define spir_kernel i32 @_Z5firsti(i32 %n) {\n"
+                                  "  %all = call i32 @sum(i32 %n)\n"
+                                  "  ret i32 %all\n"
+                                  "}\n"
+                                  "define spir_kernel i32 @second() {\n"
+                                  "  %all = call i32 @sum(i32 3)\n"
+                                  "  %last = load i32, ptr @steps\n"
+                                  "  %both = add i32 %all, %last\n"
+                                  "  ret i32 %both\n"
+                                  "}\n";
+
+static inline ll2spv_program *read_text(const char *text)
+{
+    return ll2spv_program_read(&(ll2spv_source){"test.ll", text, strlen(text)}, 1);
+}
+
 static inline ll2spv_result *translate_text(const char *text, const ll2spv_options *options)
 {
     return ll2spv_translate(&(ll2spv_source){"test.ll", text, strlen(text)}, 1, options);

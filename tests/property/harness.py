@@ -17,7 +17,8 @@ declare i32 @get_global_id(i32)
 declare i32 @get_local_id(i32)
 declare void @barrier(i32)
 """
-MISSING_FEATURE = re.compile(r"error: (the module's \w+.* needs .+, which is not enabled on .+)")
+MISSING_FEATURE = re.compile(r"error: (.* the feature '.+', which the target lacks)|"
+                             r"error: (the module's \w+.* needs .+, which is not enabled on .+)")
 LAYER_MESSAGE = re.compile("Validation (Error|Warning|Performance)")
 
 
@@ -27,6 +28,9 @@ class Program:
     text: str
     options: list
     buffers: dict = field(default_factory=dict)
+    translation: list = field(default_factory=list)  # Options that ll2spv takes too.
+    expected: dict = field(default_factory=dict)  # What buffers must hold at the end, by some other account.
+    prelude: str = PRELUDE
 
 
 class Failure(Exception):
@@ -44,8 +48,10 @@ def run(*command):
 def write(program, folder):
     """Returns the path of the program's text, and the options that give it its inputs."""
     path = folder / f"{program.name}.ll"
-    path.write_text(PRELUDE + program.text)
-    options = list(program.options)
+    path.write_text(program.prelude + program.text)
+    options = program.options + program.translation
+    for name in program.expected:
+        options += ["--save", f"{name}={folder}/{program.name}-{name}.result"]
     for name, data in program.buffers.items():
         (folder / f"{program.name}-{name}.bin").write_bytes(data)
         options += ["--set", f"{name}=@{folder}/{program.name}-{name}.bin"]
@@ -58,10 +64,10 @@ def dispatch(command):
         run(*command)
     except Failure as failure:
         done = failure.done
-        missing = MISSING_FEATURE.fullmatch(done.stderr.strip())
+        missing = MISSING_FEATURE.search(done.stderr)
         if done.returncode != 1 or done.stdout or not missing:
             raise
-        return missing[1]
+        return f"{missing[1] or missing[2]} ({done.stderr.splitlines()[-1]})"
     return None
 
 
@@ -70,12 +76,16 @@ def check(program, runner, folder):
     path, options = write(program, folder)
     command = [runner / "ll2spv-run", path, "--entry", "main", "--timeout", "900", *options]
     try:
-        run(runner / "ll2spv", path, "--entry", "main", "--validate", "-o", "/dev/null")
+        run(runner / "ll2spv", path, "--entry", "main", "--validate", "--verify-passes", "-o", "/dev/null",
+            *program.translation)
         missing = dispatch(command)
         if missing:
             run(*command, "--on", "cpu")
     except Failure as failure:
         return "failed", str(failure)
+    for name, data in program.expected.items():
+        if (folder / f"{program.name}-{name}.result").read_bytes() != data:
+            return "failed", f"{name} is not what was expected of {path}"
     return "skipped" if missing else "passed", missing
 
 

@@ -45,7 +45,7 @@ static void refuses_wrong_records(void)
         const char *records, *message;
     } cases[] = {
         {"", "no interface records"},
-        {"ll2spv.module version=2 stage=mesh name=a\n", "version 2"},
+        {"ll2spv.module version=3 stage=mesh name=a\n", "version 3"},
         {"ll2spv.module stage=compute descriptor_set=0 name=a\n", "no version"},
         {"ll2spv.module version=1 stage=vertex descriptor_set=0 name=a\n", "not a vertex shader"},
         {"ll2spv.module version=1 stage=compute descriptor_set=1 name=a\n", "of set 0"},

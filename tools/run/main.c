@@ -56,6 +56,10 @@ static void read_inputs(Arena *arena, Options *options)
         if (job->options.flags & LL2SPV_FAST_MATH || job->options.texture_shapes)
             quit(CHECK_MISUSED,
                  "--fast-math and --texture-shapes apply to IR, and '%s' is already translated", path);
+        if (job->options.features || job->options.stack_depth || job->options.skip_passes)
+            quit(CHECK_MISUSED,
+                 "--features, --stack-depth and --skip-pass apply to IR, and '%s' is already translated",
+                 path);
         take_module(job, path, text, size);
         job->sides = options->has_sides ? job->sides : CHECK_VULKAN;
     }
@@ -87,7 +91,7 @@ static void write_results(Command *command, const CheckReport *report)
     if (options->mismatch_path && report->pixels)
         picture_save_mismatch(arena, options->mismatch_path, report);
     if (!is_quiet)
-        report_summary(options, report, command->device);
+        report_summary(arena, options, report, command->device);
     for (uint32_t i = 0; i < options->prints.count; i++)
         report_resource(report, options->prints.items[i]);
 }
@@ -102,8 +106,13 @@ static void run(void *state)
         require(ll2spv_device_list(report_device, NULL, &error), &error);
         return;
     }
-    read_inputs(&command->context.arena, options);
     ll2spv_device_options selection = {.size = sizeof selection, .select = options->device};
+    if (options->prints_features) {
+        require(ll2spv_device_open(&selection, &command->device, &error), &error);
+        puts(ll2spv_device_get_features(command->device));
+        return;
+    }
+    read_inputs(&command->context.arena, options);
     if (options->job.sides != CHECK_CPU)
         require(ll2spv_device_open(&selection, &command->device, &error), &error);
 

@@ -8,6 +8,7 @@
 
 #include "check/values.h"
 #include "support/text.h"
+#include "translation_options.h"
 
 enum { DEFAULT_TIMEOUT_SECONDS = 120, LONGEST_TIMEOUT_SECONDS = 1000000 };
 
@@ -20,6 +21,9 @@ static const char usage[] =
     "  --on both|vulkan|cpu   where to run it (default: both for IR, vulkan for SPIR-V)\n"
     "  --module FILE.spv      dispatch this module in place of a fresh translation\n"
     "  --fast-math            translate, and check, with relaxed floats\n"
+    "  --features LIST        translate for these, as ll2spv does (default: the device's)\n"
+    "  --stack-depth N        how deep recursive calls may nest (default: 128)\n"
+    "  --skip-pass LIST       leave out passes of the translator, as ll2spv does\n"
     "  --global X[,Y[,Z]]     the number of invocations (default: 64 if it reads an id, else 1)\n"
     "  --local X[,Y[,Z]]      the size of a work-group\n"
     "  --image WxH            run a pixel shader with register 0 = (x + 0.5, y + 0.5, W, H)\n"
@@ -43,6 +47,7 @@ static const char usage[] =
     "Devices and limits:\n"
     "  --device N|TEXT        by number, or by part of its name\n"
     "  --list-devices\n"
+    "  --print-features       print the device's list for --features\n"
     "  --timeout SECONDS      how long to wait for the device (default: 120; 0 is for ever)\n"
     "  --steps N              instructions for each invocation on the CPU (default: 250000000)\n"
     "  -h, --help, --version\n"
@@ -50,7 +55,7 @@ static const char usage[] =
     "NAME is a parameter's name or number, cb0 to cb15, input, output, stream0 to stream3,\n"
     "tex0 and so on, or return. TYPE is one of i8 to i64, u8 to u64, f16, f32 and f64.\n"
     "\n"
-    "Exit status: 0 done and agreed, 1 input refused or no device, 2 wrong usage,\n"
+    "Exit status: 0 done and agreed, 1 input refused, no device or stack overflow, 2 wrong usage,\n"
     "3 the two sides disagree, 4 no verdict because the program's behaviour is undefined.\n";
 
 enum {
@@ -58,6 +63,7 @@ enum {
     OPTION_DEVICE,
     OPTION_EXTENT,
     OPTION_FAST_MATH,
+    OPTION_FEATURES,
     OPTION_FILTER,
     OPTION_GLOBAL,
     OPTION_IMAGE,
@@ -67,9 +73,12 @@ enum {
     OPTION_MODULE,
     OPTION_ON,
     OPTION_PRINT,
+    OPTION_PRINT_FEATURES,
     OPTION_SAVE,
     OPTION_SEED,
     OPTION_SET,
+    OPTION_SKIP_PASS,
+    OPTION_STACK_DEPTH,
     OPTION_STEPS,
     OPTION_TEXTURE_SHAPES,
     OPTION_TIME,
@@ -83,6 +92,7 @@ static const struct option long_options[] = {
     {"entry", required_argument, NULL, 'e'},
     {"extent", required_argument, NULL, OPTION_EXTENT},
     {"fast-math", no_argument, NULL, OPTION_FAST_MATH},
+    {"features", required_argument, NULL, OPTION_FEATURES},
     {"filter", required_argument, NULL, OPTION_FILTER},
     {"global", required_argument, NULL, OPTION_GLOBAL},
     {"image", required_argument, NULL, OPTION_IMAGE},
@@ -92,9 +102,12 @@ static const struct option long_options[] = {
     {"module", required_argument, NULL, OPTION_MODULE},
     {"on", required_argument, NULL, OPTION_ON},
     {"print", required_argument, NULL, OPTION_PRINT},
+    {"print-features", no_argument, NULL, OPTION_PRINT_FEATURES},
     {"save", required_argument, NULL, OPTION_SAVE},
     {"seed", required_argument, NULL, OPTION_SEED},
     {"set", required_argument, NULL, OPTION_SET},
+    {"skip-pass", required_argument, NULL, OPTION_SKIP_PASS},
+    {"stack-depth", required_argument, NULL, OPTION_STACK_DEPTH},
     {"steps", required_argument, NULL, OPTION_STEPS},
     {"texture-shapes", required_argument, NULL, OPTION_TEXTURE_SHAPES},
     {"time", no_argument, NULL, OPTION_TIME},
@@ -182,6 +195,7 @@ static void take_option(Arena *arena, Options *options, int option, const char *
     case OPTION_DEVICE: options->device = text; break;
     case OPTION_EXTENT: add_assignment(arena, &options->extents, "--extent", text); break;
     case OPTION_FAST_MATH: job->options.flags |= LL2SPV_FAST_MATH; break;
+    case OPTION_FEATURES: job->options.features = text; break;
     case OPTION_FILTER: job->filters_nearest = parse_choice("--filter", text, "linear|nearest"); break;
     case OPTION_GLOBAL:
     case OPTION_IMAGE:
@@ -200,9 +214,14 @@ static void take_option(Arena *arena, Options *options, int option, const char *
         options->has_sides = true;
         break;
     case OPTION_PRINT: add_assignment(arena, &options->prints, "--print", text); break;
+    case OPTION_PRINT_FEATURES: options->prints_features = true; break;
     case OPTION_SAVE: add_assignment(arena, &options->saves, "--save", text); break;
     case OPTION_SEED: job->seed = parse_number("--seed", text, 0, UINT64_MAX); break;
     case OPTION_SET: add_assignment(arena, &options->settings, "--set", text); break;
+    case OPTION_SKIP_PASS: job->options.skip_passes = text; break;
+    case OPTION_STACK_DEPTH:
+        job->options.stack_depth = (uint32_t)parse_number("--stack-depth", text, 1, LIMIT_STACK_DEPTH);
+        break;
     case OPTION_STEPS: job->step_limit = parse_number("--steps", text, 1, UINT64_MAX); break;
     case OPTION_TEXTURE_SHAPES: job->options.texture_shapes = text; break;
     case OPTION_TIME: job->is_timed = true; break;
@@ -215,7 +234,8 @@ static void take_option(Arena *arena, Options *options, int option, const char *
 
 Options options_parse(Arena *arena, int count, char **arguments)
 {
-    Options options = {.job.timeout_ms = 1000 * DEFAULT_TIMEOUT_SECONDS};
+    Options options = {.job.options.size = sizeof(ll2spv_options),
+                       .job.timeout_ms = 1000 * DEFAULT_TIMEOUT_SECONDS};
     for (int option = 0; (option = getopt_long(count, arguments, ":e:hq", long_options, NULL)) != -1;) {
         if (option == '?' && optopt && !text_after(arguments[optind - 1], "--"))
             quit(CHECK_MISUSED, "the option '-%c' is not known", optopt);
@@ -224,12 +244,15 @@ Options options_parse(Arena *arena, int count, char **arguments)
                  option == ':' ? "needs a value" : "is not known");
         take_option(arena, &options, option, optarg);
     }
+    char fault[OPTIONS_FAULT_CAPACITY];
     options.paths = arguments + optind;
     options.path_count = (size_t)(count - optind);
-    if (!options.path_count && !options.lists_devices)
+    if (!options.path_count && !options.lists_devices && !options.prints_features)
         quit(CHECK_MISUSED, "no input file is given");
     if (options.job.is_image && (!options.job.global[1] || options.job.global[2]))
         quit(CHECK_MISUSED, "--image takes a width and a height, such as 640x480");
+    if (options_fault(&options.job.options, fault))
+        quit(CHECK_MISUSED, "%s", fault);
     if (options.mismatch_path && !options.job.is_image)
         quit(CHECK_MISUSED, "--mismatch needs --image");
     if (options.module_path && options.job.sides == CHECK_CPU)

@@ -22,6 +22,7 @@ typedef struct Options {
     const char *mismatch_path;
     Assignments settings, extents, saves, prints;
     bool lists_devices;
+    bool prints_features;
     bool is_quiet;
 } Options;
 

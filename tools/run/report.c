@@ -5,6 +5,7 @@
 
 #include "check/values.h"
 #include "data.h"
+#include "support/demangle.h"
 
 enum { SUMMARY_VALUES = 8, VALUES_IN_A_LINE = 4 };
 
@@ -37,10 +38,11 @@ static void print_first_results(const CheckReport *report)
     }
 }
 
-void report_summary(const Options *options, const CheckReport *report, const ll2spv_device *device)
+void report_summary(Arena *arena, const Options *options, const CheckReport *report,
+                    const ll2spv_device *device)
 {
     const Grid *grid = &report->grid;
-    printf("@%s: ", report->interface->name);
+    printf("%s: ", demangle_for_message(arena, report->interface->name));
     print_sizes(grid->global, grid->dimensions);
     printf(grid->invocations > 1 ? " invocations in groups of " : " invocation");
     print_sizes(grid->local, grid->invocations > 1 ? grid->dimensions : 0);

@@ -5,7 +5,8 @@
 #include "options.h"
 
 /* `device` is NULL on the CPU alone. */
-void report_summary(const Options *options, const CheckReport *report, const ll2spv_device *device);
+void report_summary(Arena *arena, const Options *options, const CheckReport *report,
+                    const ll2spv_device *device);
 
 /* For --print. */
 void report_resource(const CheckReport *report, Assignment print);

@@ -1,11 +1,10 @@
-/* A pointer has no type, so the accesses through it must tell. They are found in the entry with all of its
- * calls inlined, by marking each value that derives from the buffer until no more marks spread. */
+/* A pointer has no type, so the accesses through it must tell. They are found in the entry once it is
+ * expanded, by marking each value that derives from the buffer until no more marks spread. */
 #include "use.h"
 
 #include "check/values.h"
 #include "expand/expand.h"
 #include "ir/memory.h"
-#include "reader/reader.h"
 #include "support/number.h"
 #include "vulkan/module_interface.h"
 
@@ -61,7 +60,8 @@ static bool carries_marks(const IrValue *value)
 {
     static const bool table[IR_OP_COUNT] = {
         [IR_SELECT] = true,  [IR_ZEXT] = true,   [IR_SEXT] = true,          [IR_COMPOSE] = true,
-        [IR_EXTRACT] = true, [IR_INSERT] = true, [IR_ADDRSPACECAST] = true, [IR_EXTRACT_ELEMENT] = true};
+        [IR_EXTRACT] = true, [IR_INSERT] = true, [IR_ADDRSPACECAST] = true, [IR_EXTRACT_ELEMENT] = true,
+        [IR_LOCAL] = true};
     return table[value->op];
 }
 
@@ -135,7 +135,10 @@ static Use conclude(const Search *search)
 
 static Use use_in_code(Search *search, Entry *entry)
 {
-    const IrFunction *function = expand_entry(entry);
+    Program program = {.module = entry->module, .entry = entry, .calls = call_graph_create(entry)};
+    plan_calls(&program);
+    expand_entry(&program);
+    const IrFunction *function = program.function;
     search->marks = NEW_ARRAY(entry->module->arena, uint8_t, entry->module->value_count);
     do {
         search->has_spread = false;
@@ -166,32 +169,29 @@ static Use use_in_interface(const Resource *resource)
 static void search_sources(void *state)
 {
     Search *search = state;
-    const CheckJob *job = search->job;
-    ll2spv_options options = job->options;
-    options.size = sizeof options;
-    Entry *entry = entry_describe(read_program(&search->context, job->sources, job->source_count), &options);
+    Entry *entry = check_read_entry(&search->context, search->job);
     const Resource *resource = interface_find(&entry->interface, search->name);
     search->buffer = resource && resource->kind == RESOURCE_BUFFER ? resource : NULL;
     search->use = search->buffer ? use_in_code(search, entry) : use_in_interface(resource);
 }
 
-static Use use_in_module(const CheckJob *job, const char *name)
+static void search_module(void *state)
 {
+    Search *search = state;
+    const CheckJob *job = search->job;
+    const char *entry =
+        check_entry_in_module(&search->context.arena, job->words, job->word_count, job->options.entry);
     ll2spv_module *module = NULL;
-    if (ll2spv_module_load(job->words, job->word_count, &module, NULL) != LL2SPV_OK)
-        return (Use){0};
-    Use use = use_in_interface(interface_find(module_interface(module), name));
+    if (ll2spv_module_load_entry(job->words, job->word_count, entry, &module, NULL) == LL2SPV_OK)
+        search->use = use_in_interface(interface_find(module_interface(module), search->name));
     ll2spv_module_destroy(module);
-    return use;
 }
 
 Use use_find(const CheckJob *job, const char *name)
 {
-    if (!job->source_count)
-        return use_in_module(job, name);
     Search search = {.job = job, .name = name};
     context_initialize(&search.context, LIMIT_MEMORY_BYTES);
-    context_try(&search.context, search_sources, &search);
+    context_try(&search.context, job->source_count ? search_sources : search_module, &search);
     context_release(&search.context);
     return search.use;
 }

@@ -12,6 +12,7 @@ typedef enum Golden {
     GOLDEN_REFLECTION,
     GOLDEN_ERROR,
     GOLDEN_UNDEFINED,
+    GOLDEN_LISTING,
     GOLDEN_COUNT
 } Golden;
 

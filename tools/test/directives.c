@@ -57,7 +57,7 @@ static void start_case(Reader *reader)
     const char *number =
         reader->cases.count ? text_format(reader->arena, ".%u", reader->cases.count + 1) : "";
     Case test = {.stem = text_format(reader->arena, "%.*s%s", (int)length, reader->path, number),
-                 .job.options.size = sizeof(ll2spv_options)};
+                 .job.options = {.size = sizeof(ll2spv_options), .flags = LL2SPV_VERIFY_PASSES}};
     test.name = test.stem;
     LIST_PUSH(reader->arena, test.sources, reader->source);
     LIST_PUSH(reader->arena, reader->cases, test);
@@ -170,9 +170,11 @@ static void read_behaviour(Reader *reader, const char *text)
 
 static void read_golden(Reader *reader, const char *text)
 {
-    static const Golden goldens[] = {GOLDEN_ASSEMBLY, GOLDEN_REFLECTION, GOLDEN_ERROR, GOLDEN_UNDEFINED};
-    const char *words[] = {"asm", "reflection", "error", "undefined", NULL};
-    reader->current->golden = goldens[choose(reader, text, words, "asm, reflection, error or undefined")];
+    static const Golden goldens[] = {GOLDEN_ASSEMBLY, GOLDEN_REFLECTION, GOLDEN_ERROR, GOLDEN_UNDEFINED,
+                                     GOLDEN_LISTING};
+    const char *words[] = {"asm", "reflection", "error", "undefined", "listing", NULL};
+    reader->current->golden =
+        goldens[choose(reader, text, words, "asm, reflection, error, undefined or listing")];
 }
 
 static void read_stage(Reader *reader, const char *text)
@@ -181,11 +183,38 @@ static void read_stage(Reader *reader, const char *text)
         choose(reader, text, interface_stage_words, "compute, vertex or fragment");
 }
 
+/* Returns what follows the option's name and a space, or NULL if `text` is not that option. */
+static const char *value_of(const char *text, const char *option)
+{
+    const char *rest = text_after(text, option);
+    return rest && (*rest == ' ' || *rest == '\t') ? rest + strspn(rest, " \t") : NULL;
+}
+
+static uint32_t read_stack_depth(const Reader *reader, const char *text)
+{
+    uint64_t depth = 0;
+    const char *end = value_parse(text, (ValueType){'u', 4}, &depth);
+    if (!end || *end || !depth)
+        fail(reader, "a depth of 1 or more", text);
+    return (uint32_t)depth;
+}
+
 static void read_option(Reader *reader, const char *text)
 {
-    static const uint32_t flags[] = {LL2SPV_FAST_MATH, LL2SPV_DEBUG_LINES};
-    reader->current->job.options.flags |=
-        flags[choose(reader, text, (const char *[]){"--fast-math", "-g", NULL}, "--fast-math or -g")];
+    static const uint32_t flags[] = {LL2SPV_FAST_MATH, LL2SPV_DEBUG_LINES, LL2SPV_ALL_ENTRIES};
+    ll2spv_options *options = &reader->current->job.options;
+    if (value_of(text, "--features"))
+        options->features = value_of(text, "--features");
+    else if (value_of(text, "--print-after"))
+        options->print_after = value_of(text, "--print-after");
+    else if (value_of(text, "--skip-pass"))
+        options->skip_passes = value_of(text, "--skip-pass");
+    else if (value_of(text, "--stack-depth"))
+        options->stack_depth = read_stack_depth(reader, value_of(text, "--stack-depth"));
+    else
+        options->flags |=
+            flags[choose(reader, text, (const char *[]){"--fast-math", "-g", "--all-entries", NULL},
+                         "an option that 'll2spv-test --help' lists")];
 }
 
 static void read_texture_shapes(Reader *reader, const char *text)

@@ -9,7 +9,8 @@ enum { CONTEXT_LINES = 2, MOST_LINES_SHOWN = 15 };
 static const char *const suffixes[GOLDEN_COUNT] = {[GOLDEN_ASSEMBLY] = "spvasm",
                                                    [GOLDEN_REFLECTION] = "json",
                                                    [GOLDEN_ERROR] = "txt",
-                                                   [GOLDEN_UNDEFINED] = "txt"};
+                                                   [GOLDEN_UNDEFINED] = "txt",
+                                                   [GOLDEN_LISTING] = "ir"};
 
 typedef LIST(const char *) Lines;
 

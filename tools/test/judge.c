@@ -49,8 +49,8 @@ static const char *compare_values(Arena *arena, const CheckReport *report, const
 static const char *judge_report(Runner *runner, Case *test, const CheckReport *report)
 {
     if (report->lacks_feature) {
-        const char *reason = text_after(report->message, "error: ");
-        test->lack = arena_string(runner->arena, reason, strcspn(reason, "\n"));
+        const char *reason = strstr(report->message, "error: ") + strlen("error: ");
+        test->lack = text_format(runner->arena, "%.*s", (int)strcspn(reason, "\n"), reason);
         return NULL;
     }
     if (test->golden == GOLDEN_UNDEFINED && report->verdict == CHECK_NO_VERDICT)
@@ -105,6 +105,8 @@ static const char *judge_translation(Runner *runner, Case *test, const ll2spv_re
         problem = text_format(runner->arena, "the module is invalid: %s\n", text);
     } else if (test->golden == GOLDEN_REFLECTION) {
         problem = compare_with_golden(runner, test, ll2spv_result_reflection(result));
+    } else if (test->golden == GOLDEN_LISTING) {
+        problem = compare_with_golden(runner, test, ll2spv_result_listing(result));
     } else if (test->golden == GOLDEN_ASSEMBLY) {
         text = spirv_disassemble(words, count);
         problem = text ? compare_with_golden(runner, test, text) : "out of memory\n";
@@ -141,7 +143,8 @@ void judge_case(Runner *runner, Case *test)
     job->settings = test->settings.items;
     job->setting_count = test->settings.count;
     job->timeout_ms = TIMEOUT_MS;
-    ll2spv_result *result = ll2spv_translate(job->sources, job->source_count, &job->options);
+    ll2spv_options options = check_translation_options(job);
+    ll2spv_result *result = ll2spv_translate(job->sources, job->source_count, &options);
     test->failure = judge_translation(runner, test, result);
     ll2spv_result_destroy(result);
     if (!test->failure)

@@ -1,4 +1,4 @@
-add_executable(ll2spv main.c options.c output.c)
+add_executable(ll2spv main.c options.c output.c ../common/translation_options.c)
 target_link_libraries(ll2spv PRIVATE ll2spv_translator ll2spv_interface ll2spv_tools_common)
 target_compile_definitions(ll2spv PRIVATE _XOPEN_SOURCE=700)
 

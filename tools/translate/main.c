@@ -26,6 +26,9 @@ static bool translate(const Options *options, const ll2spv_source *sources)
 {
     ll2spv_result *result = ll2spv_translate(sources, options->input_count, &options->translation);
     const char *error = ll2spv_result_error(result);
+    bool is_output_taken =
+        strcmp(options->output, "-") == 0 || (options->reflection && strcmp(options->reflection, "-") == 0);
+    fputs(ll2spv_result_listing(result), is_output_taken ? stderr : stdout);
     if (error)
         fputs(error, stderr);
     bool is_done = !error && write_outputs(options, result);
@@ -33,18 +36,40 @@ static bool translate(const Options *options, const ll2spv_source *sources)
     return is_done;
 }
 
+static bool list_entries(const Options *options, const ll2spv_source *sources)
+{
+    ll2spv_program *program = ll2spv_program_read(sources, options->input_count);
+    const char *error = ll2spv_program_error(program);
+    if (error)
+        fputs(error, stderr);
+    const ll2spv_entry *entry = NULL;
+    for (size_t i = 0; (entry = ll2spv_program_get_entry(program, i)); i++) {
+        bool is_mangled = strcmp(entry->name, entry->readable_name) != 0;
+        printf("%s%s%s\n", entry->name, is_mangled ? "\t" : "", is_mangled ? entry->readable_name : "");
+    }
+    ll2spv_program_destroy(program);
+    return !error;
+}
+
+static bool run(int count, char **arguments, ll2spv_source *sources, const char **entries)
+{
+    Options options = parse_options(count, arguments, entries);
+    bool is_done = read_sources(&options, sources) &&
+                   (options.lists_entries ? list_entries : translate)(&options, sources);
+    for (size_t i = 0; i < options.input_count; i++)
+        free((char *)sources[i].text);
+    return is_done;
+}
+
 int main(int count, char **arguments)
 {
     guard_standard_output();
-    Options options = parse_options(count, arguments);
-    ll2spv_source *sources = calloc(options.input_count, sizeof *sources);
-    if (!sources) {
+    ll2spv_source *sources = calloc((size_t)count, sizeof *sources);
+    const char **entries = calloc((size_t)count, sizeof *entries);
+    if (!sources || !entries)
         perror("ll2spv");
-        return EXIT_REFUSED;
-    }
-    bool is_done = read_sources(&options, sources) && translate(&options, sources);
-    for (size_t i = 0; i < options.input_count; i++)
-        free((char *)sources[i].text);
+    bool is_done = sources && entries && run(count, arguments, sources, entries);
+    free(entries);
     free(sources);
     return is_done ? EXIT_SUCCESS : EXIT_REFUSED;
 }

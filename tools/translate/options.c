@@ -5,14 +5,21 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "translation_options.h"
+
 static const char usage[] =
     "usage: ll2spv [options] FILE.ll...\n"
     "\n"
-    "Links the files of textual LLVM IR and translates one entry point to SPIR-V for Vulkan.\n"
+    "Links the files of textual LLVM IR and translates entry points to SPIR-V for Vulkan.\n"
     "A file named - is standard input or output.\n"
     "\n"
     "  -o, --output FILE      where the module goes (default: a.spv; text goes to standard output)\n"
     "  -e, --entry NAME       the function to run (default: the only kernel or shader, else main)\n"
+    "                         repeat it to put several in one module, each under its own name\n"
+    "      --all-entries      the same for every kernel and shader\n"
+    "      --list-entries     print those, one to a line, and translate nothing\n"
+    "      --features LIST    what the module may use: none, default or desktop, then names to add\n"
+    "                         or to remove, as in desktop,-float64; see ll2spv-run --print-features\n"
     "  -S                     write SPIR-V assembly; the same as --emit asm\n"
     "      --emit FORMAT      spv (default), asm, or c for an array to #include\n"
     "      --name NAME        the array's name under --emit c (default: from the input's name)\n"
@@ -24,7 +31,11 @@ static const char usage[] =
     "      --texture-shapes LIST\n"
     "                         for textures whose IR names none, as in tex0=cube,tex1=2d-array\n"
     "      --fast-math        use the hardware's maths, and let the driver rearrange floats\n"
+    "      --stack-depth N    how deep recursive calls may nest (default: 128)\n"
     "  -g                     record source lines in the module\n"
+    "      --print-after LIST print the translator's own IR after these passes, or after all\n"
+    "      --skip-pass LIST   leave out these passes, or all that are optional\n"
+    "      --verify-passes    check that IR after each pass\n"
     "  -h, --help\n"
     "      --version\n"
     "\n"
@@ -40,6 +51,13 @@ enum {
     DESCRIPTOR_SET,
     TEXTURE_SHAPES,
     FAST_MATH,
+    ALL_ENTRIES,
+    LIST_ENTRIES,
+    FEATURES,
+    STACK_DEPTH,
+    PRINT_AFTER,
+    SKIP_PASS,
+    VERIFY_PASSES,
     VERSION
 };
 
@@ -55,6 +73,13 @@ static const struct option long_options[] = {
     {"descriptor-set", required_argument, NULL, DESCRIPTOR_SET},
     {"texture-shapes", required_argument, NULL, TEXTURE_SHAPES},
     {"fast-math", no_argument, NULL, FAST_MATH},
+    {"all-entries", no_argument, NULL, ALL_ENTRIES},
+    {"list-entries", no_argument, NULL, LIST_ENTRIES},
+    {"features", required_argument, NULL, FEATURES},
+    {"stack-depth", required_argument, NULL, STACK_DEPTH},
+    {"print-after", required_argument, NULL, PRINT_AFTER},
+    {"skip-pass", required_argument, NULL, SKIP_PASS},
+    {"verify-passes", no_argument, NULL, VERIFY_PASSES},
     {"help", no_argument, NULL, 'h'},
     {"version", no_argument, NULL, VERSION},
     {0},
@@ -77,13 +102,20 @@ static int choose(const char *const words[3], const char *problem)
     fail_usage(problem, optarg);
 }
 
-static uint32_t parse_descriptor_set(void)
+static uint32_t parse_number(uint32_t least, uint32_t most, const char *problem)
 {
     char *end = NULL;
-    unsigned long set = strtoul(optarg, &end, 10);
-    if (end == optarg || *end || set > 31)
-        fail_usage("--descriptor-set takes a number from 0 to 31, not ", optarg);
-    return (uint32_t)set;
+    unsigned long number = strtoul(optarg, &end, 10);
+    if (end == optarg || *end || number < least || number > most)
+        fail_usage(problem, optarg);
+    return (uint32_t)number;
+}
+
+static const char *set_once(const char *earlier, const char *option)
+{
+    if (earlier)
+        fail_usage(option, " takes one list, with commas");
+    return optarg;
 }
 
 static const char *parse_identifier(void)
@@ -99,7 +131,7 @@ static void apply(Options *options, int code)
     ll2spv_options *translation = &options->translation;
     switch (code) {
     case 'o': options->output = optarg; break;
-    case 'e': translation->entry = optarg; break;
+    case 'e': options->entries[translation->entry_count++] = optarg; break;
     case 'S': options->format = FORMAT_ASSEMBLY; break;
     case 'g': translation->flags |= LL2SPV_DEBUG_LINES; break;
     case EMIT:
@@ -116,22 +148,52 @@ static void apply(Options *options, int code)
         translation->target = choose((const char *[]){"vulkan1.1", "vulkan1.2", "vulkan1.3"},
                                      "--target-env takes vulkan1.1, vulkan1.2 or vulkan1.3, not ");
         break;
-    case DESCRIPTOR_SET: translation->descriptor_set = parse_descriptor_set(); break;
+    case DESCRIPTOR_SET:
+        translation->descriptor_set =
+            parse_number(0, 31, "--descriptor-set takes a number from 0 to 31, not ");
+        break;
     case TEXTURE_SHAPES: translation->texture_shapes = optarg; break;
     case FAST_MATH: translation->flags |= LL2SPV_FAST_MATH; break;
+    case ALL_ENTRIES: translation->flags |= LL2SPV_ALL_ENTRIES; break;
+    case LIST_ENTRIES: options->lists_entries = true; break;
+    case FEATURES: translation->features = optarg; break;
+    case STACK_DEPTH:
+        translation->stack_depth =
+            parse_number(1, 65536, "--stack-depth takes a number from 1 to 65536, not ");
+        break;
+    case PRINT_AFTER: translation->print_after = set_once(translation->print_after, "--print-after"); break;
+    case SKIP_PASS: translation->skip_passes = set_once(translation->skip_passes, "--skip-pass"); break;
+    case VERIFY_PASSES: translation->flags |= LL2SPV_VERIFY_PASSES; break;
     case 'h': fputs(usage, stdout); exit(EXIT_SUCCESS);
     case VERSION: printf("ll2spv %s\n", ll2spv_version()); exit(EXIT_SUCCESS);
     default: fail_usage(NULL, NULL);
     }
 }
 
-Options parse_options(int count, char **arguments)
+/* One --entry keeps the entry point's name "main". */
+static void settle_translation(Options *options)
 {
-    Options options = {.translation.size = sizeof(ll2spv_options)};
+    ll2spv_options *translation = &options->translation;
+    char fault[OPTIONS_FAULT_CAPACITY];
+    if (translation->entry_count && translation->flags & LL2SPV_ALL_ENTRIES)
+        fail_usage("--entry and --all-entries cannot both be given", "");
+    translation->entries = options->entries;
+    if (translation->entry_count == 1) {
+        translation->entry = options->entries[0];
+        translation->entry_count = 0;
+    }
+    if (options_fault(translation, fault))
+        fail_usage(fault, "");
+}
+
+Options parse_options(int count, char **arguments, const char **entries)
+{
+    Options options = {.translation.size = sizeof(ll2spv_options), .entries = entries};
     for (int code = 0; (code = getopt_long(count, arguments, "o:e:Sgh", long_options, NULL)) != -1;)
         apply(&options, code);
     if (optind == count)
         fail_usage("no input file", "");
+    settle_translation(&options);
     options.inputs = arguments + optind;
     options.input_count = (size_t)(count - optind);
     if (!options.output)

@@ -11,6 +11,7 @@ typedef enum Format { FORMAT_BINARY, FORMAT_ASSEMBLY, FORMAT_C } Format;
 
 typedef struct Options {
     ll2spv_options translation;
+    const char **entries;
     char **inputs;
     size_t input_count;
     const char *output;
@@ -18,9 +19,10 @@ typedef struct Options {
     const char *variable;
     Format format;
     bool validates;
+    bool lists_entries;
 } Options;
 
-/* Exits after --help, --version or wrong usage. */
-Options parse_options(int count, char **arguments);
+/* Exits after --help, --version or wrong usage. `entries` has room for `count` names. */
+Options parse_options(int count, char **arguments, const char **entries);
 
 #endif

@@ -33,6 +33,8 @@ static const BuiltinRow other_rows[] = {
     ROW("ffs", FIRST_SET),
     ROW("lgammaf_r", LGAMMA_R),
     ROW("abort", TRAP),
+    ROW("__cxa_pure_virtual", TRAP),
+    ROW("__cxa_deleted_virtual", TRAP),
 };
 
 void search_common_maths(Search *search, Stem name, Builtin traits)

@@ -110,6 +110,9 @@ IrBlock *ir_new_block(IrBuilder *builder);
 void ir_end(IrBuilder *builder, IrExitKind kind);
 void ir_jump(IrBuilder *builder, IrBlock *target, uint32_t count, IrValue **arguments);
 void ir_branch(IrBuilder *builder, IrValue *condition, IrBlock *if_true, IrBlock *if_false);
+
+/* Goes to target number `selector`, counting from 0. With one target it is a jump, and needs no selector. */
+void ir_switch(IrBuilder *builder, IrValue *selector, IrBlockList targets);
 void ir_pass(IrBuilder *builder, IrEdge *edge, IrValue *argument);
 
 /* What is built between these two runs only if `condition` holds. */

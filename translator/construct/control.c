@@ -37,6 +37,21 @@ void ir_branch(IrBuilder *builder, IrValue *condition, IrBlock *if_true, IrBlock
     edges[1].target = if_false;
 }
 
+void ir_switch(IrBuilder *builder, IrValue *selector, IrBlockList targets)
+{
+    if (targets.count > LIMIT_SWITCH_CASES)
+        fail_at(builder->module->context, builder->position, "this needs a switch of over %d cases",
+                LIMIT_SWITCH_CASES);
+    IrExit *exit = targets.count > 1 ? set_exit(builder, EXIT_SWITCH, selector, targets.count)
+                                     : set_exit(builder, EXIT_JUMP, NULL, 1);
+    exit->cases = NEW_ARRAY(builder->module->arena, IrCase, targets.count);
+    for (uint32_t i = 0; i < targets.count; i++) {
+        exit->edges[i].target = targets.items[i];
+        if (i)
+            exit->cases[exit->case_count++] = (IrCase){ir_word(builder, i), i};
+    }
+}
+
 IrBlock *ir_begin_if(IrBuilder *builder, IrValue *condition)
 {
     IrBlock *body = ir_new_block(builder);

@@ -68,7 +68,7 @@ static void rewrite_block(Rewriter *rewriter, IrBlock *block)
     IrExit exit = block->exit;
     block->first = block->last = NULL;
     builder->block = block;
-    if (block->index == 0 && rewriter->rewrite->begin)
+    if (block == block->start && rewriter->rewrite->begin)
         rewriter->rewrite->begin(builder);
     if (rewriter->old_parameters)
         rewrite_parameters(rewriter, block);

@@ -9,7 +9,7 @@
 typedef struct IrRewrite {
     void *state;
     IrLowering *lower;
-    void (*begin)(IrBuilder *builder); /* Builds what goes before the entry block's instructions. */
+    void (*begin)(IrBuilder *builder); /* Builds what goes first in each function. */
     void (*lower_exit)(IrBuilder *builder, IrExit *exit);
 
     /* A pass that changes types gives all three of these. For each parameter that `splits`, the second adds

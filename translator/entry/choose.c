@@ -2,18 +2,90 @@
 
 #include <string.h>
 
+#include "support/demangle.h"
 #include "support/text.h"
 
 enum { MOST_NAMES_LISTED = 20 };
 
-typedef LIST(IrSymbol *) SymbolList;
+typedef bool SymbolTest(const IrSymbol *symbol);
 
 static bool is_function_definition(const IrSymbol *symbol)
 {
     return symbol->function && ir_is_defined(symbol);
 }
 
-static IrSymbol *find_named(const IrModule *module, const char *name)
+static bool is_kernel(const IrSymbol *symbol)
+{
+    return is_function_definition(symbol) && symbol->function->role != ROLE_FUNCTION;
+}
+
+static bool is_exported(const IrSymbol *symbol)
+{
+    return is_function_definition(symbol) && symbol->linkage == LINKAGE_EXTERNAL;
+}
+
+static IrSymbolList find_all(Arena *arena, const IrSymbolList *symbols, SymbolTest *test)
+{
+    IrSymbolList found = {0};
+    for (uint32_t i = 0; i < symbols->count; i++) {
+        if (symbols->items[i]->definition == symbols->items[i] && test(symbols->items[i]))
+            LIST_PUSH(arena, found, symbols->items[i]);
+    }
+    return found;
+}
+
+IrSymbolList entry_candidates(Context *context, const IrModule *module)
+{
+    static SymbolTest *const tests[] = {is_kernel, is_exported, is_function_definition};
+    IrSymbolList candidates = {0};
+    for (size_t i = 0; i < COUNT_OF(tests) && !candidates.count; i++)
+        candidates = find_all(&context->arena, &module->symbols, tests[i]);
+    return candidates;
+}
+
+static const char *without_template_arguments(Arena *arena, const char *name)
+{
+    Text text = {.arena = arena};
+    for (int depth = 0; *name; name++) {
+        depth += *name == '<';
+        if (!depth)
+            text_append(&text, name, 1);
+        depth -= depth && *name == '>';
+    }
+    return text_string(&text);
+}
+
+/* Whether `typed` is the name with some of its leading namespaces left out. */
+static bool is_tail_of(const char *name, const char *typed)
+{
+    size_t length = strlen(name);
+    size_t tail = strlen(typed);
+    return length >= tail + 2 && strcmp(name + length - tail, typed) == 0 && name[length - tail - 1] == ':' &&
+           name[length - tail - 2] == ':';
+}
+
+unsigned entry_name_fit(Arena *scratch, const char *ir_name, const char *typed)
+{
+    const char *qualified = demangle(scratch, ir_name, false);
+    bool is_mangled = qualified != ir_name;
+    const char *plain = is_mangled ? without_template_arguments(scratch, qualified) : NULL;
+    const bool fits[] = {
+        strcmp(ir_name, typed) == 0,
+        *typed == '@' && strcmp(ir_name, typed + 1) == 0,
+        is_mangled && strcmp(demangle(scratch, ir_name, true), typed) == 0,
+        is_mangled && strcmp(qualified, typed) == 0,
+        is_mangled && is_tail_of(qualified, typed),
+        is_mangled && strcmp(plain, typed) == 0,
+        is_mangled && is_tail_of(plain, typed),
+    };
+    for (size_t i = 0; i < COUNT_OF(fits); i++) {
+        if (fits[i])
+            return (unsigned)(COUNT_OF(fits) - i);
+    }
+    return 0;
+}
+
+static IrSymbol *find_exactly(const IrModule *module, const char *name)
 {
     for (uint32_t i = 0; i < module->symbols.count; i++) {
         const IrSymbol *symbol = module->symbols.items[i];
@@ -23,43 +95,63 @@ static IrSymbol *find_named(const IrModule *module, const char *name)
     return NULL;
 }
 
-static _Noreturn void fail_listing(IrModule *module, const char *problem, SymbolList candidates)
+static IrSymbolList find_closest(Arena *scratch, IrSymbolList definitions, const char *name)
 {
-    const Context *context = module->context;
+    IrSymbolList closest = {0};
+    unsigned best = 1;
+    for (uint32_t i = 0; i < definitions.count; i++) {
+        unsigned fit = entry_name_fit(scratch, definitions.items[i]->name, name);
+        closest.count = fit > best ? 0 : closest.count;
+        best = MAXIMUM(best, fit);
+        if (fit == best)
+            LIST_PUSH(scratch, closest, definitions.items[i]);
+    }
+    return closest;
+}
+
+static _Noreturn void fail_listing(Context *context, const char *problem, IrSymbolList candidates)
+{
     if (!candidates.count)
-        fail_at(module->context, context->sources.count ? context->sources.items[0]->start : 0,
+        fail_at(context, context->sources.count ? context->sources.items[0]->start : 0,
                 "the input defines no function");
-    Text names = {.arena = module->scratch};
+    Text names = {.arena = &context->scratch};
     for (uint32_t i = 0; i < MINIMUM(candidates.count, MOST_NAMES_LISTED); i++)
-        text_print(&names, "%s%s", i ? ", " : "", candidates.items[i]->name);
+        text_print(&names, "%s%s", i ? ", " : "", demangle(names.arena, candidates.items[i]->name, true));
     if (candidates.count > MOST_NAMES_LISTED)
         text_print(&names, " and %u more", candidates.count - MOST_NAMES_LISTED);
-    fail_at(module->context, candidates.items[0]->position, "%s; choose with --entry from: %s", problem,
+    fail_at(context, candidates.items[0]->position, "%s; choose with --entry from: %s", problem,
             text_string(&names));
 }
 
-IrSymbol *choose_entry(IrModule *module, const char *name)
+/* A kernel is preferred to the helper of the same name that it wraps. */
+static IrSymbol *choose_by_name(Context *context, IrSymbolList definitions, IrSymbolList kernels,
+                                const char *name)
 {
-    SymbolList definitions = {0};
-    SymbolList kernels = {0};
-    for (uint32_t i = 0; i < module->symbols.count; i++) {
-        IrSymbol *symbol = module->symbols.items[i];
-        if (symbol->definition != symbol || !is_function_definition(symbol))
-            continue;
-        LIST_PUSH(module->scratch, definitions, symbol);
-        if (symbol->function->role != ROLE_FUNCTION)
-            LIST_PUSH(module->scratch, kernels, symbol);
-    }
+    Arena *scratch = &context->scratch;
+    IrSymbolList closest = find_closest(scratch, kernels, name);
+    if (!closest.count)
+        closest = find_closest(scratch, definitions, name);
+    if (!closest.count)
+        fail_listing(context, text_format(scratch, "no function is named '%s'", name), definitions);
+    if (closest.count > 1)
+        fail_listing(context, text_format(scratch, "several functions are named '%s'", name), closest);
+    return closest.items[0];
+}
+
+IrSymbol *choose_entry(Context *context, const IrModule *module, const char *name)
+{
+    IrSymbolList definitions = find_all(&context->scratch, &module->symbols, is_function_definition);
+    IrSymbolList kernels = find_all(&context->scratch, &definitions, is_kernel);
     if (!name && kernels.count == 1)
         return kernels.items[0];
-    IrSymbol *named = find_named(module, name ? name : "main");
-    if (!named && name && *name == '@')
-        named = find_named(module, name + 1);
+    IrSymbol *named = find_exactly(module, name ? name : "main");
+    if (!named && name && *name == '@') /* This finds an alias too. */
+        named = find_exactly(module, name + 1);
     if (named)
         return named;
     if (name)
-        fail_listing(module, text_format(module->scratch, "no function is named '%s'", name), definitions);
+        return choose_by_name(context, definitions, kernels, name);
     if (definitions.count != 1)
-        fail_listing(module, "the entry point is ambiguous", kernels.count ? kernels : definitions);
+        fail_listing(context, "the entry point is ambiguous", kernels.count ? kernels : definitions);
     return definitions.items[0];
 }

@@ -3,13 +3,12 @@
 
 #include <string.h>
 
-#include "entry/choose.h"
 #include "entry/ordering.h"
 #include "entry/survey.h"
 #include "support/number.h"
 #include "support/text.h"
 
-enum { VEC4_BYTES = 16, DEFAULT_INVOCATIONS = 64, LARGEST_ARGUMENT_BLOCK = 65536, LAST_DESCRIPTOR_SET = 31 };
+enum { VEC4_BYTES = 16, DEFAULT_INVOCATIONS = 64, LARGEST_ARGUMENT_BLOCK = 65536 };
 
 typedef struct Describer {
     Entry *entry;
@@ -43,7 +42,7 @@ static Element element_of(const IrType *type)
 static Resource *add_local(Describer *describer, const char *name)
 {
     Resource *resource = add_resource(describer, RESOURCE_LOCAL, name, NO_NUMBER);
-    resource->specialization = entry_take_specializations(describer->entry, 1);
+    resource->specialization = SPECIALIZATION_FIRST_LISTED + describer->entry->local_count++;
     describer->survey->sees_groups = true;
     return resource;
 }
@@ -206,41 +205,20 @@ static void describe_resources(Describer *describer)
             interface->argument_bytes;
     add_resource(describer, RESOURCE_GLOBALS, "globals", BINDING_GLOBALS);
     add_resource(describer, RESOURCE_SCRATCH, "scratch", BINDING_SCRATCH);
+    add_resource(describer, RESOURCE_STATUS, "status", BINDING_STATUS)->size = sizeof(uint32_t);
 }
 
-static ll2spv_options read_options(Context *context, const ll2spv_options *given)
-{
-    ll2spv_options options = {0};
-    if (given)
-        memcpy(&options, given, MINIMUM(given->size, sizeof options));
-    if (given && given->size < offsetof(ll2spv_options, texture_shapes))
-        fail_at(context, 0, "the options' size is not set");
-    bool has_unknown = options.flags & ~(uint32_t)(LL2SPV_FAST_MATH | LL2SPV_DEBUG_LINES);
-    for (size_t i = sizeof options; given && i < given->size; i++)
-        has_unknown |= ((const char *)given)[i] != 0;
-    has_unknown |= options.stage != LL2SPV_STAGE_COMPUTE && options.stage != LL2SPV_STAGE_VERTEX &&
-                   options.stage != LL2SPV_STAGE_FRAGMENT;
-    has_unknown |= options.target != LL2SPV_TARGET_VULKAN_1_1 && options.target != LL2SPV_TARGET_VULKAN_1_2 &&
-                   options.target != LL2SPV_TARGET_VULKAN_1_3;
-    if (has_unknown)
-        fail_at(context, 0, "the options ask for something that this release does not have");
-    if (options.descriptor_set > LAST_DESCRIPTOR_SET)
-        fail_at(context, 0, "the descriptor set must be from 0 to %d", LAST_DESCRIPTOR_SET);
-    return options;
-}
-
-Entry *entry_describe(IrModule *module, const ll2spv_options *options)
+Entry *entry_describe(IrModule *module, IrSymbol *symbol, const ll2spv_options *options)
 {
     Entry *entry = NEW(module->arena, Entry);
     entry->module = module;
-    entry->options = read_options(module->context, options);
-    entry->symbol = choose_entry(module, entry->options.entry);
+    entry->options = *options;
+    entry->symbol = symbol;
     entry->function = entry->symbol->function;
     entry->is_shader = entry->function->role == ROLE_SHADER;
 
     Interface *interface = &entry->interface;
     *interface = (Interface){.name = entry->symbol->name,
-                             .version = INTERFACE_VERSION,
                              .stage = (Stage)entry->options.stage,
                              .descriptor_set = entry->options.descriptor_set,
                              .argument_bytes = ARGUMENT_HEADER_BYTES,
@@ -259,12 +237,6 @@ Entry *entry_describe(IrModule *module, const ll2spv_options *options)
     }
     arena_reset(module->scratch);
     return entry;
-}
-
-uint32_t entry_take_specializations(Entry *entry, uint32_t count)
-{
-    entry->specialization_count += count;
-    return SPECIALIZATION_FIRST_LISTED + entry->specialization_count - count;
 }
 
 uint32_t entry_export_slot(const Entry *entry, ExportTarget target)

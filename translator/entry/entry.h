@@ -1,4 +1,4 @@
-/* Chooses the entry point and works out its interface from the IR as it was read. The translator and the CPU
+/* Works out an entry point's interface from the IR as it was read. The translator and the CPU
  * reference both start from this. */
 #ifndef LL2SPV_ENTRY_ENTRY_H
 #define LL2SPV_ENTRY_ENTRY_H
@@ -44,23 +44,21 @@ typedef struct Entry {
     const Resource
         *value_with_pointer; /* A value parameter that holds a pointer, which no host can supply. */
 
-    /* Complete but for what only translation can tell: each resource's `access` and `maximum_size`, the
-     * work-group memory, and the `globals` and `scratch` resources. Those two are last, with no size until
-     * they are needed. An `extern` work-group array is a `local` resource under its own name. */
+    /* All that the source tells. What only translation can tell is left for find_needs() to add to a
+     * copy: each resource's `access`, for one, and the sizes of `globals` and `scratch`. An `extern`
+     * work-group array is a `local` resource under its own name. */
     Interface interface;
     EntryParameter *parameters;
-    LIST(ExportTarget) exports;    /* The vec4 that each invocation has in `output`. */
-    LIST(IrSymbol *) functions;    /* The defined ones that it may call, itself first. */
-    LIST(IrSymbol *) call_targets; /* The functions, defined or not, whose address it may hold. */
-    IrSymbol *dynamic_shared;      /* All `extern` work-group arrays are this one. */
-    uint32_t specialization_count; /* Those given out so far, without the local size. */
+    LIST(ExportTarget) exports; /* The vec4 that each invocation has in `output`. */
+    IrSymbolList functions;     /* The defined ones that it may call, itself first. */
+    IrSymbolList variables;     /* The global ones that it may use. */
+    IrSymbolList call_targets;  /* The functions, defined or not, whose address it may hold. */
+    IrSymbol *dynamic_shared;   /* All `extern` work-group arrays are this one. */
+    uint32_t local_count;       /* Of `local` resources, each of which has a specialisation constant. */
 } Entry;
 
-/* `options` may be NULL, or come from an earlier release. */
-Entry *entry_describe(IrModule *module, const ll2spv_options *options);
-
-/* Returns the first of `count` consecutive ids for specialisation constants. */
-uint32_t entry_take_specializations(Entry *entry, uint32_t count);
+/* `options` is from options_read(), and `symbol` from choose_entry(). */
+Entry *entry_describe(IrModule *module, IrSymbol *symbol, const ll2spv_options *options);
 
 /* The position of a target in `exports`. */
 uint32_t entry_export_slot(const Entry *entry, ExportTarget target);

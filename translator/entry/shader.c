@@ -148,7 +148,7 @@ bool shader_decode_export(const Entry *entry, const Builtin *builtin, const IrVa
 
 /* The targets of the AMDGPU.tex family, which are TGSI's. Buffers and multisampled images have no shape here.
  */
-static const struct Target {
+static const struct TextureTarget {
     TextureShape shape;
     bool compares;
     bool is_rectangle;

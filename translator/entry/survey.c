@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "support/demangle.h"
 #include "support/number.h"
 
 typedef struct Surveyor {
@@ -153,10 +154,12 @@ static bool has_constructors(const IrModule *module)
 
 static void survey_variable(Surveyor *surveyor, IrSymbol *symbol)
 {
+    LIST_PUSH(surveyor->entry->module->arena, surveyor->entry->variables, symbol);
     if (surveyor->has_constructors && symbol->initializer && !symbol->is_constant &&
         symbol->address_space != ADDRESS_SPACE_WORKGROUP)
         fail_at(surveyor->entry->module->context, symbol->position,
-                "@%s may be set by a global constructor, and those are not supported", symbol->name);
+                "%s may be set by a global constructor, and those are not supported",
+                demangle_for_message(surveyor->entry->module->scratch, symbol->name));
     if (symbol->initializer || symbol->aliasee)
         survey_constant(surveyor, symbol->initializer ? symbol->initializer : symbol->aliasee);
     if (symbol->address_space != ADDRESS_SPACE_WORKGROUP)

@@ -19,7 +19,7 @@ typedef struct Survey {
     Position first_kernel_feature; /* Where one of those two was first set. */
 } Survey;
 
-/* Also fills in the entry's `functions`, `dynamic_shared` and flags. */
+/* Also fills in the entry's lists of symbols, `dynamic_shared` and flags. */
 Survey *survey_entry(Entry *entry);
 
 #endif

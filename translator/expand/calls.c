@@ -1,5 +1,6 @@
 /* Calls: of definitions, of builtins, and through pointers. */
 #include "expand/expander.h"
+#include "support/demangle.h"
 #include "support/text.h"
 
 IrValue *expansion_operand(const Expansion *expansion, uint32_t index)
@@ -24,7 +25,9 @@ IrValue *expansion_pair(const Expansion *expansion, IrValue *first, IrValue *sec
 static IrValue *refuse_call(Expander *expander, const IrValue *call, const char *format,
                             const IrSymbol *callee)
 {
-    return expand_refusal(expander, call->type, text_format(expander->module->scratch, format, callee->name));
+    return expand_refusal(expander, call->type,
+                          text_format(expander->module->scratch, format,
+                                      demangle_for_message(expander->module->scratch, callee->name)));
 }
 
 static IrValue **expand_arguments(Expander *expander, const IrValue *call)
@@ -69,47 +72,35 @@ static IrValue *expand_undefined(Expander *expander, const IrValue *call, const 
                             ir_intern(expander->module, &(IrValue){.op = IR_UNDEF, .type = call->type}));
     }
     if (is_known_name)
-        return refuse_call(expander, call, "@%s is not supported with these arguments or this result",
-                           callee);
+        return refuse_call(expander, call, "%s is not supported with these arguments or this result", callee);
     if (text_after(callee->name, "llvm."))
-        return refuse_call(expander, call, "the intrinsic @%s is not supported", callee);
-    return refuse_call(expander, call, "the function @%s is not defined", callee);
+        return refuse_call(expander, call, "the intrinsic %s is not supported", callee);
+    return refuse_call(expander, call, "the function %s is not defined", callee);
 }
 
-static bool fits(const IrValue *call, const IrType *signature)
+IrValue *expand_invocation(Expander *expander, const IrSymbol *callee, IrValue **arguments,
+                           IrValue *const *originals)
 {
-    uint32_t count = call->operand_count - 1;
-    if (count < signature->count || (call->type != signature->element && call->type->kind != TYPE_VOID))
-        return false;
-    for (uint32_t i = 0; i < signature->count; i++) {
-        if (call->operands[i]->type != signature->members[i])
-            return false;
+    const CallNode *node = map_get(&expander->calls->nodes, callee->id);
+    const Origin *origins = expand_origins(expander, callee->function->type, originals);
+    if (node && node->is_kept)
+        return expand_kept_call(expander, node, arguments, origins);
+    for (const Frame *frame = expander->frame; frame; frame = frame->caller) {
+        if (frame->symbol == callee)
+            return expand_refusal(expander, callee->function->type->element,
+                                  text_format(expander->module->scratch,
+                                              "%s calls itself, and cannot be inlined",
+                                              demangle_for_message(expander->module->scratch, callee->name)));
     }
-    return true;
+    return expand_function(expander, callee, arguments, origins);
 }
 
 static IrValue *expand_defined(Expander *expander, const IrValue *call, const IrSymbol *callee)
 {
-    IrBuilder *builder = &expander->builder;
-    const IrFunction *function = callee->function;
-    if (!fits(call, function->type))
-        return refuse_call(expander, call, "this call does not fit the type of @%s", callee);
-    for (const Frame *frame = expander->frame; frame; frame = frame->caller) {
-        if (frame->symbol == callee)
-            return refuse_call(expander, call, "recursion is not supported: @%s is called again", callee);
-    }
-    IrValue **arguments = expand_arguments(expander, call);
-    for (uint32_t i = 0; i < function->type->count; i++) {
-        IrType *copied = function->arguments[i].by_value;
-        if (!copied || function->type->members[i]->unsupported_part ||
-            ir_constant_buffer_of(function->type->members[i]) >= 0)
-            continue;
-        IrValue *copy = expand_private_object(expander, NULL, copied, 1, copied->alignment);
-        expand_copy(builder, copy, arguments[i], ir_word(builder, (int64_t)copied->size), 1, false);
-        arguments[i] = ir_cast(builder, IR_ADDRSPACECAST, copy, arguments[i]->type);
-    }
-    IrValue *result = expand_function(expander, callee, arguments);
-    return call->type->kind == TYPE_VOID ? ir_nothing(builder) : result;
+    if (!call_fits(call, callee->function->type))
+        return refuse_call(expander, call, "this call does not fit the type of %s", callee);
+    IrValue *result = expand_invocation(expander, callee, expand_arguments(expander, call), call->operands);
+    return call->type->kind == TYPE_VOID ? ir_nothing(&expander->builder) : result;
 }
 
 static IrValue *expand_direct(Expander *expander, const IrValue *call, const IrSymbol *callee)
@@ -117,38 +108,24 @@ static IrValue *expand_direct(Expander *expander, const IrValue *call, const IrS
     return (ir_is_defined(callee) ? expand_defined : expand_undefined)(expander, call, callee);
 }
 
-static bool may_be_called(const IrSymbol *symbol, const IrValue *call)
-{
-    const IrType *type = symbol->function->type;
-    return fits(call, type) && call->type == type->element &&
-           (type->is_variadic || type->count + 1 == call->operand_count);
-}
-
 /* The pointer is compared with each function that it could be. Once it is known, folding leaves one of them.
- */
+ * A pointer that is none of them ends the invocation. */
 static IrValue *expand_indirect(Expander *expander, const IrValue *call, IrValue *pointer)
 {
     IrBuilder *builder = &expander->builder;
     bool has_result = call->type->kind != TYPE_VOID && !call->type->unsupported_part;
     IrBlock *join = ir_new_block(builder);
-    bool has_candidate = false;
-    for (uint32_t i = 0; i < expander->entry->call_targets.count; i++) {
-        IrSymbol *candidate = expander->entry->call_targets.items[i];
+    IrSymbolList targets = find_targets(&expander->calls->targets, expander->frame->symbol, call);
+    for (uint32_t i = 0; i < targets.count; i++) {
+        IrSymbol *candidate = targets.items[i];
         expander->work++;
-        if (!may_be_called(candidate, call))
-            continue;
         IrValue *address =
             ir_object_address(builder->module, ir_symbol_object(builder->module, candidate), pointer->type);
         IrBlock *otherwise = ir_begin_if(builder, ir_icmp(builder, IR_EQ, pointer, address));
         IrValue *result = expand_direct(expander, call, candidate);
         ir_jump(builder, join, has_result, &result);
         builder->block = otherwise;
-        has_candidate = true;
     }
-    if (!has_candidate)
-        expand_refusal(
-            expander, call->type,
-            "this indirect call cannot be resolved: no function of its type has its address taken");
     ir_jump(builder, expander->end, 0, NULL);
     builder->block = join;
     return has_result ? ir_block_add_parameter(builder->module, join, call->type) : ir_nothing(builder);

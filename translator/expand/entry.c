@@ -7,7 +7,7 @@
 
 enum { LONGEST_REBASED_CHAIN = 8, RESOURCE_ALIGNMENT = 16 };
 
-IrValue *expand_resource(Expander *expander, Resource *resource)
+IrValue *expand_resource(Expander *expander, const Resource *resource)
 {
     IrObject **object = &expander->resource_objects[resource - expander->entry->interface.resources];
     if (!*object) {
@@ -24,7 +24,7 @@ IrValue *expand_resource(Expander *expander, Resource *resource)
 }
 
 /* This invocation's part of a resource. */
-IrValue *expand_record(Expander *expander, Resource *resource)
+IrValue *expand_record(Expander *expander, const Resource *resource)
 {
     IrBuilder *builder = &expander->builder;
     if (expander->entry->interface.stage != STAGE_COMPUTE)
@@ -48,7 +48,7 @@ IrValue *expand_address(Expander *expander, IrValue *pointer)
     int buffer = ir_constant_buffer_of(pointer->type);
     if (buffer < 0)
         return pointer;
-    Resource *resource =
+    const Resource *resource =
         interface_at_binding(&expander->entry->interface, BINDING_CONSTANTS + (uint32_t)buffer);
     return rebase(&expander->builder, pointer, expand_resource(expander, resource), LONGEST_REBASED_CHAIN);
 }
@@ -65,7 +65,7 @@ static IrValue *expand_parameter(Expander *expander, uint32_t index)
     const EntryParameter *parameter = &expander->entry->parameters[index];
     IrType *type = expander->entry->function->type->members[index];
     IrType *copied = expander->entry->function->arguments[index].by_value;
-    Resource *resource = parameter->resource;
+    const Resource *resource = parameter->resource;
     if (!resource)
         return ir_reinterpret(builder, expand_input_register(expander, parameter->register_index), type);
     if (resource->kind == RESOURCE_VARYING)
@@ -89,15 +89,18 @@ static void skip_surplus_invocations(Expander *expander)
     builder->block = body;
 }
 
-IrFunction *expand_entry(Entry *entry)
+bool expand_entry(Program *program)
 {
-    IrModule *module = entry->module;
-    IrFunction *function = NEW(module->arena, IrFunction);
+    IrModule *module = program->module;
+    const Entry *entry = program->entry;
+    IrFunction *function = program->function = NEW(module->arena, IrFunction);
     memcpy(function->local_size, entry->interface.local_size, sizeof function->local_size);
     Expander expander = {
         .builder = {.module = module, .function = function, .position = entry->symbol->position},
         .module = module,
-        .entry = entry};
+        .entry = entry,
+        .calls = program->calls};
+    program->first_value = module->value_count;
     IrBuilder *builder = &expander.builder;
     LIST_RESERVE(module->scratch, expander.copies, module->value_count);
     expander.resource_objects = NEW_ARRAY(module->scratch, IrObject *, entry->interface.resource_count);
@@ -110,7 +113,8 @@ IrFunction *expand_entry(Entry *entry)
     for (uint32_t i = 0; i < entry->function->type->count; i++)
         arguments[i] = expand_parameter(&expander, i);
     expand_begin_exports(&expander);
-    IrValue *result = expand_function(&expander, entry->symbol, arguments);
+    IrValue *result = expand_invocation(&expander, entry->symbol, arguments,
+                                        entry->function->blocks.items[0]->parameters.items);
     expand_finish_exports(&expander);
     if (result->type->kind != TYPE_VOID) {
         IrValue *record = expand_record(&expander, interface_at_binding(&entry->interface, BINDING_RETURN));
@@ -119,5 +123,6 @@ IrFunction *expand_entry(Entry *entry)
     ir_jump(builder, expander.end, 0, NULL);
     builder->block = expander.end;
     ir_end(builder, EXIT_RETURN);
-    return function;
+    expand_instances(&expander);
+    return true;
 }

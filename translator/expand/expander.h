@@ -5,33 +5,53 @@
 #include "builtins/builtins.h"
 #include "construct/bits.h"
 #include "entry/entry.h"
-#include "reader/reader.h"
+#include "expand/call_graph.h"
 
-/* A function that is being inlined. */
+/* What a pointer argument is thought to point into. See functions.c, which also has instances. */
+typedef const void *Origin;
+typedef struct Instance Instance;
+
+/* A function that is being expanded. */
 typedef struct Frame {
     const struct Frame *caller;
     const IrSymbol *symbol;
+    const Origin *origins; /* By parameter. NULL if no function is kept. */
     uint32_t depth;
 } Frame;
 
 typedef struct Expander {
     IrBuilder builder;
     IrModule *module;
-    Entry *entry;
+    const Entry *entry;
+    CallGraph *calls;
     const Frame *frame;
-    IrValueList
-        copies; /* By the id of the original. No function is inlined inside itself, so one table serves. */
+    /* By the id of the original. No function is expanded inside itself, so one table serves. */
+    IrValueList copies;
     uint32_t work;
     IrValue *first_refusal;
-    IrBlock *end;
-    Library *maths;
+    IrBlock *end;                /* A jump to it ends the invocation. */
     IrObject **resource_objects; /* By position in the interface. */
-    IrValue *exports;            /* Where this invocation's exports go. */
+    IrValue *exports;            /* In the entry's own function; see expand_exports(). */
+
+    Instance *instance; /* The one that is being expanded, or NULL in the entry's own function. */
+    LIST(Instance *) instances;
+    Table known_instances;
+    Map instance_counts; /* By the symbol of a function, or of the first in its cycle. */
 } Expander;
+
+/* A value of an unsupported type has no copy: each use of it is refused instead. */
+static inline bool expand_is_copied(const IrType *type)
+{
+    return type->kind != TYPE_VOID && !type->unsupported_part;
+}
 
 /* inline.c */
 IrValue *expand_value(Expander *expander, IrValue *value);
-IrValue *expand_function(Expander *expander, const IrSymbol *symbol, IrValue **arguments);
+IrValue *expand_stand_in(Expander *expander, IrType *type);
+
+/* Copies the function's body to the builder's block, and returns its result. */
+IrValue *expand_function(Expander *expander, const IrSymbol *symbol, IrValue **arguments,
+                         const Origin *origins);
 
 /* Refuses the program unless this point proves dead. Returns a stand-in of `type`. */
 IrValue *expand_refusal(Expander *expander, IrType *type, const char *reason);
@@ -47,6 +67,18 @@ IrValue *expand_pick(IrBuilder *builder, IrValue *const *choices, uint32_t count
 /* calls.c */
 IrValue *expand_call(Expander *expander, const IrValue *call);
 
+/* Inlines or calls a defined function, as planned. `originals` are the arguments in the source, or NULL. */
+IrValue *expand_invocation(Expander *expander, const IrSymbol *callee, IrValue **arguments,
+                           IrValue *const *originals);
+
+/* functions.c */
+const Origin *expand_origins(Expander *expander, const IrType *signature, IrValue *const *arguments);
+IrValue *expand_kept_call(Expander *expander, const CallNode *node, IrValue **arguments,
+                          const Origin *origins);
+
+/* Expands the bodies of the functions that have been called so far, and of those that they call. */
+void expand_instances(Expander *expander);
+
 /* atomics.c */
 IrValue *expand_atomic(Expander *expander, IrAtomic operation, IrValue *pointer, IrValue *operand,
                        uint16_t flags);
@@ -56,8 +88,8 @@ IrValue *expand_atomic_load(Expander *expander, IrType *type, IrValue *pointer, 
 void expand_atomic_store(Expander *expander, IrValue *pointer, IrValue *value, uint16_t flags);
 
 /* entry.c */
-IrValue *expand_resource(Expander *expander, Resource *resource);
-IrValue *expand_record(Expander *expander, Resource *resource);
+IrValue *expand_resource(Expander *expander, const Resource *resource);
+IrValue *expand_record(Expander *expander, const Resource *resource);
 
 /* A pointer in a constant buffer's address space is only an offset. This gives the address that it stands
  * for, and returns any other pointer as it is. */
@@ -67,10 +99,11 @@ IrValue *expand_address(Expander *expander, IrValue *pointer);
 void expand_stop(Expander *expander);
 
 /* stage.c */
+IrValue *expand_exports(Expander *expander); /* Where this invocation's go. */
 void expand_begin_exports(Expander *expander);
 void expand_finish_exports(Expander *expander);
 IrValue *expand_input_register(Expander *expander, uint32_t index);
-IrValue *expand_varying(Expander *expander, Resource *resource, IrType *type);
+IrValue *expand_varying(Expander *expander, const Resource *resource, IrType *type);
 
 /* One call of a builtin. */
 typedef struct Expansion {

@@ -1,6 +1,8 @@
 /* Copies a function's reachable blocks in place of a call. A branch on a constant copies only the side taken.
  */
 #include "expand/expander.h"
+#include "ir/legal.h"
+#include "support/demangle.h"
 #include "support/text.h"
 
 enum { MOST_CALLERS_LISTED = 12 };
@@ -18,22 +20,20 @@ typedef struct Inlining {
     LIST(Return) returns;
 } Inlining;
 
-/* A value of an unsupported type has no copy: each use of it is refused instead. */
-static bool is_copied(const IrType *type)
+IrValue *expand_stand_in(Expander *expander, IrType *type)
 {
-    return type->kind != TYPE_VOID && !type->unsupported_part;
-}
-
-static IrValue *stand_in(Expander *expander, IrType *type)
-{
-    return is_copied(type) ? ir_zero(expander->module, type) : ir_nothing(&expander->builder);
+    return expand_is_copied(type) ? ir_zero(expander->module, type) : ir_nothing(&expander->builder);
 }
 
 static void print_chain(Text *text, const Frame *frame, int room)
 {
     if (frame->caller && room)
         print_chain(text, frame->caller, room - 1);
-    text_print(text, "%s%.80s", !frame->caller ? "" : room ? " -> " : "... -> ", frame->symbol->name);
+    text_print(text, "%s%.80s",
+               !frame->caller ? ""
+               : room         ? " -> "
+                              : "... -> ",
+               demangle(text->arena, frame->symbol->name, false));
 }
 
 IrValue *expand_refusal(Expander *expander, IrType *type, const char *reason)
@@ -49,7 +49,7 @@ IrValue *expand_refusal(Expander *expander, IrType *type, const char *reason)
         ir_emit(&expander->builder, (IrValue){.op = IR_UNSUPPORTED, .text = text_string(&text)});
     if (!expander->first_refusal)
         expander->first_refusal = refusal;
-    return stand_in(expander, type);
+    return expand_stand_in(expander, type);
 }
 
 static void record_copy(Expander *expander, const IrValue *original, IrValue *copy)
@@ -78,7 +78,8 @@ static IrValue *expand_symbol(Expander *expander, const IrValue *reference)
         return expand_refusal(expander, reference->type,
                               "a global variable in a constant buffer's address space is not supported");
     if (!symbol->function && !symbol->initializer && symbol->address_space == ADDRESS_SPACE_WORKGROUP)
-        symbol->object = expand_resource(expander, entry_dynamic_shared(expander->entry))->object;
+        ir_set_symbol_object(expander->module, symbol,
+                             expand_resource(expander, entry_dynamic_shared(expander->entry))->object);
     return ir_object_address(expander->module, ir_symbol_object(expander->module, symbol), reference->type);
 }
 
@@ -107,7 +108,7 @@ IrValue *expand_value(Expander *expander, IrValue *value)
 {
     if (value->block)
         return expander->copies.items[value->id];
-    if (!is_copied(value->type))
+    if (!expand_is_copied(value->type))
         return ir_nothing(&expander->builder);
     switch (value->op) {
     case IR_CONSTANT: return value;
@@ -129,15 +130,16 @@ static void expand_edge(Inlining *inlining, const IrEdge *original, IrEdge *edge
         (*copy)->name = target->name;
         for (uint32_t i = 0; i < target->parameters.count; i++) {
             const IrValue *phi = target->parameters.items[i];
-            IrValue *parameter =
-                is_copied(phi->type) ? ir_block_add_parameter(expander->module, *copy, phi->type) : NULL;
+            IrValue *parameter = expand_is_copied(phi->type)
+                                     ? ir_block_add_parameter(expander->module, *copy, phi->type)
+                                     : NULL;
             record_copy(expander, phi, parameter ? parameter : ir_nothing(inlining->builder));
         }
         LIST_PUSH(expander->module->scratch, inlining->waiting, target);
     }
     edge->target = *copy;
     for (uint32_t i = 0; i < original->arguments.count; i++) {
-        if (is_copied(original->arguments.items[i]->type))
+        if (expand_is_copied(original->arguments.items[i]->type))
             ir_pass(inlining->builder, edge, expand_value(expander, original->arguments.items[i]));
     }
 }
@@ -147,9 +149,9 @@ static void expand_edge(Inlining *inlining, const IrEdge *original, IrEdge *edge
 static void expand_cases(IrBuilder *builder, const IrExit *original, IrExit *exit)
 {
     uint32_t bits = exit->operand->type->bits;
-    bool is_direct = bits <= 64 && original->case_count <= LIMIT_SWITCH_CASES;
+    bool is_direct = bits <= WIDEST_NATIVE_BITS && original->case_count <= LIMIT_SWITCH_CASES;
     IrValue *selector =
-        is_direct ? ir_resize(builder, exit->operand, bits <= 32 ? 32 : 64, false) : ir_word(builder, 0);
+        is_direct ? ir_resize(builder, exit->operand, ir_native_width(bits), false) : ir_word(builder, 0);
     for (uint32_t i = 0; !is_direct && i < original->case_count; i++) {
         const IrCase *entry = &original->cases[i];
         selector = ir_select(builder, ir_icmp(builder, IR_EQ, exit->operand, entry->value),
@@ -188,7 +190,7 @@ static void expand_exit(Inlining *inlining, const IrExit *original)
     } else if (original->kind == EXIT_UNREACHABLE) {
         ir_jump(builder, expander->end, 0, NULL);
     } else {
-        if (original->operand && !is_copied(original->operand->type))
+        if (original->operand && !expand_is_copied(original->operand->type))
             operand = expand_refusal(expander, expander->module->i32,
                                      ir_type_refusal(expander->module->scratch, original->operand->type));
         expand_branch(inlining, original, operand);
@@ -199,7 +201,7 @@ static void count_work(Expander *expander)
 {
     if (++expander->work <= LIMIT_INLINED_INSTRUCTIONS)
         return;
-    const IrValue *refusal = expander->first_refusal; /* Mutual recursion gets here too. */
+    const IrValue *refusal = expander->first_refusal; /* Inlining mutual recursion gets here too. */
     if (refusal)
         fail_at(expander->module->context, refusal->position, "%s", refusal->text);
     fail_at(expander->module->context, expander->builder.position,
@@ -241,36 +243,54 @@ static IrValue *join_returns(Inlining *inlining, IrType *type)
     IrBlock *join = ir_new_block(builder);
     for (uint32_t i = 0; i < inlining->returns.count; i++) {
         builder->block = inlining->returns.items[i].block;
-        ir_jump(builder, join, is_copied(type), &inlining->returns.items[i].value);
+        ir_jump(builder, join, expand_is_copied(type), &inlining->returns.items[i].value);
     }
     builder->block = join;
-    return is_copied(type) ? ir_block_add_parameter(builder->module, join, type) : ir_nothing(builder);
+    return expand_is_copied(type) ? ir_block_add_parameter(builder->module, join, type) : ir_nothing(builder);
 }
 
-IrValue *expand_function(Expander *expander, const IrSymbol *symbol, IrValue **arguments)
+/* The callee's own copy of what a `byval` pointer points at. */
+static IrValue *receive_argument(Expander *expander, const IrArgument *facts, IrValue *argument)
+{
+    IrBuilder *builder = &expander->builder;
+    IrType *copied = facts->by_value;
+    if (!copied || argument->type->kind != TYPE_POINTER || ir_constant_buffer_of(argument->type) >= 0)
+        return argument;
+    IrValue *copy = expand_private_object(expander, NULL, copied, 1, copied->alignment);
+    expand_copy(builder, copy, argument, ir_word(builder, (int64_t)copied->size), 1, false);
+    return ir_cast(builder, IR_ADDRSPACECAST, copy, argument->type);
+}
+
+IrValue *expand_function(Expander *expander, const IrSymbol *symbol, IrValue **arguments,
+                         const Origin *origins)
 {
     IrBuilder *builder = &expander->builder;
     const IrFunction *function = symbol->function;
     const IrBlock *entry = function->blocks.items[0];
-    Frame frame = {expander->frame, symbol, expander->frame ? expander->frame->depth + 1 : 0};
-    if (frame.depth > LIMIT_CALL_DEPTH)
+    /* An instance is expanded later, and its messages need the frames that led to it. */
+    Frame *frame = NEW(expander->module->scratch, Frame);
+    *frame = (Frame){expander->frame, symbol, origins, expander->frame ? expander->frame->depth + 1 : 0};
+    if (frame->depth > LIMIT_CALL_DEPTH)
         fail_at(expander->module->context, builder->position, "calls are nested past the limit of %d",
                 LIMIT_CALL_DEPTH);
     Position position = builder->position;
     uint16_t float_flags = builder->float_flags;
-    expander->frame = &frame;
+    expander->frame = frame;
+    bool is_from_host = !frame->caller && !expander->instance; /* Then the arguments are copies already. */
+    for (uint32_t i = 0; i < entry->parameters.count; i++)
+        record_copy(expander, entry->parameters.items[i],
+                    is_from_host ? arguments[i]
+                                 : receive_argument(expander, &function->arguments[i], arguments[i]));
 
     Inlining inlining = {.expander = expander, .builder = builder};
     inlining.copies = NEW_ARRAY(expander->module->scratch, IrBlock *, function->blocks.count);
     inlining.copies[0] = builder->block;
-    for (uint32_t i = 0; i < entry->parameters.count; i++)
-        record_copy(expander, entry->parameters.items[i], arguments[i]);
     /* A block waits until a predecessor has been copied, by which time its dominators all have. */
     expand_block(&inlining, entry);
     for (uint32_t i = 0; i < inlining.waiting.count; i++)
         expand_block(&inlining, inlining.waiting.items[i]);
 
-    expander->frame = frame.caller;
+    expander->frame = frame->caller;
     builder->position = position;
     builder->float_flags = float_flags;
     return join_returns(&inlining, function->type->element);

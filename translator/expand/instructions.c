@@ -113,7 +113,10 @@ IrValue *expand_private_object(Expander *expander, const char *name, IrType *typ
     IrObject shape = {
         .storage = STORAGE_PRIVATE, .name = name, .type = type, .alignment = alignment, .position = position};
     shape.size = ir_object_size(expander->module, type, count, position);
-    return ir_object_address(expander->module, ir_object_create(expander->module, shape), NULL);
+    IrValue *address = ir_object_address(expander->module, ir_object_create(expander->module, shape), NULL);
+    if (!expander->instance)
+        return address;
+    return ir_unary(&expander->builder, IR_LOCAL, address);
 }
 
 static bool is_entry_block(const Expander *expander, const IrBlock *block)

@@ -2,10 +2,9 @@
 #include <float.h>
 #include <math.h>
 #include <spirv/unified1/GLSL.std.450.h>
-#include <string.h>
 
 #include "expand/expander.h"
-#include "expand/libclc.h"
+#include "expand/routines.h"
 #include "support/text.h"
 
 #define TWO_PI 6.283185307179586
@@ -95,24 +94,6 @@ static IrValue *(*const hardware_forms[MATH_COUNT])(const Expansion *expansion, 
 #undef HARDWARE
 };
 
-static const IrSymbol *load_routine(Expander *expander, const MathInfo *function, uint32_t bits)
-{
-    if (!libclc_size)
-        return NULL;
-    if (!expander->maths)
-        expander->maths = library_open(expander->module, "<libclc>", (const char *)libclc_text, libclc_size);
-    const char *codes[] = {
-        [OPERAND_FLOAT] = bits == 64 ? "d" : "f", [OPERAND_INTEGER] = "i", [OPERAND_INTEGER_POINTER] = "Pi"};
-    Text mangled = {.arena = expander->module->scratch};
-    text_print(&mangled, "_Z%zu%s", strlen(function->name), function->name);
-    for (uint32_t i = 0; i < math_operand_count(function); i++)
-        text_print(&mangled, "%s", codes[function->operands[i]]);
-    IrSymbol *routine = library_load(expander->maths, text_string(&mangled));
-    if (routine)
-        routine->tolerates_inexact_fma = !function->needs_exact_fma;
-    return routine;
-}
-
 static IrValue *signed_zero(IrBuilder *builder, IrValue *sign)
 {
     return expand_copysign(builder, ir_real_like(builder, sign, 0), sign);
@@ -163,8 +144,7 @@ static IrValue *call_library(const Expansion *expansion, const MathInfo *functio
     IrModule *module = builder->module;
     IrType *type = expansion->builtin.type;
     const MathOperand *operands = function->operands;
-    uint32_t bits = MAXIMUM(ir_scalar_bits(type), function->needs_double ? 64 : 32);
-    const IrSymbol *routine = load_routine(expansion->expander, function, bits);
+    const IrSymbol *routine = routine_load(expansion->expander->calls, function, type);
     IrValue **lanes = ir_values(builder, ir_lane_count(type));
     IrValue **written_lanes = ir_values(builder, ir_lane_count(type));
     for (uint32_t lane = 0; routine && lane < ir_lane_count(type); lane++) {
@@ -173,11 +153,12 @@ static IrValue *call_library(const Expansion *expansion, const MathInfo *functio
         for (uint32_t i = 0; i < math_operand_count(function); i++) {
             IrValue *x = ir_lane(builder, expansion->arguments[i], lane);
             arguments[i] = operands[i] == OPERAND_INTEGER_POINTER ? slot
-                           : operands[i] == OPERAND_INTEGER       ? ir_resize(builder, x, 32, true)
-                                                                  : ir_resize_float(builder, x, bits);
+                           : operands[i] == OPERAND_INTEGER
+                               ? ir_resize(builder, x, 32, true)
+                               : ir_resize_float(builder, x, routine->function->type->members[i]->bits);
         }
-        lanes[lane] = ir_resize_float(builder, expand_function(expansion->expander, routine, arguments),
-                                      ir_scalar_bits(type));
+        lanes[lane] = ir_resize_float(
+            builder, expand_invocation(expansion->expander, routine, arguments, NULL), ir_scalar_bits(type));
         written_lanes[lane] = slot ? ir_load(builder, module->i32, slot, 4) : NULL;
     }
     IrType *written_type = ir_shaped_like(module, type, module->i32);
@@ -197,8 +178,7 @@ static IrValue *evaluate(const Expansion *expansion, MathFunction function)
     IrBuilder *builder = expansion->builder;
     const Entry *entry = expansion->expander->entry;
     IrValue *x = expansion_operand(expansion, 0);
-    bool is_relaxed = entry->is_shader || entry->options.flags & LL2SPV_FAST_MATH;
-    if (!builtin_uses_hardware(&expansion->builtin, expansion->call, is_relaxed)) {
+    if (!routine_is_spared(entry, &expansion->builtin, expansion->call)) {
         IrValue *result = call_library(expansion, &math_functions[function], NULL);
         return mend_special_cases(builder, function, x, result);
     }
@@ -225,20 +205,16 @@ EXPANDER(SINCOS, expand_sincos);
 
 static IrValue *expand_remquo(const Expansion *expansion)
 {
-    static const MathInfo function = {
-        "remquo", {OPERAND_FLOAT, OPERAND_FLOAT, OPERAND_INTEGER_POINTER}, .needs_exact_fma = true};
     IrValue *quotient = NULL;
-    IrValue *rest = call_library(expansion, &function, &quotient);
+    IrValue *rest = call_library(expansion, &remquo_info, &quotient);
     return expansion_pair(expansion, rest, quotient);
 }
 EXPANDER(REMQUO, expand_remquo);
 
 static IrValue *expand_lgamma_r(const Expansion *expansion)
 {
-    static const MathInfo function = {
-        "lgamma_r", {OPERAND_FLOAT, OPERAND_INTEGER_POINTER}, .needs_double = true};
     IrValue *sign = NULL;
-    IrValue *logarithm = call_library(expansion, &function, &sign);
+    IrValue *logarithm = call_library(expansion, &lgamma_r_info, &sign);
     logarithm =
         mend_special_cases(expansion->builder, MATH_LGAMMA, expansion_operand(expansion, 0), logarithm);
     return expansion_pair(expansion, logarithm, sign);

@@ -24,7 +24,7 @@ EXPANDER(INTERPOLATE, expand_input);
 static IrValue *expand_constant_load(const Expansion *expansion)
 {
     IrBuilder *builder = expansion->builder;
-    Entry *entry = expansion->expander->entry;
+    const Entry *entry = expansion->expander->entry;
     Resource *buffer = interface_at_binding(
         &entry->interface, BINDING_CONSTANTS + shader_decode_descriptor(entry, expansion->call));
     return ir_load(
@@ -60,7 +60,7 @@ static IrValue *expand_export(const Expansion *expansion)
     IrValue *address =
         is_stream ? expand_record(expander, interface_at_binding(&expander->entry->interface,
                                                                  BINDING_STREAMS + (uint32_t) export.stream))
-                  : expander->exports;
+                  : expand_exports(expander);
     address =
         ir_offset(builder, address,
                   is_stream ? export.offset : VEC4_BYTES * entry_export_slot(expander->entry, export.target));

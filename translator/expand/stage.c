@@ -44,7 +44,7 @@ IrValue *expand_input_register(Expander *expander, uint32_t index)
 }
 
 /* In a graphics stage, the per-lane parameters take one Location each after the registers. */
-IrValue *expand_varying(Expander *expander, Resource *resource, IrType *type)
+IrValue *expand_varying(Expander *expander, const Resource *resource, IrType *type)
 {
     IrBuilder *builder = &expander->builder;
     const Interface *interface = &expander->entry->interface;
@@ -79,6 +79,14 @@ static void copy_exports(Expander *expander, IrValue *to, IrValue *from)
         IrValue *value = export_at(builder, from, i);
         ir_store(builder, ir_offset(builder, to, (int64_t)i * VEC4_BYTES), value, VEC4_BYTES);
     }
+}
+
+/* Only the address of a private object can be used in another function. */
+IrValue *expand_exports(Expander *expander)
+{
+    return expander->instance && exports_directly(expander->entry)
+               ? expand_record(expander, resource_at(expander, BINDING_OUTPUT))
+               : expander->exports;
 }
 
 void expand_begin_exports(Expander *expander)

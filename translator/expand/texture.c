@@ -169,7 +169,7 @@ static IrValue *expand_texture(const Expansion *expansion)
 {
     IrBuilder *builder = expansion->builder;
     IrModule *module = builder->module;
-    Entry *entry = expansion->expander->entry;
+    const Entry *entry = expansion->expander->entry;
     Sampling sampling = {.builder = builder,
                          .access = shader_decode_texture(entry, &expansion->builtin, expansion->call)};
     const TextureAccess *access = &sampling.access;

@@ -38,21 +38,36 @@ typedef enum ll2spv_target {
 } ll2spv_target;
 
 enum {
-    LL2SPV_FAST_MATH = 1 << 0,  /* Use the hardware's maths functions, and let the driver rearrange floats. */
-    LL2SPV_DEBUG_LINES = 1 << 1 /* Emit OpLine: the original source's line if the IR has it, else the IR's. */
+    LL2SPV_FAST_MATH = 1 << 0, /* Use the hardware's maths functions, and let the driver rearrange floats. */
+    LL2SPV_DEBUG_LINES = 1 << 1,  /* Emit OpLine, for the original source's lines or else the IR's. */
+    LL2SPV_ALL_ENTRIES = 1 << 2,  /* As if `entries` named all that ll2spv_program_get_entry() gives. */
+    LL2SPV_VERIFY_PASSES = 1 << 3 /* Check the translator's own IR after each pass. It is slower. */
 };
 
 /* Set `size` to sizeof(ll2spv_options) and the rest to zero for the defaults. Later releases only append
  * fields. */
 typedef struct ll2spv_options {
     size_t size;
-    const char *entry; /* NULL: the only kernel or shader, else `main`, else the only definition. */
+    /* The function to translate, by its name in the IR or in C++ or Rust. Its entry point is named "main".
+     * NULL: the only kernel or shader, else `main`, else the only definition. */
+    const char *entry;
     uint32_t flags;
     ll2spv_stage stage;
     ll2spv_target target;
     uint32_t descriptor_set;
     /* The shapes of textures whose IR names none, as in "tex0=cube,tex3=2d-array". The others are 2D. */
     const char *texture_shapes;
+    /* What the module may use: a preset and then changes to it, as in "desktop,-float64". NULL is "default".
+     * The runtime's ll2spv_device_get_features() gives the list for a device. */
+    const char *features;
+    /* In place of `entry`: functions for one module, in which each entry point has its name in the IR. */
+    const char *const *entries;
+    uint32_t entry_count;
+    uint32_t stack_depth; /* How deep recursive calls may nest. The default is 128. */
+    /* Passes, as in "promote,narrow" or "all": those after which the IR goes to the result's listing, and
+     * those to leave out. Their names and the listing may change from release to release. */
+    const char *print_after;
+    const char *skip_passes;
 } ll2spv_options;
 
 /* A module with its reflection, or the reason why there is none. */
@@ -76,7 +91,36 @@ LL2SPV_API const uint32_t *ll2spv_result_words(const ll2spv_result *result, size
 /* The module's interface as JSON. NULL on failure. */
 LL2SPV_API const char *ll2spv_result_reflection(const ll2spv_result *result);
 
+/* What `print_after` asked for, as far as translation got. It may be empty, but is never NULL. */
+LL2SPV_API const char *ll2spv_result_listing(const ll2spv_result *result);
+
 LL2SPV_API void ll2spv_result_destroy(ll2spv_result *result);
+
+/* Sources that have been read and linked, from which any number of entries can be translated. A program never
+ * changes, so threads may share it. The functions that take one take NULL as having run out of memory. */
+typedef struct ll2spv_program ll2spv_program;
+
+/* A function that is worth offering as an entry. Later releases only append fields. */
+typedef struct ll2spv_entry {
+    const char *name;          /* In the IR, such as "_Z5saxpyfPf". */
+    const char *readable_name; /* Such as "saxpy(float, float*)". It is `name` if that is not mangled. */
+} ll2spv_entry;
+
+/* Nothing passed in is retained. Returns NULL only when out of memory. */
+LL2SPV_API ll2spv_program *ll2spv_program_read(const ll2spv_source *sources, size_t count);
+
+/* NULL if the sources could be read. Otherwise a message like that of ll2spv_result_error(). */
+LL2SPV_API const char *ll2spv_program_error(const ll2spv_program *program);
+
+/* The kernels and shaders, or without any the functions that the sources export. Returns NULL when `index` is
+ * past the last. The result lives as long as the program. */
+LL2SPV_API const ll2spv_entry *ll2spv_program_get_entry(const ll2spv_program *program, size_t index);
+
+/* Gives what ll2spv_translate() would for the program's sources. The result may outlive the program. */
+LL2SPV_API ll2spv_result *ll2spv_program_translate(const ll2spv_program *program,
+                                                   const ll2spv_options *options);
+
+LL2SPV_API void ll2spv_program_destroy(ll2spv_program *program);
 
 /* "major.minor.patch" */
 LL2SPV_API const char *ll2spv_version(void);

@@ -4,8 +4,9 @@
 
 #include "ir/ir.h"
 
-/* Drops the unreachable blocks, sorts the rest in reverse postorder, and fills in each block's analysis
- * fields. The predecessor arrays last until the next analysis of any function. */
+/* Drops the unreachable blocks, sorts the rest function by function in reverse postorder, and fills in each
+ * block's analysis fields. A call dominates where it resumes, and no block dominates one of another function.
+ * The predecessor arrays last until the next analysis of any function. */
 void ir_analyze_flow(IrModule *module, IrFunction *function);
 
 /* The blocks in preorder of the dominator tree, in the scratch arena. */
@@ -29,10 +30,16 @@ static inline bool ir_dominates(const IrBlock *a, const IrBlock *b)
     return a->tree_start <= b->tree_start && b->tree_start < a->tree_end;
 }
 
-/* Every cycle has such an edge. In a reducible graph they are the back edges. */
+/* Whether the block's predecessors are calls or a return, and so may be in other functions. */
+static inline bool ir_is_across_call(const IrBlock *block)
+{
+    return block->call || block == block->start;
+}
+
+/* Every cycle within a function has such an edge. In a reducible graph they are the back edges. */
 static inline bool ir_is_retreating(const IrEdge *edge)
 {
-    return edge->target->index <= edge->source->index;
+    return edge->target->index <= edge->source->index && !ir_is_across_call(edge->target);
 }
 
 /* Whether each block is the target of a retreating edge, in the scratch arena. */

@@ -31,6 +31,22 @@ IrModule *ir_module_create(Context *context)
     return module;
 }
 
+IrModule *ir_module_fork(Context *context, const IrModule *parent, Target target)
+{
+    Arena *arena = &context->arena;
+    IrModule *module = arena_copy(arena, parent, sizeof *parent);
+    context_borrow_sources(context, parent->context);
+    module->context = context;
+    module->arena = arena;
+    module->scratch = &context->scratch;
+    module->target = target;
+    LIST_DETACH(arena, module->symbols);
+    LIST_DETACH(arena, module->types);
+    module->type_table = table_copy(arena, &parent->type_table);
+    module->constant_table = table_copy(arena, &parent->constant_table);
+    return module;
+}
+
 IrSymbol *ir_symbol_create(IrModule *module, const char *name, Position position)
 {
     IrSymbol *symbol = NEW(module->arena, IrSymbol);
@@ -63,6 +79,22 @@ void ir_block_append(IrBlock *block, IrValue *instruction)
     instruction->next = NULL;
     *(block->last ? &block->last->next : &block->first) = instruction;
     block->last = instruction;
+}
+
+void ir_block_prepend(IrBlock *block, IrValue *instruction)
+{
+    instruction->block = block;
+    instruction->next = block->first;
+    block->first = instruction;
+    block->last = block->last ? block->last : instruction;
+}
+
+void ir_insert_after(IrValue *before, IrValue *instruction)
+{
+    IrBlock *block = instruction->block = before->block;
+    instruction->next = before->next;
+    before->next = instruction;
+    block->last = block->last == before ? instruction : block->last;
 }
 
 IrBlock *ir_block_split(IrModule *module, IrFunction *function, IrBlock *block, IrValue *last)

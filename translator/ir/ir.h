@@ -3,10 +3,20 @@
  * It is LLVM's SSA form with one change: a block has parameters in place of phis, and each edge carries the
  * arguments for them. An argument is then an ordinary use at the end of its block, so blocks can be split and
  * edges removed with nothing to repair. There are no use lists: a value that is replaced points at its
- * replacement, and ir_rewrite() updates its users on its next walk. */
+ * replacement, and ir_rewrite() updates its users on its next walk.
+ *
+ * While the passes run, one IrFunction holds the blocks of all the entry's functions, and a call is an edge
+ * too. So whatever follows arguments to parameters also works across calls:
+ *
+ *     function main:                       function twice(%x):
+ *         call twice(%a), resume rest          %y = add %x, %x
+ *       rest(%result):                         leave rest(%y)
+ *
+ * No function uses another's values. Each gets an IrFunction of its own just before it is structured. */
 #ifndef LL2SPV_IR_IR_H
 #define LL2SPV_IR_IR_H
 
+#include "interface/target.h"
 #include "ir/type.h"
 #include "support/limits.h"
 
@@ -20,6 +30,7 @@ typedef struct IrView IrView;
 
 typedef LIST(IrValue *) IrValueList;
 typedef LIST(IrBlock *) IrBlockList;
+typedef LIST(IrSymbol *) IrSymbolList;
 
 typedef enum IrOp {
 #define OP(id, ...) IR_##id,
@@ -43,6 +54,7 @@ enum {
     OP_INTEGER_BINARY = 1 << 11,
     OP_FLOAT_BINARY = 1 << 12,
     OP_CAST = 1 << 13,
+    OP_ONLY_IN_SOURCE = 1 << 14, /* Expansion replaces it. */
 };
 
 typedef struct IrOpInfo {
@@ -165,6 +177,7 @@ struct IrValue {
         IrObject *object;
         IrView *view;
         IrVariable *variable;
+        IrFunction *callee;
         const void *detail;
     };
 };
@@ -188,6 +201,8 @@ typedef enum IrExitKind {
     EXIT_RETURN,      /* With or without an operand. */
     EXIT_UNREACHABLE, /* In the source it ends the invocation. After structuring, nothing gets there. */
     EXIT_DISCARD,
+    EXIT_CALL,  /* The edge leads to a function's first block. Control comes back at `resume`. */
+    EXIT_LEAVE, /* A called function's only return. It has an edge to the `resume` of each call. */
 } IrExitKind;
 
 /* How control leaves a block: LLVM's terminator. */
@@ -198,6 +213,8 @@ typedef struct IrExit {
     IrEdge *edges;
     IrCase *cases;
     uint32_t edge_count, case_count;
+    IrBlock *resume;   /* Nothing else leads there. NULL if the callee never returns. */
+    bool is_recursive; /* The callee may call this function again. */
 } IrExit;
 
 struct IrBlock {
@@ -215,7 +232,9 @@ struct IrBlock {
     uint32_t index; /* In the function's list. */
     uint32_t predecessor_count;
     IrEdge **predecessors;
-    IrBlock *dominator;
+    IrBlock *start;                /* The first block of its function. */
+    IrBlock *call;                 /* The block whose call resumes here, if any. */
+    IrBlock *dominator;            /* NULL at the start of a function. */
     uint32_t tree_start, tree_end; /* Preorder numbers of its subtree of dominators. */
 };
 
@@ -237,8 +256,17 @@ struct IrFunction {
     IrRole role;
     bool never_returns;
     bool is_analyzed;       /* Set by ir_analyze_flow(). Whatever changes an edge clears it. */
+    bool has_calls;         /* Also set by that: some block ends in EXIT_CALL. */
     uint32_t local_size[3]; /* Zero unless required. */
+
+    /* Of a function that separate_functions() has made. The last two cover its callees too. */
+    const char *name;
+    uint32_t outer_levels;      /* The most constructs that are open around a call of it. */
+    bool may_vary;              /* It has an effect, or its results depend on more than its arguments. */
+    IrValueList private_writes; /* A store to each private array that it writes. */
 };
+
+typedef LIST(IrFunction *) IrFunctionList;
 
 typedef enum IrLinkage { LINKAGE_EXTERNAL, LINKAGE_WEAK, LINKAGE_INTERNAL } IrLinkage;
 
@@ -259,7 +287,6 @@ struct IrSymbol {
     IrType *type; /* Of a variable's contents. */
     IrValue *initializer;
     IrValue *aliasee;
-    IrObject *object;     /* Made when a pass first needs it. */
     IrSymbol *definition; /* What references mean after linking. It may be this one, defined or not. */
 };
 
@@ -269,17 +296,26 @@ struct IrModule {
     Arena *scratch;
     const char *triple;
     IrLayout layout;
-    LIST(IrSymbol *) symbols;
+    IrSymbolList symbols;
     LIST(IrType *) types;
     Table type_table;
     Table constant_table;
     uint32_t value_count;
-    uint32_t object_count, private_object_count;
     IrType *small_integer_types[65];
     IrType *void_type, *i1, *i8, *i32, *i64, *f32, *vec4;
+
+    /* Only a fork has these. */
+    Target target;
+    Map objects; /* By the id of a symbol. */
+    uint32_t object_count, private_object_count;
 };
 
 IrModule *ir_module_create(Context *context);
+
+/* A module in which to translate one entry. It starts with all that `parent` has, and whatever is added to it
+ * lives in `context`. The parent is never changed, so any number of threads may fork it. */
+IrModule *ir_module_fork(Context *context, const IrModule *parent, Target target);
+
 IrSymbol *ir_symbol_create(IrModule *module, const char *name, Position position);
 IrBlock *ir_block_create(IrModule *module, IrFunction *function);
 IrValue *ir_block_add_parameter(IrModule *module, IrBlock *block, IrType *type);
@@ -295,6 +331,10 @@ void ir_block_splice(IrBlock *block, const IrBlock *other);
 /* Gives `block` an exit with `edge_count` blank edges. */
 IrExit *ir_block_set_exit(IrModule *module, IrBlock *block, IrExitKind kind, IrValue *operand,
                           uint32_t edge_count);
+
+/* Puts an instruction that is in no list before the block's others. */
+void ir_block_prepend(IrBlock *block, IrValue *instruction);
+void ir_insert_after(IrValue *before, IrValue *instruction);
 
 /* A lasting copy of `shape` and its operand array, with a new id. */
 IrValue *ir_value_create(IrModule *module, const IrValue *shape);

@@ -5,9 +5,9 @@
 /* Folding merges constant steps, so longer chains are too rare to pay for. */
 enum { LONGEST_ADDRESS_CHAIN = 8 };
 
-IrSpecialization *ir_specialization(IrModule *module, uint32_t id, uint32_t default_value, const char *name)
+IrVariable *ir_variable_create(IrModule *module, IrType *type, const char *name)
 {
-    return arena_copy(module->arena, &(IrSpecialization){id, default_value, name}, sizeof(IrSpecialization));
+    return arena_copy(module->arena, &(IrVariable){.type = type, .name = name}, sizeof(IrVariable));
 }
 
 IrObject *ir_object_create(IrModule *module, IrObject shape)
@@ -30,8 +30,9 @@ static IrStorage storage_of(const IrSymbol *symbol)
 
 IrObject *ir_symbol_object(IrModule *module, IrSymbol *symbol)
 {
-    if (symbol->object)
-        return symbol->object;
+    IrObject *known = map_get(&module->objects, symbol->id);
+    if (known)
+        return known;
     IrObject shape = {
         .storage = storage_of(symbol), .name = symbol->name, .position = symbol->position, .symbol = symbol};
     if (symbol->initializer) {
@@ -39,8 +40,14 @@ IrObject *ir_symbol_object(IrModule *module, IrSymbol *symbol)
         shape.size = ir_object_size(module, symbol->type, 1, symbol->position);
         shape.alignment = MAXIMUM(symbol->alignment, symbol->type->alignment);
     }
-    symbol->object = ir_object_create(module, shape);
-    return symbol->object;
+    IrObject *object = ir_object_create(module, shape);
+    ir_set_symbol_object(module, symbol, object);
+    return object;
+}
+
+void ir_set_symbol_object(IrModule *module, const IrSymbol *symbol, IrObject *object)
+{
+    *map_place(module->arena, &module->objects, symbol->id) = object;
 }
 
 const IrImage *ir_object_image(IrModule *module, IrObject *object)
@@ -66,7 +73,7 @@ IrObject *ir_constant_address(const IrValue *pointer, int64_t *offset)
             return NULL;
         if (pointer->op == IR_PTRADD && ir_get_constant(pointer->operands[1], &index))
             sum += (uint64_t)sign_extend(index, pointer->operands[1]->type->bits) * pointer->bits;
-        else if (pointer->op != IR_ADDRSPACECAST)
+        else if (pointer->op != IR_ADDRSPACECAST && pointer->op != IR_LOCAL)
             return NULL;
     }
     *offset = (int64_t)sum;

@@ -27,8 +27,11 @@ struct IrObject {
     IrType *type; /* What it was declared as, if anything. Only ever a hint. */
     IrSymbol *symbol;
     IrImage *image; /* See ir_object_image(). */
-    Resource *resource;
+    const Resource *resource;
 };
+
+/* Drivers compile a larger constant array slowly, so it goes in a buffer. */
+enum { LARGEST_INLINE_TABLE = 256 };
 
 typedef enum IrSpace {
     SPACE_BUFFER, /* Any number of views. The other spaces have one, of the region's `cell`. */
@@ -42,7 +45,7 @@ typedef enum IrSpace {
 typedef struct IrRegion {
     IrSpace space;
     const char *name;
-    Resource *resource;
+    const Resource *resource;
     uint32_t size; /* Zero if it is not known yet. */
     IrType *cell;
     uint8_t *contents; /* `size` bytes, or NULL if it starts undefined. */
@@ -52,6 +55,8 @@ typedef struct IrRegion {
     bool may_be_unaligned; /* The host may start it anywhere that its accesses' own alignments allow. */
     uint32_t number;       /* The top bits of an address in it... */
     const struct IrSpecialization *host_number, *host_offset; /* ...unless the host chooses its address. */
+    uint32_t maximum_size; /* The most bytes that its addresses reach, or 0 for no limit. */
+    IrType *scalar;        /* The type of all its accesses, if they have one. */
     LIST(IrView *) views;
 } IrRegion;
 
@@ -67,6 +72,8 @@ struct IrVariable {
     uint32_t number; /* Its place, from 1, among those being turned into SSA form. Otherwise 0. */
 };
 
+IrVariable *ir_variable_create(IrModule *module, IrType *type, const char *name);
+
 /* A specialisation constant: a number that the host may choose when it creates a pipeline. */
 typedef struct IrSpecialization {
     uint32_t id;
@@ -74,10 +81,9 @@ typedef struct IrSpecialization {
     const char *name;
 } IrSpecialization;
 
-IrSpecialization *ir_specialization(IrModule *module, uint32_t id, uint32_t default_value, const char *name);
-
 IrObject *ir_object_create(IrModule *module, IrObject shape);
 IrObject *ir_symbol_object(IrModule *module, IrSymbol *symbol);
+void ir_set_symbol_object(IrModule *module, const IrSymbol *symbol, IrObject *object);
 
 /* Whether it is what a pointer parameter points at. That may be null, or lie in another such object. */
 static inline bool ir_is_host_buffer(const IrObject *object)
@@ -95,5 +101,22 @@ IrValue *ir_object_address(IrModule *module, IrObject *object, IrType *type);
 IrObject *ir_constant_address(const IrValue *pointer, int64_t *offset);
 
 IrView *ir_region_view(IrModule *module, IrRegion *region, IrType *element);
+
+/* What an instruction does to an element of its view. ACCESS_NONE for one that has no such element. */
+static inline Access ir_view_access(const IrValue *instruction)
+{
+    IrOp op = instruction->op;
+    if (op == IR_VIEW_LOAD || op == IR_VIEW_CONSTANT)
+        return ACCESS_READ;
+    return op == IR_VIEW_STORE                             ? ACCESS_WRITE
+           : op == IR_VIEW_ATOMIC || op == IR_VIEW_CMPXCHG ? ACCESS_READ_WRITE
+                                                           : ACCESS_NONE;
+}
+
+/* Whether the host gives this system value, at the start of the argument block. */
+static inline bool ir_is_in_argument_block(IrSystemValue which)
+{
+    return which == SYSTEM_GLOBAL_SIZE || which == SYSTEM_DIMENSIONS;
+}
 
 #endif

@@ -1,6 +1,7 @@
 /* Operations that Vulkan lacks, or has only at some widths, or means less by than LLVM does. */
+#include "ir/legal.h"
+#include "legalize/legalize.h"
 #include "legalize/softfloat.h"
-#include "passes/passes.h"
 #include "support/number.h"
 
 /* The `variant` of a conversion to integer whose operand has been brought into range. */
@@ -9,11 +10,6 @@ enum { IN_RANGE = 1 };
 static uint32_t source_bits(const IrValue *instruction)
 {
     return ir_scalar_bits(instruction->operands[0]->type);
-}
-
-static bool is_native_width(uint32_t bits)
-{
-    return bits == 32 || bits == 64;
 }
 
 static bool is_signed_operation(const IrValue *instruction)
@@ -73,9 +69,9 @@ static IrValue *lower_to_integer(IrBuilder *builder, const IrValue *cast)
 {
     uint32_t bits = ir_scalar_bits(cast->type);
     IrValue *x = ir_resize_float(builder, cast->operands[0], MAXIMUM(source_bits(cast), 32));
-    if (bits > 64)
+    if (bits > WIDEST_NATIVE_BITS)
         return soft_to_integer(builder, x, cast->type);
-    uint32_t holder = bits <= 32 ? 32 : 64;
+    uint32_t holder = ir_native_width(bits);
     bool is_signed = cast->op == IR_FPTOSI;
     double limit = 2 * (double)((uint64_t)1 << (holder - 1 - is_signed));
     IrValue *below_limit = ir_like(builder, x, (int64_t)float_encode(limit, ir_scalar_bits(x->type)) - 1);
@@ -91,10 +87,10 @@ static IrValue *lower_to_integer(IrBuilder *builder, const IrValue *cast)
 static IrValue *lower_from_integer(IrBuilder *builder, const IrValue *cast)
 {
     bool is_signed = cast->op == IR_SITOFP;
-    if (cast->variant != ROUND_DEFAULT || source_bits(cast) > 64)
+    if (cast->variant != ROUND_DEFAULT || source_bits(cast) > WIDEST_NATIVE_BITS)
         return soft_from_integer(builder, cast->operands[0], is_signed, cast->type, cast->variant);
     /* An integer that a float cannot hold exactly is far past the largest half, so this rounds only once. */
-    IrValue *x = ir_resize(builder, cast->operands[0], source_bits(cast) <= 32 ? 32 : 64, is_signed);
+    IrValue *x = ir_resize(builder, cast->operands[0], ir_native_width(source_bits(cast)), is_signed);
     x = ir_cast(builder, cast->op, x,
                 ir_float_type(builder->module, MAXIMUM(ir_scalar_bits(cast->type), 32)));
     return ir_resize_float(builder, x, ir_scalar_bits(cast->type));
@@ -239,9 +235,9 @@ static IrLowering *cast_lowering(const IrValue *cast)
     case IR_FPTOSI: return cast->variant == IN_RANGE ? NULL : lower_to_integer;
     case IR_UITOFP:
     case IR_SITOFP:
-        return from == 1                                             ? lower_boolean_cast
-               : !is_native_width(from) || to == 16 || cast->variant ? lower_from_integer
-                                                                     : NULL;
+        return from == 1                                                ? lower_boolean_cast
+               : !ir_is_native_width(from) || to == 16 || cast->variant ? lower_from_integer
+                                                                        : NULL;
     case IR_FPEXT:
     case IR_FPTRUNC: return from == 16 || to == 16 || cast->variant ? lower_float_resize : NULL;
     default: return NULL;
@@ -277,12 +273,14 @@ static IrLowering *lowering_for(const IrValue *instruction)
                    ? lower_boolean_equality
                    : lower_by_widening;
     if (op == IR_UMIN || op == IR_UMAX || op == IR_SMIN || op == IR_SMAX)
-        return is_native_width(bits) && !computes_with_addresses(instruction) ? NULL : lower_extreme;
+        return ir_is_native_width(bits) && !computes_with_addresses(instruction) ? NULL : lower_extreme;
     if (op == IR_SREM)
         return lower_signed_remainder;
     if (!ir_has(instruction, OP_MAY_FAULT))
         return NULL;
-    return bits > 64 ? lower_long_division : computes_with_addresses(instruction) ? lower_in_limbs : NULL;
+    return bits > WIDEST_NATIVE_BITS              ? lower_long_division
+           : computes_with_addresses(instruction) ? lower_in_limbs
+                                                  : NULL;
 }
 
 bool needs_arithmetic_lowering(const IrValue *value)

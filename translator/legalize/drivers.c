@@ -6,7 +6,7 @@
  * an i32 extended to i64 with a constant, which may be one that only its own unrolling finds. It also
  * rounds a double to the nearest integer, or toward zero, as if it were a float. Finally, it takes the loop
  * in `i = k; do ... while (++i != k)` to make one trip. Both it and Mesa 26 miscount a loop of 2^31 trips. */
-#include "passes/passes.h"
+#include "legalize/legalize.h"
 #include "support/number.h"
 
 static bool has_zero_lane(const IrValue *value)
@@ -141,14 +141,16 @@ static IrValue *disguise_counter_test(IrBuilder *builder, const IrValue *test)
     IrValue *limit = test->operands[1];
     const IrValue *start = start_of(counter);
     unsigned relations = test->variant & IR_ORDERED;
+    Target target = builder->module->target;
     if (relations == IR_EQ || relations == IR_NE)
-        return start == limit && tested != counter
+        return target_has(target, AVOID_WRONG_FOLDING) && start == limit && tested != counter
                    ? ir_icmp(builder, test->variant, counter, ir_sub(builder, limit, tested->operands[1]))
                    : NULL;
     bool counts_up = relations == IR_LE || relations == IR_GT;
     uint64_t mask = low_mask(limit->type->bits);
     uint64_t last = (test->variant & IR_SIGNED ? sign_bit(limit->type->bits) : 0) - counts_up;
-    if (!start || ((counts_up ? limit->bits - start->bits : start->bits - limit->bits) & mask) != INT32_MAX)
+    if (!target_has(target, AVOID_LONG_COUNTERS) || !start ||
+        ((counts_up ? limit->bits - start->bits : start->bits - limit->bits) & mask) != INT32_MAX)
         return NULL;
     if (limit->bits == (last & mask))
         return ir_constant(builder->module, test->type, relations & IR_EQ);
@@ -174,6 +176,8 @@ static IrValue *lower(IrBuilder *builder, const IrValue *instruction)
         return NULL;
     if (instruction->op == IR_ICMP)
         return disguise_counter_test(builder, instruction);
+    if (!target_has(builder->module->target, AVOID_WRONG_FOLDING))
+        return NULL;
     if (instruction->op == IR_SEXT)
         return extend_by_bias(builder, instruction->operands[0]);
     if (instruction->type->kind == TYPE_VECTOR)

@@ -1,14 +1,14 @@
 /* Integers of every other width in terms of i32 and i64. One of up to 32 or 64 bits is held in the next of
  * those, and a wider one in i32 limbs. The spare bits at the top are always zero. A half is held as its 16
  * bits, so that modules need neither Int8, Int16 nor Float16. */
+#include "ir/legal.h"
+#include "legalize/legalize.h"
 #include "legalize/limbs.h"
-#include "passes/passes.h"
 #include "support/number.h"
 
 static bool is_illegal(const IrType *type)
 {
-    return (type->kind == TYPE_INTEGER || type->kind == TYPE_FLOAT) && type->bits != 1 && type->bits != 32 &&
-           type->bits != 64;
+    return (type->kind == TYPE_INTEGER || type->kind == TYPE_FLOAT) && !ir_is_native_scalar(type);
 }
 
 bool has_illegal_integer(const IrValue *value)
@@ -34,7 +34,7 @@ static uint32_t part_count(const IrBuilder *builder, const IrType *type)
 
 static IrType *part_type(const IrBuilder *builder, const IrType *type)
 {
-    return type->bits > 32 && !needs_limbs(builder, type) ? builder->module->i64 : builder->module->i32;
+    return ir_integer_type(builder->module, needs_limbs(builder, type) ? 32 : ir_native_width(type->bits));
 }
 
 static uint32_t top_part_bits(const IrBuilder *builder, const IrType *type)
@@ -174,7 +174,7 @@ static bool replace_integers(Program *program, uint32_t widest)
 
 bool legalize_integers(Program *program)
 {
-    return replace_integers(program, 64);
+    return replace_integers(program, WIDEST_NATIVE_BITS);
 }
 
 static bool is_i64_or_vector_of_it(const IrType *type)

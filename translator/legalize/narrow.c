@@ -3,6 +3,7 @@
  * half or its range shows that to be a mere extension. Its users then see an extension, which they fold away.
  */
 #include "ir/flow.h"
+#include "legalize/legalize.h"
 #include "legalize/ranges.h"
 
 /* A comparison of values that fit only as unsigned numbers must become an unsigned one. */

@@ -2,7 +2,7 @@
 #ifndef LL2SPV_LEGALIZE_RANGES_H
 #define LL2SPV_LEGALIZE_RANGES_H
 
-#include "passes/passes.h"
+#include "passes/program.h"
 
 typedef struct Range {
     bool is_known;

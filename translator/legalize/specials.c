@@ -10,7 +10,7 @@
 #include <spirv/unified1/GLSL.std.450.h>
 
 #include "legalize/float_facts.h"
-#include "passes/passes.h"
+#include "legalize/legalize.h"
 #include "support/number.h"
 
 typedef IrValue *Guard(IrBuilder *builder, const IrValue *instruction, const FloatFacts *facts);

@@ -2,6 +2,7 @@
 
 #include "construct/bits.h"
 #include "construct/combine.h"
+#include "ir/legal.h"
 #include "support/number.h"
 
 typedef struct Place {
@@ -120,10 +121,11 @@ static bool has_own_view(Place place, const IrType *type)
         return false;
     if (place.region->space != SPACE_BUFFER)
         return type == place.region->cell;
-    if (type->kind == TYPE_VECTOR)
-        return type->element->bits == 32 && type->count != 3;
-    bool is_narrow = type->kind == TYPE_INTEGER && (type->bits == 8 || type->bits == 16);
-    return type->bits == 32 || type->bits == 64 || (is_narrow && is_shared(place.region));
+    if (place.flags & FLAG_ATOMIC) /* Pieces could tear, so a target that lacks the type must refuse it. */
+        return true;
+    /* Where nobody writes its neighbours, a narrow value is taken out of a word. */
+    return ir_is_buffer_element(place.builder->module->target, type) &&
+           (type->store_size >= sizeof(uint32_t) || is_shared(place.region));
 }
 
 /* The integer that the place's cell holds; of a constant buffer's vec4, one lane. */

@@ -1,9 +1,11 @@
 /* Replaces pointers by integers.
  *
- * A based pointer becomes an Offset from its object, held by a `parts` value until its users have taken it. A
- * general pointer becomes an integer of its own width, with its region's number above its offset in that
- * region. An access through one switches over the regions of its set; if the number is none of them, as for
- * null, it reads zero and writes nothing. */
+ * A based or pooled pointer becomes an Offset from its object or pool, held by a `parts` value until its
+ * users have taken it. A general pointer becomes an integer of its own width, with its region's number above
+ * its offset in that region. An access through one switches over the regions of its set; if the number is
+ * none of them, as for null, it reads zero and writes nothing. */
+#include "memory/lower.h"
+
 #include "construct/bits.h"
 #include "memory/addresses.h"
 #include "memory/scratch.h"
@@ -18,7 +20,7 @@ typedef struct Lowerer {
     Program *program;
     Pointers *pointers;
     Regions *regions;
-    IrValue *invocation; /* Which part of the scratch memory is this invocation's, if there is any. */
+    IrValue *scratch_part; /* In the function at hand, if there is any scratch memory. */
 } Lowerer;
 
 static IrValue *hold_based(IrBuilder *builder, IrType *type, Based based)
@@ -64,8 +66,8 @@ static IrValue *address_of(IrBuilder *builder, IrValue *pointer)
 static IrValue *access_at(IrBuilder *builder, const IrValue *access, IrRegion *region, Offset offset)
 {
     const Lowerer *lowerer = builder->state;
-    if (region == lowerer->regions->scratch)
-        offset = offset_add(builder, offset, lowerer->invocation, region->resource->stride);
+    if (region == lowerer->program->scratch)
+        offset = offset_add(builder, offset, lowerer->scratch_part, SCRATCH_UNIT);
     return access_region(builder, access, region, offset);
 }
 
@@ -165,25 +167,40 @@ static IrValue *lower_space_cast(IrBuilder *builder, const IrValue *cast)
                         address_at_width(builder, lowerer->regions, address, cast->type->bits));
 }
 
-/* A pointer as a merge with these facts holds it: an index in its granule, or an address. */
-static IrValue *merged_form(IrBuilder *builder, Pointer merge, IrValue *pointer)
+/* What a select or parameter of pointer type is an offset from. It has no facts if it is general. */
+typedef struct Merge {
+    ObjectFacts *facts;
+    unsigned granule;
+} Merge;
+
+static Merge merge_of(const IrBuilder *builder, const IrValue *value)
 {
-    return merge.object ? offset_in_units(builder, based_of(builder, pointer).offset, merge.granule)
-                        : address_of(builder, pointer);
+    Pointers *pointers = ((const Lowerer *)builder->state)->pointers;
+    Pointer pointer = pointer_of(pointers, value);
+    if (pointer.kind == POINTER_POOLED)
+        return (Merge){set_of(pointers->members[value->id])->pool, pointer.granule};
+    return (Merge){pointer.object ? object_facts(pointers, pointer.object) : NULL, pointer.granule};
 }
 
-static IrValue *hold_merged(IrBuilder *builder, Pointer merge, IrType *type, IrValue *form)
+/* A pointer as the merge holds it: an index in its granule, or an address. */
+static IrValue *merged_form(IrBuilder *builder, Merge merge, IrValue *pointer)
 {
-    Lowerer *lowerer = builder->state;
-    if (!merge.object)
-        return hold_general(builder, type, form);
-    return hold_based(builder, type,
-                      (Based){object_facts(lowerer->pointers, merge.object), {form, merge.granule, 0}});
+    if (!merge.facts)
+        return address_of(builder, pointer);
+    Based based = based_of(builder, pointer);
+    return offset_in_units(builder, based.facts == merge.facts ? based.offset : offset_in_region(based),
+                           merge.granule);
+}
+
+static IrValue *hold_merged(IrBuilder *builder, Merge merge, IrType *type, IrValue *form)
+{
+    return merge.facts ? hold_based(builder, type, (Based){merge.facts, {form, merge.granule, 0}})
+                       : hold_general(builder, type, form);
 }
 
 static IrValue *lower_select(IrBuilder *builder, const IrValue *select)
 {
-    Pointer merge = pointer_of(((const Lowerer *)builder->state)->pointers, select);
+    Merge merge = merge_of(builder, select);
     IrValue *form = ir_select(builder, select->operands[0], merged_form(builder, merge, select->operands[1]),
                               merged_form(builder, merge, select->operands[2]));
     return hold_merged(builder, merge, select->type, form);
@@ -233,8 +250,6 @@ static IrValue *lower_offset(IrBuilder *builder, IrValue *pointer)
 
 static IrValue *lower(IrBuilder *builder, const IrValue *instruction)
 {
-    if (instruction->op == IR_SYSTEM_VALUE && ((const Lowerer *)builder->state)->regions->scratch->size)
-        return scratch_system_value(builder, instruction);
     if (ir_has(instruction, OP_ACCESSES))
         return lower_access(builder, instruction);
     if (!instruction->operand_count)
@@ -265,17 +280,15 @@ static bool splits(const IrBuilder *builder, const IrValue *parameter)
 
 static IrValue *split_parameter(IrBuilder *builder, const IrValue *parameter)
 {
-    Pointer merge = pointer_of(((const Lowerer *)builder->state)->pointers, parameter);
-    IrType *type = ir_integer_type(builder->module, merge.object ? 32 : parameter->type->bits);
+    Merge merge = merge_of(builder, parameter);
+    IrType *type = ir_integer_type(builder->module, merge.facts ? 32 : parameter->type->bits);
     return hold_merged(builder, merge, parameter->type,
                        ir_block_add_parameter(builder->module, builder->block, type));
 }
 
 static void split_argument(IrBuilder *builder, const IrValue *parameter, IrValue *argument, IrEdge *edge)
 {
-    ir_pass(
-        builder, edge,
-        merged_form(builder, pointer_of(((const Lowerer *)builder->state)->pointers, parameter), argument));
+    ir_pass(builder, edge, merged_form(builder, merge_of(builder, parameter), argument));
 }
 
 /* A work-group shares the copying of its memory, and an invocation copies its own scratch. */
@@ -290,7 +303,7 @@ static void preload(IrBuilder *builder, const Preload *preload)
     ir_loop_while(builder, &loop, ir_icmp_with(builder, IR_LT, index, preload->size / 16));
     IrValue load = {.op = IR_LOAD, .type = ir_vector_type(module, module->i32, 4)};
     IrValue *value =
-        access_at(builder, &load, lowerer->regions->globals, (Offset){index, 4, (int32_t)preload->source});
+        access_at(builder, &load, lowerer->program->globals, (Offset){index, 4, (int32_t)preload->source});
     if (preload->region->cell->bits == 64)
         value = ir_reinterpret(builder, value, ir_vector_type(module, module->i64, 2));
     access_at(builder, &(IrValue){.op = IR_STORE, IR_OPERANDS(NULL, value)}, preload->region,
@@ -306,9 +319,9 @@ static void begin(IrBuilder *builder)
 {
     Lowerer *lowerer = builder->state;
     const Regions *regions = lowerer->regions;
-    if (regions->scratch->size)
-        lowerer->invocation = scratch_choose_part(builder, regions);
-    if (!regions->preloads.count)
+    if (lowerer->program->scratch->size)
+        lowerer->scratch_part = scratch_part(builder);
+    if (!regions->preloads.count || builder->block->index)
         return;
     /* A surplus invocation has no slice of its own, and has not been turned away yet. */
     bool may_be_surplus = lowerer->program->entry->interface.partial_groups;

@@ -2,6 +2,9 @@
 
 #include "support/number.h"
 
+/* An object starts at a multiple of 4 bytes in its pool. */
+enum { POOLED_GRANULE = 2 };
+
 Pointer pointer_of(const Pointers *pointers, const IrValue *value)
 {
     if (value->op == IR_OBJECT)
@@ -32,13 +35,27 @@ Member *set_of(Member *member)
     return member;
 }
 
+bool is_poolable(const IrObject *object)
+{
+    bool is_private = object->storage == STORAGE_PRIVATE || object->storage == STORAGE_CONSTANT;
+    return is_private && (!object->symbol || object->size <= LARGEST_INLINE_TABLE);
+}
+
+static bool can_pool(Pointer pointer)
+{
+    return pointer.kind == POINTER_POOLED || (pointer.object && is_poolable(pointer.object));
+}
+
 static Pointer meet(Pointer a, Pointer b)
 {
     if (a.kind == POINTER_UNSEEN || b.kind == POINTER_UNSEEN)
         return a.kind == POINTER_UNSEEN ? b : a;
-    if (a.object != b.object || !a.object)
+    if (a.object && a.object == b.object)
+        return a.granule < b.granule ? a : b;
+    if (!can_pool(a) || !can_pool(b))
         return (Pointer){.kind = POINTER_GENERAL};
-    return a.granule < b.granule ? a : b;
+    return (Pointer){.kind = POINTER_POOLED,
+                     .granule = MINIMUM(MINIMUM(a.granule, b.granule), POOLED_GRANULE)};
 }
 
 static Pointer derive(const Pointers *pointers, const IrValue *instruction)
@@ -91,8 +108,11 @@ static Member *member_of(Pointers *pointers, const IrValue *value)
     }
     if (!value->block)
         return NULL;
-    if (!pointers->members[value->id])
+    if (!pointers->members[value->id]) {
         pointers->members[value->id] = NEW(pointers->module->scratch, Member);
+        /* Its objects need their common region even if it is never accessed. */
+        pointers->members[value->id]->pooled.count = pointer.kind == POINTER_POOLED;
+    }
     return pointers->members[value->id];
 }
 
@@ -101,6 +121,7 @@ static void unify(Member *a, Member *b)
     if (!a || !b || set_of(a) == set_of(b))
         return;
     usage_merge(&set_of(a)->general, &set_of(b)->general);
+    usage_merge(&set_of(a)->pooled, &set_of(b)->pooled);
     set_of(a)->insight = MAXIMUM(set_of(a)->insight, set_of(b)->insight);
     set_of(b)->parent = set_of(a);
 }
@@ -119,7 +140,7 @@ static void note_access(Pointers *pointers, const IrValue *access)
     IrType *type = ir_accessed_type(access);
     IrType *scalar = ir_scalar_type(type);
     Pointer pointer = pointer_of(pointers, access->operands[0]);
-    uint32_t alignment = MAXIMUM(ir_alignment(access, 1), pointer.object ? 1U << pointer.granule : 1);
+    uint32_t alignment = MAXIMUM(ir_alignment(access, 1), 1U << pointer.granule);
     Usage usage = {.count = ir_lane_count(type),
                    .is_written = access->op != IR_LOAD,
                    .has_long_atomics = access->flags & FLAG_ATOMIC && type->bits == 64,
@@ -131,6 +152,10 @@ static void note_access(Pointers *pointers, const IrValue *access)
         return;
     }
     Member *member = member_of(pointers, access->operands[0]);
+    if (pointer.kind == POINTER_POOLED) {
+        usage_merge(&set_of(member)->pooled, &usage);
+        return;
+    }
     if (member)
         usage_merge(&set_of(member)->general, &usage);
     pointers->accessed[access->id] = member;

@@ -1,22 +1,24 @@
 /* What each pointer can address.
  *
- * Nearly every pointer is *based*: it is known to be in one object, and needs only an offset. Any other is
- * *general*, and belongs to a set of objects found by unification (Steensgaard, "Points-to Analysis in Almost
- * Linear Time", 1996). One set stands for all that has escaped, by being stored or cast to an integer; every
- * pointer that is loaded or made from an integer is in that set. */
+ * Nearly every pointer is *based*: it is known to be in one object, and needs only an offset. One that is
+ * surely in one of several private arrays is *pooled*: those arrays are placed together, so an offset is
+ * again enough. Any other is *general*. A pointer that is not based belongs to a set of objects found by
+ * unification (Steensgaard, "Points-to Analysis in Almost Linear Time", 1996). One set stands for all that
+ * has escaped, by being stored or cast to an integer; every pointer that is loaded or made from an integer is
+ * in that set. */
 #ifndef LL2SPV_MEMORY_POINTERS_H
 #define LL2SPV_MEMORY_POINTERS_H
 
-#include "passes/passes.h"
+#include "passes/program.h"
 
 /* An object's own address is a multiple of anything; this is as much of that as is of use. */
 enum { COARSEST_GRANULE = 12 };
 
-typedef enum PointerKind { POINTER_UNSEEN, POINTER_BASED, POINTER_GENERAL } PointerKind;
+typedef enum PointerKind { POINTER_UNSEEN, POINTER_BASED, POINTER_POOLED, POINTER_GENERAL } PointerKind;
 
 typedef struct Pointer {
     uint8_t kind;
-    uint8_t granule; /* A based pointer's offset is a multiple of 2^granule. */
+    uint8_t granule; /* Unless it is general, its offset is a multiple of 2^granule. */
     IrObject *object;
 } Pointer;
 
@@ -36,7 +38,8 @@ typedef enum Insight { INSIGHT_NONE, INSIGHT_NULLNESS, INSIGHT_ADDRESS } Insight
 typedef struct Member {
     struct Member *parent;
     Insight insight;
-    Usage general;            /* Through general pointers. */
+    Usage general, pooled;    /* Through pointers of those kinds. */
+    struct ObjectFacts *pool; /* What pooled pointers are offsets from, once its region is known. */
     LIST(IrRegion *) regions; /* Where its objects were placed. */
     struct Pool *pools[2];    /* Of its private and of its work-group objects. */
 } Member;
@@ -53,7 +56,7 @@ typedef struct ObjectFacts {
 typedef struct Pointers {
     IrModule *module;
     Pointer *values;   /* By id. */
-    Member **members;  /* By id, for general pointers. */
+    Member **members;  /* By id, for pointers that are not based. */
     Member **accessed; /* By id, for accesses through general pointers. NULL for a constant address. */
     Member escaped;
     LIST(ObjectFacts *) by_object;
@@ -63,6 +66,10 @@ typedef struct Pointers {
 Pointers *analyze_pointers(Program *program);
 Pointer pointer_of(const Pointers *pointers, const IrValue *value);
 ObjectFacts *object_facts(Pointers *pointers, IrObject *object);
+
+/* Whether a pooled pointer may point at it. */
+bool is_poolable(const IrObject *object);
+
 Member *set_of(Member *member);
 void usage_merge(Usage *usage, const Usage *other);
 

@@ -1,21 +1,17 @@
-/* A resource is a region of its own. So is a private or work-group object, unless general pointers access it:
- * then it shares one array with the others of its set, which keeps the branch at each access short. Large
- * tables go in the `globals` buffer, and large private memory in the `scratch` buffer, because drivers
- * compile both slowly as arrays. */
+/* A resource is a region of its own. So is a private or work-group object, unless pooled or general pointers
+ * access it: then it shares one array with the others of its set, which keeps the branch at each access
+ * short. Large tables go in the `globals` buffer, and large private memory in the `scratch` buffer, because
+ * drivers compile both slowly as arrays. */
 #include "memory/regions.h"
 
 #include <string.h>
 
+#include "memory/scratch.h"
+#include "support/demangle.h"
 #include "support/number.h"
 #include "support/text.h"
 
-enum {
-    LARGEST_INLINE_TABLE = 256,
-    LARGEST_PRIVATE_ARRAY = 1024,
-    PRIVATE_ARRAY_BUDGET = 48 * 1024, /* Bytes times accesses, which is what the compile time follows. */
-    REGION_ALIGNMENT = 16,
-    LARGEST_REGION = 1 << 30,
-};
+enum { REGION_ALIGNMENT = 16, LARGEST_REGION = 1 << 30 };
 
 /* Objects that will share a region. */
 typedef struct Pool {
@@ -30,18 +26,17 @@ typedef struct Placer {
     Pointers *pointers;
     Regions *regions;
     IrRegion *nowhere;
-    LIST(IrRegion *) all;
 } Placer;
 
 static IrRegion *new_region(Placer *placer, IrSpace space, const char *name, IrType *cell)
 {
     IrRegion *region = NEW(placer->module->arena, IrRegion);
     *region = (IrRegion){.space = space, .name = name, .cell = cell, .no_alias = true};
-    LIST_PUSH(placer->module->scratch, placer->all, region);
+    LIST_PUSH(placer->module->arena, placer->program->regions, region);
     return region;
 }
 
-static IrRegion *resource_region(Placer *placer, Resource *resource, Usage usage)
+static IrRegion *resource_region(Placer *placer, const Resource *resource, Usage usage)
 {
     IrModule *module = placer->module;
     IrRegion *region = new_region(placer, SPACE_BUFFER, resource->name, module->i32);
@@ -54,10 +49,8 @@ static IrRegion *resource_region(Placer *placer, Resource *resource, Usage usage
         region->size = (uint32_t)round_up(MAXIMUM(resource->size, 1), 4);
     } else if (resource->kind == RESOURCE_LOCAL) {
         region->space = SPACE_WORKGROUP;
-    } else if (resource->kind == RESOURCE_BUFFER && usage.scalar && !usage.is_mixed) {
-        resource->element =
-            element_with_size(usage.scalar->bits == 64 ? 8 : 4, usage.scalar->kind == TYPE_FLOAT);
     }
+    region->scalar = usage.is_mixed ? NULL : usage.scalar;
     return region;
 }
 
@@ -72,6 +65,8 @@ static Usage usage_of(ObjectFacts *facts)
 {
     Usage usage = facts->direct;
     usage_merge(&usage, &set_of(&facts->member)->general);
+    if (is_poolable(facts->object))
+        usage_merge(&usage, &set_of(&facts->member)->pooled);
     return usage;
 }
 
@@ -98,24 +93,26 @@ static Pool *join_pool(Placer *placer, ObjectFacts *facts)
     bool is_private = object->storage == STORAGE_PRIVATE || object->storage == STORAGE_CONSTANT;
     if ((!is_workgroup && !is_private) || !usage_of(facts).count || is_large_table(facts))
         return NULL;
-    Pool *pool = set->general.count ? set->pools[is_workgroup] : NULL;
-    if (!pool) {
-        pool = set->pools[is_workgroup] = NEW(placer->module->scratch, Pool);
-        pool->usage = set->general;
+    bool is_pooled = set->pooled.count && is_poolable(object);
+    Pool *own = NULL;
+    Pool **pool = set->general.count || is_pooled ? &set->pools[is_workgroup] : &own;
+    if (!*pool) {
+        *pool = NEW(placer->module->scratch, Pool);
+        (*pool)->usage = set->general;
+        if (pool != &own && is_private)
+            usage_merge(&(*pool)->usage, &set->pooled);
     }
-    usage_merge(&pool->usage, &facts->direct);
-    pool->size += round_up(MAXIMUM(object->size, 1), 4);
-    return pool;
+    usage_merge(&(*pool)->usage, &facts->direct);
+    (*pool)->size += round_up(MAXIMUM(object->size, 1), 4);
+    return *pool;
 }
 
 static IrRegion *pool_region(Placer *placer, Pool *pool, const IrObject *first)
 {
     IrSpace space = first->storage == STORAGE_WORKGROUP ? SPACE_WORKGROUP : SPACE_PRIVATE;
-    bool is_slow = pool->size > LARGEST_PRIVATE_ARRAY ||
-                   (pool->size > 64 && pool->size * pool->usage.count > PRIVATE_ARRAY_BUDGET);
-    if (space == SPACE_PRIVATE && is_slow && pool->usage.is_written &&
-        placer->program->entry->interface.stage == STAGE_COMPUTE)
-        return placer->regions->scratch;
+    if (space == SPACE_PRIVATE && pool->usage.is_written &&
+        scratch_is_better(placer->program, pool->size, pool->usage.count))
+        return placer->program->scratch;
     if (!pool->region)
         pool->region = new_region(placer, space, first->name, cell_for(placer->module, pool->usage, space));
     return pool->region;
@@ -147,10 +144,10 @@ static void place(Placer *placer, ObjectFacts *facts, Pool *pool)
         bool is_undefined = object->storage == STORAGE_NONE && !object->symbol->function;
         /* C++ type information points into the run-time library, but virtual calls never follow that. */
         if (is_undefined && (text_after(object->name, "_ZT") ? facts->direct.count : usage.count))
-            fail_at(placer->module->context, object->position, "the variable @%s is not defined",
-                    object->name);
+            fail_at(placer->module->context, object->position, "the variable %s is not defined",
+                    demangle_for_message(placer->module->scratch, object->name));
         facts->region = pool                                             ? pool_region(placer, pool, object)
-                        : usage.count && object->storage != STORAGE_NONE ? placer->regions->globals
+                        : usage.count && object->storage != STORAGE_NONE ? placer->program->globals
                                                                          : placer->nowhere;
         facts->offset = allocate(placer, facts->region, object->size, alignment_of(object), object->position);
     }
@@ -161,6 +158,8 @@ static void join_set(Placer *placer, ObjectFacts *facts)
 {
     Member *set = set_of(&facts->member);
     IrRegion *region = facts->region;
+    if (set->pooled.count && !set->pool && is_poolable(facts->object))
+        set->pool = arena_copy(placer->module->scratch, &(ObjectFacts){.region = region}, sizeof *set->pool);
     if (!set->general.count || region->space == SPACE_NONE)
         return;
     for (uint32_t i = 0; i < set->regions.count; i++) {
@@ -174,13 +173,10 @@ static void join_set(Placer *placer, ObjectFacts *facts)
 static void let_host_choose_address(Placer *placer, IrRegion *region, const Member *set)
 {
     IrModule *module = placer->module;
-    Resource *resource = region->resource;
-    resource->identity = region->number;
-    resource->place_specialization = entry_take_specializations(placer->program->entry, 2);
-    region->host_number = ir_specialization(module, resource->place_specialization, region->number,
-                                            text_format(module->arena, "%s_identity", region->name));
-    region->host_offset = ir_specialization(module, resource->place_specialization + 1, 0,
-                                            text_format(module->arena, "%s_offset", region->name));
+    region->host_number = program_specialization(placer->program, region->number,
+                                                 text_format(module->arena, "%s_identity", region->name));
+    region->host_offset =
+        program_specialization(placer->program, 0, text_format(module->arena, "%s_offset", region->name));
     region->may_be_unaligned = set->insight == INSIGHT_ADDRESS;
     region->no_alias &= !set->general.count;
     placer->program->has_host_addresses = true;
@@ -210,7 +206,7 @@ uint64_t region_address(const Regions *regions, IrRegion *region, uint32_t bits)
         fail_at(regions->program->module->context, regions->program->entry->symbol->position,
                 "this program's objects do not fit 32-bit pointers");
     if (region->resource && region->resource->kind != RESOURCE_SCRATCH && !region->size)
-        region->resource->maximum_size = room;
+        region->maximum_size = room;
     return region->number << regions->narrow_offset_bits;
 }
 
@@ -244,7 +240,7 @@ static Preload *preload_of(Placer *placer, IrRegion *region)
 
 static bool needs_preload(const Placer *placer, const IrRegion *region)
 {
-    return region == placer->regions->scratch || region->space == SPACE_WORKGROUP;
+    return region == placer->program->scratch || region->space == SPACE_WORKGROUP;
 }
 
 static void fill_regions(Placer *placer)
@@ -261,10 +257,11 @@ static void fill_regions(Placer *placer)
         Preload *preload = &regions->preloads.items[i];
         preload->region->size = MAXIMUM(preload->region->size, preload->size);
         preload->region->is_written = true;
-        preload->source = allocate(placer, regions->globals, preload->size, REGION_ALIGNMENT,
+        preload->source = allocate(placer, placer->program->globals, preload->size, REGION_ALIGNMENT,
                                    placer->program->entry->symbol->position);
     }
-    regions->globals->contents = NEW_ARRAY(placer->module->arena, uint8_t, regions->globals->size);
+    placer->program->globals->contents =
+        NEW_ARRAY(placer->module->arena, uint8_t, placer->program->globals->size);
     for (uint32_t i = 0; i < pointers->objects.count; i++) {
         const ObjectFacts *facts = pointers->objects.items[i];
         IrRegion *region = facts->region;
@@ -273,8 +270,9 @@ static void fill_regions(Placer *placer)
         if (!region->contents && !needs_preload(placer, region))
             region->contents = NEW_ARRAY(placer->module->arena, uint8_t, region->size);
         write_contents(placer, facts,
-                       (region->contents ? region->contents
-                                         : regions->globals->contents + preload_of(placer, region)->source) +
+                       (region->contents
+                            ? region->contents
+                            : placer->program->globals->contents + preload_of(placer, region)->source) +
                            facts->offset);
     }
 }
@@ -282,37 +280,26 @@ static void fill_regions(Placer *placer)
 static void find_constant_regions(Placer *placer)
 {
     bool alias_is_written = false;
-    for (uint32_t i = 0; i < placer->all.count; i++)
-        alias_is_written |= placer->all.items[i]->is_written && !placer->all.items[i]->no_alias;
-    for (uint32_t i = 0; i < placer->all.count; i++) {
-        IrRegion *region = placer->all.items[i];
+    for (uint32_t i = 0; i < placer->program->regions.count; i++)
+        alias_is_written |=
+            placer->program->regions.items[i]->is_written && !placer->program->regions.items[i]->no_alias;
+    for (uint32_t i = 0; i < placer->program->regions.count; i++) {
+        IrRegion *region = placer->program->regions.items[i];
         region->no_alias |= !alias_is_written;
         region->is_constant = region->space == SPACE_UNIFORM || region->space == SPACE_ARGUMENT ||
                               (!region->is_written && region->no_alias);
     }
 }
 
-static void describe_buffers(Interface *interface, const Regions *regions)
-{
-    regions->scratch->resource->stride = (uint32_t)round_up(regions->scratch->size, REGION_ALIGNMENT);
-    regions->globals->resource->size = (uint32_t)round_up(regions->globals->size, REGION_ALIGNMENT);
-    interface->data = regions->globals->contents;
-    interface->data_size = regions->globals->size;
-    while (interface->data_size && !interface->data[interface->data_size - 1])
-        interface->data_size--;
-}
-
 Regions *place_objects(Program *program, Pointers *pointers)
 {
     IrModule *module = program->module;
-    Interface *interface = &program->entry->interface;
+    const Interface *interface = &program->entry->interface;
     Placer placer = {
         .program = program, .module = module, .pointers = pointers, .regions = NEW(module->scratch, Regions)};
     placer.regions->program = program;
-    placer.regions->globals =
-        resource_region(&placer, interface_at_binding(interface, BINDING_GLOBALS), (Usage){0});
-    placer.regions->scratch =
-        resource_region(&placer, interface_at_binding(interface, BINDING_SCRATCH), (Usage){0});
+    program->globals = resource_region(&placer, interface_at_binding(interface, BINDING_GLOBALS), (Usage){0});
+    program->scratch = resource_region(&placer, interface_at_binding(interface, BINDING_SCRATCH), (Usage){0});
     placer.nowhere = new_region(&placer, SPACE_NONE, NULL, module->i32);
 
     Pool **pools = NEW_ARRAY(module->scratch, Pool *, pointers->objects.count);
@@ -328,6 +315,5 @@ Regions *place_objects(Program *program, Pointers *pointers)
     number_regions(&placer);
     fill_regions(&placer);
     find_constant_regions(&placer);
-    describe_buffers(interface, placer.regions);
     return placer.regions;
 }

@@ -16,7 +16,6 @@ typedef struct Preload {
 
 typedef struct Regions {
     Program *program;
-    IrRegion *globals, *scratch;
     LIST(Preload) preloads;
     unsigned narrow_offset_bits; /* Of a 32-bit address. A 64-bit one has 32. */
 } Regions;

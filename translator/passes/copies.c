@@ -1,10 +1,16 @@
 /* memcpy, memmove and memset as loads and stores. */
 #include "construct/bits.h"
 #include "construct/fold.h"
+#include "ir/legal.h"
 #include "passes/passes.h"
 #include "support/number.h"
 
 enum { LONGEST_SHORT_COPY = 256 };
+
+bool is_copy(const IrValue *value)
+{
+    return value->op == IR_COPY || value->op == IR_FILL;
+}
 
 /* The scalar that starts at `offset` in a value of `type`, or NULL. */
 static IrType *scalar_at(IrType *type, uint64_t offset)
@@ -29,7 +35,7 @@ static IrType *piece_type(IrBuilder *builder, const IrValue *copy, uint32_t done
         int64_t start = 0;
         const IrObject *object = ir_constant_address(copy->operands[i], &start);
         IrType *hint = object ? scalar_at(object->type, (uint64_t)start + done) : NULL;
-        if (hint && (hint->bits == 32 || hint->bits == 64) && hint->store_size <= left)
+        if (hint && ir_is_native_width(hint->bits) && hint->store_size <= left)
             return hint;
     }
     uint32_t size = alignment_after(4, done);
@@ -64,8 +70,8 @@ static void expand_short(IrBuilder *builder, const IrValue *copy, uint32_t size)
 static IrValue *lower_short(IrBuilder *builder, const IrValue *instruction)
 {
     uint64_t size = 0;
-    if ((instruction->op != IR_COPY && instruction->op != IR_FILL) ||
-        !ir_get_constant(instruction->operands[2], &size) || size > LONGEST_SHORT_COPY)
+    if (!is_copy(instruction) || !ir_get_constant(instruction->operands[2], &size) ||
+        size > LONGEST_SHORT_COPY)
         return NULL;
     expand_short(builder, instruction, (uint32_t)size);
     *(bool *)builder->state = true;
@@ -111,7 +117,7 @@ static bool is_word_aligned(const IrValue *copy, uint32_t operand)
 
 static IrValue *lower_any(IrBuilder *builder, const IrValue *instruction)
 {
-    if (instruction->op != IR_COPY && instruction->op != IR_FILL)
+    if (!is_copy(instruction))
         return NULL;
     IrValue *done = lower_short(builder, instruction);
     if (done)

@@ -45,7 +45,8 @@ static bool sweep(const Marker *marker, IrBlock *block)
         if (!is_dead(marker, instruction))
             ir_block_append(block, instruction);
     }
-    ir_remove_parameters(block, is_dead, marker);
+    if (block->index) /* The callers of a separate function are out of sight. */
+        ir_remove_parameters(block, is_dead, marker);
     return changed;
 }
 

@@ -3,7 +3,7 @@
 #include "ir/flow.h"
 #include "passes/passes.h"
 
-/* The one value other than itself that reaches the parameter, or NULL. */
+/* The one value other than itself that reaches the parameter, or NULL. Only a constant crosses a call. */
 static IrValue *only_argument(const IrBlock *block, uint32_t index)
 {
     IrValue *only = NULL;
@@ -15,7 +15,7 @@ static IrValue *only_argument(const IrBlock *block, uint32_t index)
             return NULL;
         only = argument;
     }
-    return only;
+    return only && only->block && ir_is_across_call(block) ? NULL : only;
 }
 
 static bool is_replaced(const void *state, const IrValue *parameter)

@@ -2,7 +2,9 @@
  *
  * An object qualifies if its address is only ever loaded from and stored to, at constant offsets. It is cut
  * at both ends of every access, and each slice becomes a variable. An access that spans several slices, as in
- * a union, is put together from their bits. */
+ * a union, is put together from their bits.
+ *
+ * A called function can promote only its own locals, since anything else outlives the call. */
 #include <stdlib.h>
 
 #include "construct/bits.h"
@@ -24,6 +26,7 @@ typedef struct Candidate {
 typedef struct Address {
     IrObject *object;
     int64_t offset;
+    bool is_local; /* It is in the running call's own copy. */
 } Address;
 
 typedef struct Promoter {
@@ -37,9 +40,9 @@ typedef struct Promoter {
 static Address address_of(const Promoter *promoter, const IrValue *value)
 {
     if (value->op == IR_OBJECT)
-        return (Address){value->object, 0};
-    return value->op == IR_PTRADD || value->op == IR_ADDRSPACECAST ? promoter->addresses[value->id]
-                                                                   : (Address){0};
+        return (Address){.object = value->object};
+    bool is_derived = value->op == IR_PTRADD || value->op == IR_ADDRSPACECAST || value->op == IR_LOCAL;
+    return is_derived ? promoter->addresses[value->id] : (Address){0};
 }
 
 /* The result is good until the next call, since an initializer can bring in new objects. */
@@ -72,6 +75,8 @@ static bool follow(Promoter *promoter, IrValue *instruction)
         address.offset =
             (int64_t)((uint64_t)address.offset +
                       (uint64_t)sign_extend(index, instruction->operands[1]->type->bits) * instruction->bits);
+    else if (instruction->op == IR_LOCAL)
+        address.is_local = true;
     else if (instruction->op != IR_ADDRSPACECAST && instruction->op != IR_LOAD && instruction->op != IR_STORE)
         return false;
     promoter->addresses[instruction->id] = address;
@@ -80,7 +85,8 @@ static bool follow(Promoter *promoter, IrValue *instruction)
     Candidate *candidate = reach(promoter, address.object);
     if (!candidate->escapes)
         LIST_PUSH(promoter->module->scratch, candidate->accesses, instruction);
-    return address.offset >= 0 &&
+    bool is_in_entry = instruction->block->start->index == 0;
+    return (address.is_local || is_in_entry) && address.offset >= 0 &&
            (uint64_t)address.offset + ir_accessed_type(instruction)->store_size <= address.object->size;
 }
 
@@ -190,7 +196,7 @@ static void make_variables(Promoter *promoter, Candidate *candidate)
 static void set_initial_values(IrBuilder *builder)
 {
     const Promoter *promoter = builder->state;
-    for (uint32_t i = 0; i < promoter->reached.count; i++) {
+    for (uint32_t i = 0; !builder->block->index && i < promoter->reached.count; i++) {
         const Candidate *candidate = &promoter->candidates.items[promoter->reached.items[i]->id];
         for (uint32_t j = 0; candidate->object->image && j < candidate->slices.count; j++) {
             Slice *slice = &candidate->slices.items[j];

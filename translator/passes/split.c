@@ -1,18 +1,19 @@
 /* Takes apart aggregates, and the vectors that SPIR-V lacks. Each such value becomes a `compose` of its
  * members, which folding lets every user see through, and so it ends up unused. */
 #include "construct/bits.h"
+#include "ir/legal.h"
 #include "passes/passes.h"
 #include "support/number.h"
 
-static bool is_legal_lane(const IrType *type)
-{
-    return type->kind != TYPE_POINTER && (type->bits == 1 || type->bits == 32 || type->bits == 64);
-}
-
 static bool must_split(const IrType *type)
 {
-    return ir_is_aggregate(type) || (type->kind == TYPE_VECTOR &&
-                                     (type->count < 2 || type->count > 4 || !is_legal_lane(type->element)));
+    return ir_is_composite(type) && !ir_is_native_type(type);
+}
+
+bool has_composite(const IrValue *value)
+{
+    return ir_is_composite(value->type) ||
+           (value->operand_count && ir_is_composite(value->operands[value->operand_count - 1]->type));
 }
 
 /* Lanes that are not whole bytes are packed in memory, so such a vector is accessed as one integer. */

@@ -66,7 +66,7 @@ static void find_frontiers(SsaBuilder *builder, const IrFunction *function)
 {
     for (uint32_t i = 0; i < function->blocks.count; i++) {
         IrBlock *join = function->blocks.items[i];
-        for (uint32_t j = 0; j < join->predecessor_count; j++) {
+        for (uint32_t j = 0; !ir_is_across_call(join) && j < join->predecessor_count; j++) {
             for (const IrBlock *runner = join->predecessors[j]->source; runner != join->dominator;
                  runner = runner->dominator) {
                 IrBlockList *frontier = &builder->blocks[runner->index].frontier;

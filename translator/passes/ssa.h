@@ -1,7 +1,7 @@
 #ifndef LL2SPV_PASSES_SSA_H
 #define LL2SPV_PASSES_SSA_H
 
-#include "passes/passes.h"
+#include "passes/program.h"
 
 /* Replaces the gets and sets of the variables numbered 1 to `count` by values and block parameters. A
  * variable that has not been set is zero. With `is_set_first`, the caller promises that no get depends on a

@@ -1,47 +1,10 @@
-#include "reader/metadata.h"
+/* Skips metadata, and applies what it says about kernels. */
+#include "support/metadata.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "reader/parser.h"
-#include "support/text.h"
-
-/* Returns what follows `needle` on the rest of the line, or NULL. `text` may be NULL. */
-static const char *find_on_line(const char *text, const char *needle)
-{
-    for (; text && *text && *text != '\n'; text++) {
-        if (*text == *needle && text_after(text, needle))
-            return text + strlen(needle);
-    }
-    return NULL;
-}
-
-static uint32_t number_after(const char *text, const char *needle)
-{
-    const char *digits = find_on_line(text, needle);
-    return digits ? (uint32_t)strtoul(digits, NULL, 10) : 0;
-}
-
-static const char *node_at(const Source *source, const char *digits)
-{
-    bool is_number = digits && *digits >= '0' && *digits <= '9';
-    return is_number ? map_get(&source->metadata, strtoul(digits, NULL, 10)) : NULL;
-}
-
-bool metadata_original_line(const Context *context, Position position, OriginalLine *original)
-{
-    const Source *source = context_source_at(context, position);
-    if (!source || !source->metadata.table.count)
-        return false;
-    const char *location = node_at(source, find_on_line(source->text + (position - source->start), "!dbg !"));
-    const char *scope = node_at(source, find_on_line(location, "scope: !"));
-    const char *file = find_on_line(node_at(source, find_on_line(scope, "file: !")), "filename: \"");
-    if (!file)
-        return false;
-    *original = (OriginalLine){file, (uint32_t)strcspn(file, "\"\n"), number_after(location, "line: "),
-                               number_after(location, "column: ")};
-    return original->line != 0;
-}
 
 /* node = [ "metadata" | "distinct" ] ( !N | !{...} | !Kind(...) | !"text" | type value ) */
 void skip_metadata(Parser *parser)
@@ -80,8 +43,8 @@ void parse_metadata_definition(Parser *parser)
 static void read_local_size(IrFunction *function, const char *node)
 {
     for (size_t axis = 0; node && axis < COUNT_OF(function->local_size); axis++) {
-        function->local_size[axis] = MAXIMUM(number_after(node, "i32 "), 1);
-        node = find_on_line(node, "i32 ");
+        function->local_size[axis] = MAXIMUM(metadata_number(node, "i32 "), 1);
+        node = metadata_find(node, "i32 ");
     }
 }
 
@@ -90,7 +53,7 @@ static void read_local_size(IrFunction *function, const char *node)
 static void mark_kernel(Parser *parser, const char *node)
 {
     Lexer *lexer = parser->lexer;
-    const char *name = find_on_line(node, "@");
+    const char *name = metadata_find(node, "@");
     if (!name)
         return;
     lexer_seek(lexer, name - 1);
@@ -98,8 +61,9 @@ static void mark_kernel(Parser *parser, const char *node)
     if (!function)
         return;
     function->role = ROLE_KERNEL;
-    for (const char *at = name; (at = find_on_line(at, "!"));)
-        read_local_size(function, find_on_line(node_at(lexer->source, at), "\"reqd_work_group_size\""));
+    for (const char *at = name; (at = metadata_find(at, "!"));)
+        read_local_size(function,
+                        metadata_find(metadata_node(lexer->source, at), "\"reqd_work_group_size\""));
 }
 
 void apply_annotations(Parser *parser)
@@ -113,12 +77,12 @@ void apply_annotations(Parser *parser)
             annotation->function->role = group->role ? group->role : annotation->function->role;
         }
         if (annotation->local_size)
-            read_local_size(annotation->function, node_at(source, annotation->local_size->text));
+            read_local_size(annotation->function, metadata_node(source, annotation->local_size->text));
     }
     for (size_t i = 0; i < COUNT_OF(parser->kernel_lists); i++) {
-        for (const char *at = parser->kernel_lists[i]; (at = find_on_line(at, "!"));) {
-            const char *node = node_at(source, at);
-            if (i == 0 || find_on_line(node, "\"kernel\""))
+        for (const char *at = parser->kernel_lists[i]; (at = metadata_find(at, "!"));) {
+            const char *node = metadata_node(source, at);
+            if (i == 0 || metadata_find(node, "\"kernel\""))
                 mark_kernel(parser, node);
         }
     }

@@ -4,6 +4,7 @@
 #include "ir/verify.h"
 #include "reader/parser.h"
 #include "reader/reader.h"
+#include "support/demangle.h"
 #include "support/limits.h"
 #include "support/text.h"
 
@@ -81,7 +82,8 @@ static void link_symbols(IrModule *module)
             continue;
         void **winner = place_of(module, &winners, symbol);
         if (*winner && strength(symbol) == 2 && strength(*winner) == 2)
-            fail_at(module->context, symbol->position, "@%s is also defined in %s", symbol->name,
+            fail_at(module->context, symbol->position, "%s is also defined in %s",
+                    demangle_for_message(module->scratch, symbol->name),
                     context_source_at(module->context, ((IrSymbol *)*winner)->position)->name);
         if (!*winner || strength(symbol) > strength(*winner))
             *winner = symbol;

@@ -13,15 +13,6 @@ static uint32_t field_value(const void *record, const Field *field)
     return value;
 }
 
-/* Graphics stages have Locations in place of per-invocation buffers, and the runtime's own buffers exist only
- * if the code uses them. */
-static bool is_listed(const Interface *interface, const Resource *resource)
-{
-    if (resource->kind == RESOURCE_GLOBALS || resource->kind == RESOURCE_SCRATCH)
-        return resource->access != ACCESS_NONE;
-    return interface->stage == STAGE_COMPUTE || !resource->stride;
-}
-
 static void write_string(Writer *writer, const Text *text)
 {
     spirv_write_text(writer, SECTION_STRINGS, SpvOpString, WORDS(spirv_new_id(writer)), text_string(text));
@@ -62,15 +53,11 @@ static void write_data(Writer *writer, const uint8_t *data, uint32_t size)
 
 void spirv_describe(Writer *writer)
 {
-    Interface *interface = &writer->entry->interface;
-    if (interface_at_binding(interface, BINDING_GLOBALS)->access == ACCESS_NONE)
-        interface->data_size = 0;
+    const Interface *interface = writer->interface;
     write_record(writer, RECORD_MODULE, interface, interface_module_fields, interface->name);
-    for (uint32_t i = 0; i < interface->resource_count; i++) {
-        if (is_listed(interface, &interface->resources[i]))
-            write_record(writer, RECORD_RESOURCE, &interface->resources[i], interface_resource_fields,
-                         interface->resources[i].name);
-    }
+    for (uint32_t i = 0; i < interface->resource_count; i++)
+        write_record(writer, RECORD_RESOURCE, &interface->resources[i], interface_resource_fields,
+                     interface->resources[i].name);
     write_data(writer, interface->data, interface->data_size);
 }
 
@@ -102,29 +89,23 @@ static void print_json_fields(Text *json, const void *record, const Field *field
     }
 }
 
-const char *spirv_reflect(const Entry *entry)
+void spirv_reflect(Text *json, const Interface *interface, const char *indent)
 {
-    const Interface *interface = &entry->interface;
-    Text json = {.arena = entry->module->arena};
-    text_print(&json, "{\n  ");
-    print_json_fields(&json, interface, interface_module_fields, interface->name, "\n  ");
-    text_print(&json, ",\n  \"resources\": [");
-    const char *separator = "";
+    const char *new_line = text_format(json->arena, "\n%s  ", indent);
+    text_print(json, "{%s", new_line);
+    print_json_fields(json, interface, interface_module_fields, interface->name, new_line);
+    text_print(json, ",%s\"resources\": [", new_line);
     for (uint32_t i = 0; i < interface->resource_count; i++) {
-        if (!is_listed(interface, &interface->resources[i]))
-            continue;
-        text_print(&json, "%s\n    {", separator);
-        print_json_fields(&json, &interface->resources[i], interface_resource_fields,
+        text_print(json, "%s%s  {", i ? "," : "", new_line);
+        print_json_fields(json, &interface->resources[i], interface_resource_fields,
                           interface->resources[i].name, " ");
-        text_print(&json, "}");
-        separator = ",";
+        text_print(json, "}");
     }
-    text_print(&json, "\n  ]");
+    text_print(json, "%s]", new_line);
     if (interface->data_size) {
-        text_print(&json, ",\n  \"data\": \"");
-        print_hexadecimal(&json, interface->data, interface->data_size);
-        text_print(&json, "\"");
+        text_print(json, ",%s\"data\": \"", new_line);
+        print_hexadecimal(json, interface->data, interface->data_size);
+        text_print(json, "\"");
     }
-    text_print(&json, "\n}\n");
-    return text_string(&json);
+    text_print(json, "\n%s}", indent);
 }

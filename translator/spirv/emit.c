@@ -1,9 +1,9 @@
-/* The function's blocks, and the module around them. */
+/* The functions' blocks, and the module around them. */
 #include <string.h>
 
-#include "reader/diagnostic.h"
-#include "reader/metadata.h"
 #include "spirv/writer.h"
+#include "support/diagnostic.h"
+#include "support/metadata.h"
 #include "support/text.h"
 
 static const uint32_t versions[] = {[LL2SPV_TARGET_VULKAN_1_1] = 0x10300,
@@ -15,7 +15,7 @@ static const SpvExecutionModel models[] = {[STAGE_COMPUTE] = SpvExecutionModelGL
 
 static uint32_t label_of(const Writer *writer, const IrBlock *block)
 {
-    return writer->first_label + block->index;
+    return writer->function.first_label + block->index;
 }
 
 static uint32_t file_string(Writer *writer, const char *name, size_t length)
@@ -34,14 +34,14 @@ static uint32_t file_string(Writer *writer, const char *name, size_t length)
 /* In IR with debug information, an instruction that has none stays with the line before it. */
 static void mark_line(Writer *writer, Position position)
 {
-    if (!(writer->entry->options.flags & LL2SPV_DEBUG_LINES) || !position ||
-        position == writer->last_position)
+    if (!(writer->program->entry->options.flags & LL2SPV_DEBUG_LINES) || !position ||
+        position == writer->function.last_position)
         return;
-    writer->last_position = position;
+    writer->function.last_position = position;
     OriginalLine place;
     if (metadata_original_line(writer->module->context, position, &place)) {
-        writer->has_original_lines = true;
-    } else if (writer->has_original_lines) {
+        writer->entry.has_original_lines = true;
+    } else if (writer->entry.has_original_lines) {
         return;
     } else {
         place.file = diagnostic_locate(writer->module->context, position, &place.line, &place.column)->name;
@@ -98,6 +98,8 @@ static void emit_exit(Writer *writer, const IrBlock *block)
                           label_of(writer, exit->edges[1].target)));
     else if (exit->kind == EXIT_SWITCH)
         emit_switch(writer, exit);
+    else if (exit->operand)
+        spirv_write(writer, SECTION_CODE, SpvOpReturnValue, WORDS(spirv_value(writer, exit->operand)));
     else
         spirv_write(writer, SECTION_CODE, endings[exit->kind], NULL, 0);
 }
@@ -108,95 +110,127 @@ static void emit_block(Writer *writer, const IrBlock *block)
     spirv_write(writer, block->index ? SECTION_CODE : SECTION_LOCALS, SpvOpLabel,
                 WORDS(label_of(writer, block)));
     spirv_name(writer, label_of(writer, block), block->name);
-    writer->last_position = 0;
-    for (uint32_t i = 0; i < block->parameters.count; i++)
+    writer->function.last_position = 0;
+    for (uint32_t i = 0; block->index && i < block->parameters.count; i++)
         emit_phi(writer, block, i);
     IR_EACH_INSTRUCTION (instruction, block) {
         mark_line(writer, instruction->position);
-        writer->block = instruction->block;
+        writer->function.block = instruction->block;
         spirv_instruction(writer, instruction);
     }
     emit_exit(writer, block);
 }
 
-static uint32_t emit_function(Writer *writer, const IrFunction *function)
+static void append_words(Arena *arena, Words *words, const uint32_t *more, size_t count)
 {
-    uint32_t id = spirv_new_id(writer);
-    uint32_t result = spirv_type(writer, writer->module->void_type);
+    LIST_RESERVE(arena, *words, words->count + count);
+    if (count)
+        memcpy(words->items + words->count, more, count * sizeof *more);
+    words->count += (uint32_t)count;
+}
+
+static void move_section(Writer *writer, Section from, Section to)
+{
+    append_words(writer->arena, &writer->sections[to], writer->sections[from].items,
+                 writer->sections[from].count);
+    writer->sections[from].count = 0;
+}
+
+static void emit_function(Writer *writer, const IrFunction *function)
+{
+    move_section(writer, SECTION_LOCALS, SECTION_FUNCTIONS);
+    move_section(writer, SECTION_CODE, SECTION_FUNCTIONS);
+    uint32_t id = spirv_function(writer, function);
     spirv_write(writer, SECTION_LOCALS, SpvOpFunction,
-                WORDS(result, id, SpvFunctionControlMaskNone,
-                      spirv_declare(writer, SpvOpTypeFunction, 0, 0, NULL, &result, 1)));
-    spirv_name(writer, id, writer->entry->symbol->name);
-    writer->first_label = writer->last_id + 1;
+                WORDS(spirv_type(writer, function->type->element), id, SpvFunctionControlMaskNone,
+                      spirv_type(writer, function->type)));
+    spirv_name(writer, id, function->name);
+    const IrValueList *parameters = &function->blocks.items[0]->parameters;
+    for (uint32_t i = 0; i < parameters->count; i++) {
+        const IrValue *parameter = parameters->items[i];
+        spirv_write(writer, SECTION_LOCALS, SpvOpFunctionParameter,
+                    WORDS(spirv_type(writer, parameter->type), spirv_value(writer, parameter)));
+        spirv_name(writer, spirv_value(writer, parameter), parameter->name);
+    }
+    writer->function = (FunctionState){.first_label = writer->last_id + 1};
     for (uint32_t i = 0; i < function->blocks.count; i++)
         spirv_new_id(writer);
     for (uint32_t i = 0; i < function->blocks.count; i++)
         emit_block(writer, function->blocks.items[i]);
     spirv_write(writer, SECTION_CODE, SpvOpFunctionEnd, NULL, 0);
-    return id;
 }
 
-static void emit_entry_point(Writer *writer, uint32_t function)
+static void emit_modes(Writer *writer, uint32_t function)
 {
-    const Interface *interface = &writer->entry->interface;
+    const Interface *interface = writer->interface;
     const uint32_t *size =
         interface->local_size[0] ? interface->local_size : (const uint32_t[]){DEFAULT_LOCAL_X, 1, 1};
-    spirv_write(writer, SECTION_ENTRY, SpvOpMemoryModel,
-                WORDS(SpvAddressingModelLogical, SpvMemoryModelGLSL450));
-    uint32_t start = writer->sections[SECTION_ENTRY].count;
-    spirv_write_text(writer, SECTION_ENTRY, SpvOpEntryPoint, WORDS(models[interface->stage], function),
-                     "main");
-    spirv_extend(writer, SECTION_ENTRY, start, writer->variables.items, writer->variables.count);
     if (interface->stage == STAGE_COMPUTE)
-        spirv_write(writer, SECTION_ENTRY, SpvOpExecutionMode,
+        spirv_write(writer, SECTION_MODES, SpvOpExecutionMode,
                     WORDS(function, SpvExecutionModeLocalSize, size[0], size[1], size[2]));
     if (interface->stage == STAGE_FRAGMENT)
-        spirv_write(writer, SECTION_ENTRY, SpvOpExecutionMode,
+        spirv_write(writer, SECTION_MODES, SpvOpExecutionMode,
                     WORDS(function, SpvExecutionModeOriginUpperLeft));
-    if (writer->writes_depth)
-        spirv_write(writer, SECTION_ENTRY, SpvOpExecutionMode,
+    if (writer->entry.writes_depth)
+        spirv_write(writer, SECTION_MODES, SpvOpExecutionMode,
                     WORDS(function, SpvExecutionModeDepthReplacing));
     for (uint32_t width = 32; width <= 64; width *= 2) {
-        if (writer->strict_widths & width) {
+        if (writer->entry.strict_widths & width) {
             spirv_require(writer, SpvCapabilitySignedZeroInfNanPreserve, "SPV_KHR_float_controls");
-            spirv_write(writer, SECTION_ENTRY, SpvOpExecutionMode,
+            spirv_write(writer, SECTION_MODES, SpvOpExecutionMode,
                         WORDS(function, SpvExecutionModeSignedZeroInfNanPreserve, width));
         }
     }
 }
 
-static Words join_sections(const Writer *writer)
+static void emit_entry_point(Writer *writer, uint32_t function, const char *name)
 {
-    const uint32_t header[] = {SpvMagicNumber, versions[writer->entry->options.target], 0,
-                               writer->last_id + 1, 0};
+    uint32_t start = writer->sections[SECTION_ENTRY_POINTS].count;
+    spirv_write_text(writer, SECTION_ENTRY_POINTS, SpvOpEntryPoint,
+                     WORDS(models[writer->interface->stage], function), name);
+    spirv_extend(writer, SECTION_ENTRY_POINTS, start, writer->entry.variables.items,
+                 writer->entry.variables.count);
+    emit_modes(writer, function);
+}
+
+Writer *spirv_begin(Arena *arena, ll2spv_target version)
+{
+    Writer *writer = arena_copy(arena, &(Writer){.arena = arena, .version = version}, sizeof *writer);
+    spirv_require(writer, SpvCapabilityShader, NULL);
+    spirv_write(writer, SECTION_MEMORY_MODEL, SpvOpMemoryModel,
+                WORDS(SpvAddressingModelLogical, SpvMemoryModelGLSL450));
+    return writer;
+}
+
+void spirv_add_entry(Writer *writer, const Program *program, const Interface *interface, const char *name)
+{
+    IrModule *module = program->module;
+    writer->program = program;
+    writer->interface = interface;
+    writer->module = module;
+    writer->scratch = module->scratch;
+    writer->entry = (EntryState){.value_ids = NEW_ARRAY(module->scratch, uint32_t, module->value_count)};
+    const IrFunctionList *functions = &program->functions;
+    for (uint32_t i = 0; i < functions->count; i++)
+        spirv_survey_memory(writer, functions->items[i]);
+    if (interface->stage == STAGE_COMPUTE && !interface->local_size[0] && !writer->local_size[0])
+        spirv_declare_local_size(writer);
+    for (uint32_t i = 0; i < functions->count; i++)
+        emit_function(writer, functions->items[i]);
+    emit_entry_point(writer, spirv_function(writer, functions->items[0]), name);
+    spirv_describe(writer);
+}
+
+Words spirv_finish(Writer *writer)
+{
+    const uint32_t header[] = {SpvMagicNumber, versions[writer->version], 0, writer->last_id + 1, 0};
     size_t size = COUNT_OF(header);
     for (int i = 0; i < SECTION_COUNT; i++)
         size += writer->sections[i].count;
     Words words = {0};
-    LIST_RESERVE(writer->module->arena, words, size);
-    memcpy(words.items, header, sizeof header);
-    words.count = COUNT_OF(header);
-    for (int i = 0; i < SECTION_COUNT; i++) {
-        if (writer->sections[i].count)
-            memcpy(words.items + words.count, writer->sections[i].items,
-                   writer->sections[i].count * sizeof *words.items);
-        words.count += writer->sections[i].count;
-    }
+    LIST_RESERVE(writer->arena, words, size);
+    append_words(writer->arena, &words, header, COUNT_OF(header));
+    for (int i = 0; i < SECTION_COUNT; i++)
+        append_words(writer->arena, &words, writer->sections[i].items, writer->sections[i].count);
     return words;
-}
-
-Words spirv_emit(Entry *entry, const IrFunction *function)
-{
-    IrModule *module = entry->module;
-    Writer writer = {.entry = entry,
-                     .module = module,
-                     .scratch = module->scratch,
-                     .value_ids = NEW_ARRAY(module->scratch, uint32_t, module->value_count)};
-    spirv_require(&writer, SpvCapabilityShader, NULL);
-    spirv_survey_memory(&writer, function);
-    if (entry->interface.stage == STAGE_COMPUTE && !entry->interface.local_size[0])
-        spirv_declare_local_size(&writer);
-    emit_entry_point(&writer, emit_function(&writer, function));
-    spirv_describe(&writer);
-    return join_sections(&writer);
 }

@@ -1,4 +1,5 @@
 /* One IR instruction as SPIR-V. Most need only their row of ops.def. */
+#include "spirv/needs.h"
 #include "spirv/writer.h"
 
 static const struct Encoding {
@@ -61,13 +62,7 @@ static SpvOp opcode_of(const IrValue *instruction)
 /* By default Vulkan may reassociate floats, and assume that there is no -0, infinity or NaN. */
 static void keep_strict(Writer *writer, const IrValue *instruction)
 {
-    const IrType *operand = instruction->operands[instruction->operand_count - 1]->type;
-    const IrType *type = ir_scalar_kind(operand) == TYPE_FLOAT ? operand : instruction->type;
-    if (ir_scalar_kind(type) != TYPE_FLOAT || !ir_has(instruction, OP_LANEWISE))
-        return;
-    if ((instruction->flags & FLAGS_NO_SPECIALS) != FLAGS_NO_SPECIALS &&
-        !(writer->entry->options.flags & LL2SPV_FAST_MATH))
-        writer->strict_widths |= ir_scalar_bits(type);
+    writer->entry.strict_widths |= strict_float_width(writer->program, instruction);
     if (ir_has(instruction, OP_ROUNDS) && !(instruction->flags & FLAG_REASSOCIATE))
         spirv_decorate(writer, WORDS(spirv_value(writer, instruction), SpvDecorationNoContraction));
 }
@@ -94,6 +89,27 @@ static void emit_by_table(Writer *writer, const IrValue *instruction)
         words[count++] = spirv_value(writer, instruction->operands[i]);
     spirv_define(writer, instruction, opcode, words, count);
     keep_strict(writer, instruction);
+}
+
+/* An instruction with any number of operands, after those that it has already. */
+static void append_operands(Writer *writer, uint32_t start, const IrValue *instruction)
+{
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        spirv_extend(writer, SECTION_CODE, start, WORDS(spirv_value(writer, instruction->operands[i])));
+}
+
+static void emit_compose(Writer *writer, const IrValue *compose)
+{
+    uint32_t start = writer->sections[SECTION_CODE].count;
+    spirv_define(writer, compose, SpvOpCompositeConstruct, NULL, 0);
+    append_operands(writer, start, compose);
+}
+
+static void emit_call(Writer *writer, const IrValue *call)
+{
+    uint32_t start = writer->sections[SECTION_CODE].count;
+    spirv_define(writer, call, SpvOpFunctionCall, WORDS(spirv_function(writer, call->callee)));
+    append_operands(writer, start, call);
 }
 
 static void emit_extract(Writer *writer, const IrValue *extract)
@@ -142,6 +158,8 @@ static void emit_variable_access(Writer *writer, const IrValue *access)
 }
 
 static void (*const emitters[IR_OP_COUNT])(Writer *, const IrValue *) = {
+    [IR_COMPOSE] = emit_compose,
+    [IR_FUNCTION_CALL] = emit_call,
     [IR_EXTRACT] = emit_extract,
     [IR_INSERT] = emit_insert,
     [IR_SWIZZLE] = emit_swizzle,

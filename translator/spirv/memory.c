@@ -8,27 +8,17 @@ static const SpvOp atomic_opcodes[ATOMIC_COUNT] = {
     [ATOMIC_UMIN] = SpvOpAtomicUMin,
 };
 
-static Access access_of(IrOp op)
-{
-    if (op == IR_VIEW_LOAD || op == IR_VIEW_CONSTANT)
-        return ACCESS_READ;
-    return op == IR_VIEW_STORE                             ? ACCESS_WRITE
-           : op == IR_VIEW_ATOMIC || op == IR_VIEW_CMPXCHG ? ACCESS_READ_WRITE
-                                                           : ACCESS_NONE;
-}
-
 void spirv_survey_memory(Writer *writer, const IrFunction *function)
 {
     for (uint32_t i = 0; i < function->blocks.count; i++) {
         IR_EACH_INSTRUCTION (instruction, function->blocks.items[i]) {
-            writer->synchronizes |= instruction->op == IR_BARRIER || instruction->op == IR_FENCE ||
-                                    instruction->flags & (FLAG_ORDERS | FLAG_VOLATILE);
-            const IrRegion *region = access_of(instruction->op) ? instruction->view->region : NULL;
+            writer->entry.synchronizes |= instruction->op == IR_BARRIER || instruction->op == IR_FENCE ||
+                                          instruction->flags & (FLAG_ORDERS | FLAG_VOLATILE);
+            const IrRegion *region = ir_view_access(instruction) ? instruction->view->region : NULL;
             if (!region || !region->resource)
                 continue;
-            region->resource->access |= access_of(instruction->op);
-            writer->shares_buffers |= region->space == SPACE_BUFFER &&
-                                      region->resource->kind != RESOURCE_SCRATCH && region->is_written;
+            writer->entry.shares_buffers |= region->space == SPACE_BUFFER &&
+                                            region->resource->kind != RESOURCE_SCRATCH && region->is_written;
         }
     }
 }
@@ -36,9 +26,9 @@ void spirv_survey_memory(Writer *writer, const IrFunction *function)
 /* Vulkan forbids sequential consistency, so this is the strongest order there is. */
 static uint32_t semantics(Writer *writer, SpvMemorySemanticsMask order)
 {
-    bool is_compute = writer->entry->interface.stage == STAGE_COMPUTE;
+    bool is_compute = writer->interface->stage == STAGE_COMPUTE;
     uint32_t memory = (is_compute ? SpvMemorySemanticsWorkgroupMemoryMask : 0) |
-                      (writer->shares_buffers || !is_compute ? SpvMemorySemanticsUniformMemoryMask : 0);
+                      (writer->entry.shares_buffers || !is_compute ? SpvMemorySemanticsUniformMemoryMask : 0);
     return spirv_word(writer, order ? order | memory : 0);
 }
 
@@ -74,7 +64,7 @@ void spirv_view_access(Writer *writer, const IrValue *access)
     const IrType *element = access->view->element;
     uint32_t operands[3] = {spirv_element_pointer(writer, access->view, access->operands[0])};
     bool is_volatile = access->flags & FLAG_VOLATILE;
-    if (access->flags & FLAG_ATOMIC || access_of(access->op) == ACCESS_READ_WRITE) {
+    if (access->flags & FLAG_ATOMIC || ir_view_access(access) == ACCESS_READ_WRITE) {
         atomic_access(writer, access, operands[0]);
     } else if (access->op == IR_VIEW_STORE) {
         operands[1] = spirv_value(writer, access->operands[1]);

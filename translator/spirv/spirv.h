@@ -1,15 +1,22 @@
+/* Writes a module, one entry after another. */
 #ifndef LL2SPV_SPIRV_SPIRV_H
 #define LL2SPV_SPIRV_SPIRV_H
 
-#include "entry/entry.h"
+#include "passes/program.h"
+#include "support/text.h"
 
 typedef LIST(uint32_t) Words;
+typedef struct Writer Writer;
 
-/* Writes the module for a structured function, and completes the entry's interface with what the code uses.
- */
-Words spirv_emit(Entry *entry, const IrFunction *function);
+/* The module lives in `arena`, and keeps nothing of the programs that are added to it. */
+Writer *spirv_begin(Arena *arena, ll2spv_target version);
 
-/* The completed interface as JSON. */
-const char *spirv_reflect(const Entry *entry);
+/* Adds a structured program, with the interface from find_needs(), as the entry point `name`. */
+void spirv_add_entry(Writer *writer, const Program *program, const Interface *interface, const char *name);
+
+Words spirv_finish(Writer *writer);
+
+/* Appends the interface as a JSON object, with `indent` before each line but the first. */
+void spirv_reflect(Text *json, const Interface *interface, const char *indent);
 
 #endif

@@ -74,7 +74,7 @@ void spirv_system_value(Writer *writer, const IrValue *instruction)
     uint32_t axis = (uint32_t)instruction->bits;
     if (which == SYSTEM_LOCAL_SIZE) {
         spirv_define(writer, instruction, SpvOpCopyObject, &writer->local_size[axis], 1);
-    } else if (which == SYSTEM_GLOBAL_SIZE || which == SYSTEM_DIMENSIONS) {
+    } else if (ir_is_in_argument_block(which)) {
         spirv_define(writer, instruction, SpvOpLoad,
                      WORDS(spirv_header_pointer(writer, which == SYSTEM_DIMENSIONS ? 3 : axis)));
     } else if (which == SYSTEM_VERTEX_ID || which == SYSTEM_INSTANCE_ID) {
@@ -101,7 +101,7 @@ static uint32_t location_variable(Writer *writer, uint32_t location, SpvStorageC
     const char *name = text_format(writer->scratch, "%s%u", is_input ? "input" : "output", location);
     *variable = spirv_variable(writer, storage, spirv_type(writer, type), 0, name);
     spirv_decorate(writer, WORDS(*variable, SpvDecorationLocation, location));
-    if (is_input && writer->entry->interface.stage == STAGE_FRAGMENT && ir_scalar_kind(type) == TYPE_INTEGER)
+    if (is_input && writer->interface->stage == STAGE_FRAGMENT && ir_scalar_kind(type) == TYPE_INTEGER)
         spirv_decorate(writer, WORDS(*variable, SpvDecorationFlat));
     return *variable;
 }
@@ -126,7 +126,7 @@ void spirv_stage_access(Writer *writer, const IrValue *instruction)
     }
     const IrType *type = instruction->operands[0]->type;
     uint32_t variable = output_variable(writer, slot, type);
-    writer->writes_depth |= slot == SLOT_DEPTH;
+    writer->entry.writes_depth |= slot == SLOT_DEPTH;
     spirv_write(writer, SECTION_CODE, SpvOpStore,
                 WORDS(variable, spirv_value(writer, instruction->operands[0])));
 }

@@ -32,7 +32,6 @@ static uint32_t load_sampled_image(Writer *writer, const Resource *texture)
     if (!*variable) {
         *variable = spirv_variable(writer, SpvStorageClassUniformConstant, type, 0, texture->name);
         spirv_bind(writer, *variable, texture);
-        interface_at_binding(&writer->entry->interface, texture->binding)->access = ACCESS_READ;
     }
     return spirv_compute(writer, SpvOpLoad, type, variable, 1);
 }

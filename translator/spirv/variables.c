@@ -1,6 +1,5 @@
 /* The variables behind regions' views, and the argument block. */
 #include "spirv/writer.h"
-#include "support/number.h"
 #include "support/text.h"
 
 /* Arrays in buffers state their stride, and the others must not. */
@@ -44,7 +43,7 @@ static const char *identifier(Writer *writer, const Resource *resource)
 static uint32_t declare_buffer(Writer *writer, const IrView *view)
 {
     const IrRegion *region = view->region;
-    const Resource *resource = region->resource;
+    const Resource *resource = interface_at_binding(writer->interface, region->resource->binding);
     bool is_uniform = region->space == SPACE_UNIFORM;
     uint32_t length = is_uniform ? spirv_word(writer, CONSTANT_BUFFER_BYTES / 16) : 0;
     uint32_t array = array_type(writer, view->element, length, true);
@@ -64,7 +63,7 @@ static uint32_t declare_buffer(Writer *writer, const IrView *view)
     spirv_decorate(writer,
                    WORDS(variable, region->views.count > 1 || !region->no_alias ? SpvDecorationAliased
                                                                                 : SpvDecorationRestrict));
-    if (writer->synchronizes && resource->kind != RESOURCE_SCRATCH)
+    if (writer->entry.synchronizes && resource->kind != RESOURCE_SCRATCH)
         spirv_decorate(writer, WORDS(variable, SpvDecorationCoherent));
     return variable;
 }
@@ -102,16 +101,14 @@ static uint32_t declare_array(Writer *writer, const IrRegion *region)
     if (region->space == SPACE_PRIVATE)
         return spirv_variable(writer, SpvStorageClassPrivate, type,
                               region->contents ? declare_contents(writer, region, type) : 0, region->name);
-    if (!region->resource)
-        writer->entry->interface.workgroup_bytes +=
-            (uint32_t)round_up(region->size, region->cell->store_size);
     return spirv_variable(writer, SpvStorageClassWorkgroup, type, 0, region->name);
 }
 
 static SpvStorageClass argument_storage(const Writer *writer)
 {
-    return writer->entry->interface.argument_bytes > PUSH_CONSTANT_BYTES ? SpvStorageClassStorageBuffer
-                                                                         : SpvStorageClassPushConstant;
+    return writer->program->entry->interface.argument_bytes > PUSH_CONSTANT_BYTES
+               ? SpvStorageClassStorageBuffer
+               : SpvStorageClassPushConstant;
 }
 
 /* A value parameter is one word, or an array of them. */
@@ -126,10 +123,10 @@ static uint32_t argument_block(Writer *writer)
 {
     static const char *const header_names[] = {"global_size_x", "global_size_y", "global_size_z",
                                                "dimensions"};
-    if (writer->argument_block)
-        return writer->argument_block;
-    const Interface *interface = &writer->entry->interface;
-    Resource *buffer = interface_at_binding(interface, BINDING_ARGUMENTS);
+    if (writer->entry.argument_block)
+        return writer->entry.argument_block;
+    const Interface *interface = &writer->program->entry->interface;
+    const Resource *buffer = interface_at_binding(interface, BINDING_ARGUMENTS);
     Words members = {0};
     for (size_t i = 0; i < COUNT_OF(header_names); i++)
         LIST_PUSH(writer->scratch, members, spirv_type(writer, writer->module->i32));
@@ -149,12 +146,10 @@ static uint32_t argument_block(Writer *writer)
             describe_member(writer, block, *spirv_remembered(writer, (uintptr_t)resource), resource->offset,
                             identifier(writer, resource), buffer);
     }
-    writer->argument_block = spirv_variable(writer, argument_storage(writer), block, 0, "arguments");
-    if (buffer) {
-        buffer->access = ACCESS_READ;
-        spirv_bind(writer, writer->argument_block, buffer);
-    }
-    return writer->argument_block;
+    writer->entry.argument_block = spirv_variable(writer, argument_storage(writer), block, 0, "arguments");
+    if (buffer)
+        spirv_bind(writer, writer->entry.argument_block, buffer);
+    return writer->entry.argument_block;
 }
 
 uint32_t spirv_header_pointer(Writer *writer, uint32_t word)

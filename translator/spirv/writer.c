@@ -17,7 +17,7 @@ typedef struct Declaration {
 uint32_t spirv_new_id(Writer *writer)
 {
     if (writer->last_id + 1 >= LIMIT_RESULT_IDS)
-        fail_at(writer->module->context, writer->entry->symbol->position,
+        fail_at(writer->module->context, writer->program->entry->symbol->position,
                 "the module passes SPIR-V's limit of %d ids", LIMIT_RESULT_IDS);
     return ++writer->last_id;
 }
@@ -26,9 +26,9 @@ void spirv_extend(Writer *writer, Section section, uint32_t start, const uint32_
 {
     Words *words = &writer->sections[section];
     if (words->count - start + count > LONGEST_INSTRUCTION)
-        fail_at(writer->module->context, writer->entry->symbol->position,
+        fail_at(writer->module->context, writer->program->entry->symbol->position,
                 "an instruction passes SPIR-V's limit of %d words", LONGEST_INSTRUCTION);
-    LIST_RESERVE(writer->scratch, *words, words->count + count);
+    LIST_RESERVE(writer->arena, *words, words->count + count);
     for (size_t i = 0; i < count; i++)
         words->items[words->count++] = operands[i];
     words->items[start] += (uint32_t)count << SpvWordCountShift;
@@ -37,7 +37,7 @@ void spirv_extend(Writer *writer, Section section, uint32_t start, const uint32_
 void spirv_write(Writer *writer, Section section, SpvOp op, const uint32_t *operands, size_t count)
 {
     uint32_t start = writer->sections[section].count;
-    LIST_PUSH(writer->scratch, writer->sections[section], 1U << SpvWordCountShift | op);
+    LIST_PUSH(writer->arena, writer->sections[section], 1U << SpvWordCountShift | op);
     spirv_extend(writer, section, start, operands, count);
 }
 
@@ -89,8 +89,7 @@ void spirv_require(Writer *writer, SpvCapability capability, const char *extensi
             return;
     }
     spirv_write(writer, SECTION_CAPABILITIES, SpvOpCapability, WORDS(capability));
-    if (extension &&
-        writer->entry->options.target == LL2SPV_TARGET_VULKAN_1_1) /* Those used here are core in 1.5. */
+    if (extension && writer->version == LL2SPV_TARGET_VULKAN_1_1) /* Those used here are core in 1.5. */
         spirv_write_text(writer, SECTION_EXTENSIONS, SpvOpExtension, NULL, 0, extension);
 }
 
@@ -103,15 +102,15 @@ static bool same_declaration(const void *item, const void *key)
 }
 
 /* A new one has no id. */
-static Declaration *find_declaration(Writer *writer, Declaration key)
+static Declaration *find_declaration(Arena *arena, Table *table, Declaration key)
 {
     uint64_t hash = hash_mix((uint64_t)key.op << 32 | key.type, (uint64_t)key.tag << 16);
     for (size_t i = 0; i < key.count; i++)
         hash = hash_mix(hash, key.operands[i]);
-    void **place = table_place(writer->scratch, &writer->declarations, hash, same_declaration, &key);
+    void **place = table_place(arena, table, hash, same_declaration, &key);
     if (!*place) {
-        key.operands = arena_copy(writer->scratch, key.operands, key.count * sizeof *key.operands);
-        *place = arena_copy(writer->scratch, &key, sizeof key);
+        key.operands = arena_copy(arena, key.operands, key.count * sizeof *key.operands);
+        *place = arena_copy(arena, &key, sizeof key);
     }
     return *place;
 }
@@ -119,10 +118,11 @@ static Declaration *find_declaration(Writer *writer, Declaration key)
 uint32_t spirv_compute_once(Writer *writer, SpvOp op, uint32_t type, const uint32_t *operands, size_t count)
 {
     Declaration *known =
-        find_declaration(writer, (Declaration){.op = op, .type = type, .count = count, .operands = operands});
-    if (!known->id || !ir_dominates(known->block, writer->block)) {
+        find_declaration(writer->scratch, &writer->function.computations,
+                         (Declaration){.op = op, .type = type, .count = count, .operands = operands});
+    if (!known->id || !ir_dominates(known->block, writer->function.block)) {
         known->id = spirv_compute(writer, op, type, operands, count);
-        known->block = writer->block;
+        known->block = writer->function.block;
     }
     return known->id;
 }
@@ -131,7 +131,8 @@ uint32_t spirv_declare(Writer *writer, SpvOp op, uint32_t type, uint32_t tag, bo
                        const uint32_t *operands, size_t count)
 {
     Declaration *known = find_declaration(
-        writer, (Declaration){.op = op, .type = type, .tag = tag, .count = count, .operands = operands});
+        writer->arena, &writer->declarations,
+        (Declaration){.op = op, .type = type, .tag = tag, .count = count, .operands = operands});
     if (is_new)
         *is_new = !known->id;
     if (known->id)
@@ -145,14 +146,36 @@ uint32_t spirv_declare(Writer *writer, SpvOp op, uint32_t type, uint32_t tag, bo
 
 uint32_t *spirv_remembered(Writer *writer, uint64_t key)
 {
-    void **place = map_place(writer->scratch, &writer->ids, key);
+    void **place = map_place(writer->scratch, &writer->entry.ids, key);
     if (!*place)
         *place = NEW(writer->scratch, uint32_t);
     return *place;
 }
 
+uint32_t spirv_function(Writer *writer, const IrFunction *function)
+{
+    uint32_t *id = spirv_remembered(writer, (uintptr_t)function);
+    if (!*id)
+        *id = spirv_new_id(writer);
+    return *id;
+}
+
+/* A struct, or a function's type, which lists its result first. */
+static uint32_t declare_list_type(Writer *writer, const IrType *type)
+{
+    Words members = {0};
+    if (type->kind == TYPE_FUNCTION)
+        LIST_PUSH(writer->scratch, members, spirv_type(writer, type->element));
+    for (uint64_t i = 0; i < type->count; i++)
+        LIST_PUSH(writer->scratch, members, spirv_type(writer, type->members[i]));
+    return spirv_declare(writer, type->kind == TYPE_FUNCTION ? SpvOpTypeFunction : SpvOpTypeStruct, 0, 0,
+                         NULL, members.items, members.count);
+}
+
 static uint32_t declare_type(Writer *writer, const IrType *type)
 {
+    if (type->kind == TYPE_STRUCT || type->kind == TYPE_FUNCTION)
+        return declare_list_type(writer, type);
     if (type->kind == TYPE_VECTOR)
         return spirv_declare(writer, SpvOpTypeVector, 0, 0, NULL,
                              WORDS(spirv_type(writer, type->element), (uint32_t)type->count));
@@ -172,12 +195,12 @@ static uint32_t declare_type(Writer *writer, const IrType *type)
 
 uint32_t spirv_type(Writer *writer, const IrType *type)
 {
-    LIST_RESERVE(writer->scratch, writer->type_ids, type->id + 1);
-    if (!writer->type_ids.items[type->id]) {
+    LIST_RESERVE(writer->scratch, writer->entry.type_ids, type->id + 1);
+    if (!writer->entry.type_ids.items[type->id]) {
         uint32_t id = declare_type(writer, type);
-        writer->type_ids.items[type->id] = id;
+        writer->entry.type_ids.items[type->id] = id;
     }
-    return writer->type_ids.items[type->id];
+    return writer->entry.type_ids.items[type->id];
 }
 
 uint32_t spirv_pointer_type(Writer *writer, SpvStorageClass storage, uint32_t pointee)
@@ -193,12 +216,14 @@ uint32_t spirv_word(Writer *writer, uint32_t value)
 static uint32_t declare_constant(Writer *writer, const IrValue *constant)
 {
     uint32_t type = spirv_type(writer, constant->type);
-    uint32_t words[4] = {(uint32_t)constant->bits, (uint32_t)(constant->bits >> 32)};
     if (constant->type->bits == 1)
         return spirv_declare(writer, constant->bits ? SpvOpConstantTrue : SpvOpConstantFalse, type, 0, NULL,
                              NULL, 0);
     if (constant->op == IR_CONSTANT)
-        return spirv_declare(writer, SpvOpConstant, type, 0, NULL, words, constant->type->bits / 32);
+        return spirv_declare(writer, SpvOpConstant, type, 0, NULL,
+                             (const uint32_t[]){(uint32_t)constant->bits, (uint32_t)(constant->bits >> 32)},
+                             constant->type->bits / 32);
+    uint32_t *words = NEW_ARRAY(writer->scratch, uint32_t, constant->operand_count);
     for (uint32_t i = 0; i < constant->operand_count; i++)
         words[i] = spirv_value(writer, constant->operands[i]);
     return spirv_declare(writer, SpvOpConstantComposite, type, 0, NULL, words, constant->operand_count);
@@ -206,7 +231,7 @@ static uint32_t declare_constant(Writer *writer, const IrValue *constant)
 
 uint32_t spirv_value(Writer *writer, const IrValue *value)
 {
-    uint32_t *id = &writer->value_ids[value->id];
+    uint32_t *id = &writer->entry.value_ids[value->id];
     if (!*id)
         *id = value->block ? spirv_new_id(writer) : declare_constant(writer, value);
     return *id;
@@ -221,19 +246,19 @@ uint32_t spirv_variable(Writer *writer, SpvStorageClass storage, uint32_t pointe
     spirv_write(writer, is_local ? SECTION_LOCALS : SECTION_GLOBALS, SpvOpVariable, operands,
                 initializer ? 4 : 3);
     spirv_name(writer, operands[1], name);
-    if (++writer->variable_counts[is_local] > (is_local ? LIMIT_LOCAL_VARIABLES : LIMIT_VARIABLES))
-        fail_at(writer->module->context, writer->entry->symbol->position,
+    if (is_local ? ++writer->function.variable_count > LIMIT_LOCAL_VARIABLES
+                 : ++writer->variable_count > LIMIT_VARIABLES)
+        fail_at(writer->module->context, writer->program->entry->symbol->position,
                 "the module passes SPIR-V's limit on variables");
     /* Before SPIR-V 1.4 an entry point lists only its inputs and outputs. */
     bool is_stage_interface = storage == SpvStorageClassInput || storage == SpvStorageClassOutput;
-    if (is_stage_interface || (!is_local && writer->entry->options.target != LL2SPV_TARGET_VULKAN_1_1))
-        LIST_PUSH(writer->scratch, writer->variables, operands[1]);
+    if (is_stage_interface || (!is_local && writer->version != LL2SPV_TARGET_VULKAN_1_1))
+        LIST_PUSH(writer->scratch, writer->entry.variables, operands[1]);
     return operands[1];
 }
 
 void spirv_bind(Writer *writer, uint32_t variable, const Resource *resource)
 {
-    spirv_decorate(writer,
-                   WORDS(variable, SpvDecorationDescriptorSet, writer->entry->interface.descriptor_set));
+    spirv_decorate(writer, WORDS(variable, SpvDecorationDescriptorSet, writer->interface->descriptor_set));
     spirv_decorate(writer, WORDS(variable, SpvDecorationBinding, resource->binding));
 }

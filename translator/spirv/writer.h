@@ -15,40 +15,58 @@ typedef enum Section {
     SECTION_CAPABILITIES,
     SECTION_EXTENSIONS,
     SECTION_IMPORTS,
-    SECTION_ENTRY,
+    SECTION_MEMORY_MODEL,
+    SECTION_ENTRY_POINTS,
+    SECTION_MODES,
     SECTION_STRINGS,
     SECTION_NAMES,
     SECTION_DECORATIONS,
     SECTION_GLOBALS,
+    SECTION_FUNCTIONS, /* All but the last, which is in the next two. */
     SECTION_LOCALS,
     SECTION_CODE,
     SECTION_COUNT
 } Section;
 
-typedef struct Writer {
-    Entry *entry;
-    IrModule *module;
-    Arena *scratch;
-    Words sections[SECTION_COUNT];
-    uint32_t last_id;
+/* What is known of the entry that is being written. Entries share types and constants, and nothing else. */
+typedef struct EntryState {
     uint32_t *value_ids; /* By id. */
     Words type_ids;
-    uint32_t variable_counts[2]; /* Global and local. */
-    uint32_t first_label;
-    Table declarations;
-    Map ids;         /* Of the variable for a view, a variable, a texture or a built-in. */
+    Map ids;         /* Of a function, or of the variable for a view, a variable, a texture or a built-in. */
     Words variables; /* Those that the entry point lists. */
-    uint32_t glsl;
     uint32_t argument_block;
-    uint32_t local_size[3];
     unsigned strict_widths; /* Float widths, as bits, that must keep their zeros, infinities and NaN. */
     bool synchronizes;
     bool shares_buffers;
     bool writes_depth;
+    bool has_original_lines;
+} EntryState;
+
+typedef struct FunctionState {
+    uint32_t first_label;
+    uint32_t variable_count;
+    Table computations;   /* See spirv_compute_once(). */
     const IrBlock *block; /* Of the instruction being written. */
     Position last_position;
-    bool has_original_lines;
-} Writer;
+} FunctionState;
+
+struct Writer {
+    Arena *arena;
+    ll2spv_target version;
+    Words sections[SECTION_COUNT];
+    uint32_t last_id;
+    uint32_t variable_count;
+    Table declarations;
+    uint32_t glsl;
+    uint32_t local_size[3];
+
+    const Program *program;
+    const Interface *interface;
+    IrModule *module; /* The program's, as is the next. */
+    Arena *scratch;
+    EntryState entry;
+    FunctionState function;
+};
 
 /* An initializer list, so that operands are evaluated in the same order by every compiler. */
 #define WORDS(...) (const uint32_t[]){__VA_ARGS__}, sizeof((const uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t)
@@ -87,6 +105,9 @@ uint32_t spirv_value(Writer *writer, const IrValue *value);
 uint32_t spirv_variable(Writer *writer, SpvStorageClass storage, uint32_t pointee, uint32_t initializer,
                         const char *name);
 void spirv_bind(Writer *writer, uint32_t variable, const Resource *resource);
+
+/* The id of a function, which may be written later. */
+uint32_t spirv_function(Writer *writer, const IrFunction *function);
 
 /* instructions.c */
 void spirv_instruction(Writer *writer, const IrValue *instruction);

@@ -9,6 +9,7 @@
 #include "structure/barriers.h"
 
 #include "ir/flow.h"
+#include "ir/uniform.h"
 #include "structure/fences.h"
 #include "structure/meetings.h"
 #include "structure/uniformity.h"
@@ -51,7 +52,7 @@ static void visit_values(Analysis *analysis, const IrBlock *block)
                    parameter_varies(analysis, block, i));
     bool loads_vary = analysis->may_have_locks || analysis->is_repeated[block->index];
     IR_EACH_INSTRUCTION (instruction, block) {
-        bool is_so = varies_by_nature(instruction) || (loads_vary && instruction->op == IR_VIEW_LOAD);
+        bool is_so = ir_varies_by_nature(instruction) || (loads_vary && instruction->op == IR_VIEW_LOAD);
         for (uint32_t i = 0; i < instruction->operand_count; i++)
             is_so |= varies(analysis, instruction->operands[i]);
         raise_flag(&analysis->changed, &analysis->varies[instruction->id], is_so);

@@ -7,7 +7,7 @@
 #ifndef LL2SPV_STRUCTURE_BARRIERS_H
 #define LL2SPV_STRUCTURE_BARRIERS_H
 
-#include "passes/passes.h"
+#include "passes/program.h"
 
 /* Sets `repeats_unevenly` on each block that invocations may go back to different numbers of times between
  * one barrier and the next. Needs ir_analyze_flow(), and the blocks' parameters. */

@@ -10,10 +10,11 @@
  *     merge:  kept = phi(0, v)
  *
  * Drivers turn function variables and private arrays into values too, so the decoy also clears each that the
- * loop writes. */
+ * loop writes, itself or through a call. */
 #include "structure/exits.h"
 
 #include "ir/flow.h"
+#include "ir/uniform.h"
 #include "structure/uniformity.h"
 
 typedef struct Protector {
@@ -48,10 +49,12 @@ static void route_use(void *state, IrValue **use, IrBlock *block)
     }
 }
 
-static bool writes_private_memory(const IrValue *instruction)
+static void note_write(Protector *protector, Map *seen, IrValueList *writes, IrValue *write)
 {
-    return instruction->op == IR_SET ||
-           (instruction->op == IR_VIEW_STORE && instruction->view->region->space == SPACE_PRIVATE);
+    void **place = map_place(protector->scratch, seen, (uintptr_t)write->detail);
+    if (!*place)
+        LIST_PUSH(protector->scratch, *writes, write);
+    *place = write;
 }
 
 /* One for each variable or view. */
@@ -61,10 +64,11 @@ static IrValueList find_private_writes(Protector *protector, const NestedLoop *l
     Map seen = {0};
     for (uint32_t i = loop->first; i < loop->end; i++) {
         IR_EACH_INSTRUCTION (instruction, order.items[i]) {
-            if (!writes_private_memory(instruction) || map_get(&seen, (uintptr_t)instruction->detail))
-                continue;
-            *map_place(protector->scratch, &seen, (uintptr_t)instruction->detail) = instruction;
-            LIST_PUSH(protector->scratch, writes, instruction);
+            if (instruction->op == IR_SET || ir_is_private_store(instruction))
+                note_write(protector, &seen, &writes, instruction);
+            for (uint32_t j = 0;
+                 instruction->op == IR_FUNCTION_CALL && j < instruction->callee->private_writes.count; j++)
+                note_write(protector, &seen, &writes, instruction->callee->private_writes.items[j]);
         }
     }
     return writes;

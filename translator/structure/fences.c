@@ -66,13 +66,11 @@ static void guard_block(Guard *guard, IrBlock *block)
 
 IrBlockList guard_fences(Program *program, IrBlockList order)
 {
-    Interface *interface = &program->entry->interface;
-    if (interface->stage != STAGE_COMPUTE || !ir_any_value(program->function, orders_memory))
+    if (program->entry->interface.stage != STAGE_COMPUTE || !ir_any_value(program->function, orders_memory))
         return order;
-    interface->fence_specialization = entry_take_specializations(program->entry, 1);
+    program->fences = program_specialization(program, 1, "fences");
     Guard guard = {.builder = {.module = program->module, .function = program->function},
-                   .enabled =
-                       ir_specialization(program->module, interface->fence_specialization, 1, "fences")};
+                   .enabled = program->fences};
     for (uint32_t i = 0; i < order.count; i++)
         guard_block(&guard, order.items[i]);
     ir_analyze_flow(program->module, program->function);

@@ -1,7 +1,7 @@
 #ifndef LL2SPV_STRUCTURE_FENCES_H
 #define LL2SPV_STRUCTURE_FENCES_H
 
-#include "passes/passes.h"
+#include "passes/program.h"
 
 /* Whether it is a fence, or an atomic that implies one. */
 bool orders_memory(const IrValue *value);

@@ -190,8 +190,7 @@ static void add_dispatcher(Finder *finder, Component *component)
 {
     IrBuilder *builder = &finder->builder;
     Loop *loop = component->loop;
-    IrVariable *entry = NEW(builder->module->arena, IrVariable);
-    *entry = (IrVariable){.type = builder->module->i32, .name = "entry"};
+    IrVariable *entry = ir_variable_create(builder->module, builder->module->i32, "entry");
     loop->header = add_block(finder, loop);
     LIST_PUSH(finder->scratch, component->blocks, loop->header);
     uint32_t count = component->entries.count;

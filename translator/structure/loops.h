@@ -2,7 +2,7 @@
 #ifndef LL2SPV_STRUCTURE_LOOPS_H
 #define LL2SPV_STRUCTURE_LOOPS_H
 
-#include "passes/passes.h"
+#include "passes/program.h"
 
 /* The root stands for the whole function, and has no header or latch. */
 typedef struct Loop {

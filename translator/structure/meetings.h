@@ -3,7 +3,7 @@
 #ifndef LL2SPV_STRUCTURE_MEETINGS_H
 #define LL2SPV_STRUCTURE_MEETINGS_H
 
-#include "passes/passes.h"
+#include "passes/program.h"
 
 /* The start of a block, in the tree of post-dominators of a graph that is cut at each stop. */
 typedef struct Waypoint {

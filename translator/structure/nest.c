@@ -12,7 +12,20 @@
  *
  * and each jump that is falling is made to set the variable `next` first. Guards follow one another at one
  * level, so the nest stays flat. Past a depth limit nothing more is nested, and every block becomes an item.
- */
+ *
+ * Take `if (a() && b()) c(); else d(); e();`, whose graph is on the left.
+ *
+ *     A: branch B, D        A; if (a) {                  B has one way in, so it is nested in A's branch,
+ *     B: branch C, D               B; if (b) {           and C in B's.
+ *     C: jump E                           C; next = E;   Three jumps now fall: C to E, B to D and A to D.
+ *     D: jump E                    } else next = D;
+ *     E: return             } else next = D;
+ *                           if (next == D) { D; }        At D's turn one is bound elsewhere, so D is guarded.
+ *                           E;                           At E's turn all are bound for E, so it needs no
+ * guard.
+ *
+ * D and E follow A's construct because A is their dominator. The three assignments are added only when D
+ * turns out to need its guard, which is why each falling Jump remembers its `home`. */
 #include "structure/nest.h"
 
 #include "ir/flow.h"
@@ -20,6 +33,12 @@
 /* Lavapipe ignores conditions past 80 levels, and turns each `continue` and early `return` into one more.
  * With the limit on loops, these keep the sum below that. */
 enum { DEEPEST_SELECTION = 24, MOST_RETURNS = 12 };
+
+/* The driver inlines each function where it is called, and so adds up their levels. */
+enum { DEEPEST_CALL = 56 };
+
+/* SPIR-V allows 1,023 levels, but each one here costs some of the C stack. */
+enum { DEEPEST_SELECTION_WITHOUT_FAULT = 64 };
 
 typedef enum Route { ROUTE_FALL, ROUTE_NEST, ROUTE_BREAK, ROUTE_CONTINUE, ROUTE_RETURN } Route;
 
@@ -74,6 +93,7 @@ typedef struct Nester {
     uint32_t falling;
     JumpList unmarked; /* Falling jumps that do not set `next` yet, among some that have landed. */
     uint32_t return_count;
+    Target target;
 } Nester;
 
 static void emit_item(Nester *nester, const Scope *scope, IrBlock *item);
@@ -151,12 +171,34 @@ static Scope inner_scope(const Nester *nester, const Scope *scope)
                    nester->unmarked.count};
 }
 
-static bool has_room(const Nester *nester, const Scope *scope)
+static uint32_t selection_levels(const Nester *nester, const Scope *scope)
 {
-    uint32_t depth = scope->depth;
+    uint32_t depth = nester->builder.function->outer_levels + scope->depth;
     for (const Loop *loop = scope->loop; loop; loop = loop->parent)
         depth += state_of(nester, loop)->continue_count;
-    return depth < DEEPEST_SELECTION;
+    return depth;
+}
+
+static bool has_room(const Nester *nester, const Scope *scope)
+{
+    return selection_levels(nester, scope) < (target_has(nester->target, AVOID_DEEP_NESTING)
+                                                  ? DEEPEST_SELECTION
+                                                  : DEEPEST_SELECTION_WITHOUT_FAULT);
+}
+
+/* Tells each function that the block calls how deep it starts. */
+static void note_calls(const Nester *nester, const Scope *scope, const IrBlock *block)
+{
+    IR_EACH_INSTRUCTION (call, block) {
+        if (call->op != IR_FUNCTION_CALL)
+            continue;
+        uint32_t levels = selection_levels(nester, scope) + scope->loop->depth + nester->return_count;
+        call->callee->outer_levels = MAXIMUM(call->callee->outer_levels, levels);
+        if (levels > DEEPEST_CALL && target_has(nester->target, AVOID_DEEP_NESTING))
+            fail_at(nester->builder.module->context, call->position,
+                    "this call is inside more than %d branches and loops, counting those of its callers",
+                    DEEPEST_CALL);
+    }
 }
 
 /* Never ROUTE_NEST. Falling is preferred wherever it gets there directly. */
@@ -171,7 +213,8 @@ static Route choose_route(Nester *nester, const Scope *scope, const IrBlock *tar
         return ROUTE_RETURN;
     }
     /* Mesa 26 can miscompile a `continue` from inside a switch. */
-    if (target == loop->latch && !scope->is_in_switch && has_room(nester, scope)) {
+    bool may_continue = !scope->is_in_switch || !target_has(nester->target, AVOID_CONTINUE_IN_SWITCH);
+    if (target == loop->latch && may_continue && has_room(nester, scope)) {
         state_of(nester, loop)->continue_count++;
         return ROUTE_CONTINUE;
     }
@@ -316,6 +359,7 @@ static void emit_block(Nester *nester, const Scope *scope, IrBlock *block)
 {
     leave_for(nester, block);
     start_block(nester, block);
+    note_calls(nester, scope, block);
     nester->builder.position = block->exit.position;
     bool nests = nests_successors(nester, scope, &block->exit);
     push_followers(nester, scope, node_of(nester, block)->first_follower, nests);
@@ -341,6 +385,7 @@ static void emit_latch(Nester *nester, const Scope *body, IrBlock *header)
     nester->unmarked.count = body->unmarked_before;
     leave_for(nester, latch);
     start_block(nester, latch);
+    note_calls(nester, body, latch);
 
     bool is_target =
         state_of(nester, body->loop)->continue_count || (!latch->first && exit->kind == EXIT_JUMP);
@@ -500,21 +545,23 @@ IrBlockList nest_blocks(Program *program, const Forest *forest, IrBlock *end, bo
 {
     IrModule *module = program->module;
     const IrBlockList *blocks = &program->function->blocks;
+    IrType *result = program->function->type->element;
     Nester nester = {.builder = {.module = module, .function = program->function},
                      .scratch = module->scratch,
                      .forest = forest,
                      .end = end,
                      .nodes = NEW_ARRAY(module->scratch, Node, blocks->count),
                      .loops = NEW_ARRAY(module->scratch, LoopState, forest->loop_count),
-                     .selector = NEW(module->arena, IrVariable)};
+                     .selector = ir_variable_create(module, module->i32, "next"),
+                     .target = module->target};
     nester.is_guarded = is_guarded;
-    *nester.selector = (IrVariable){.type = module->i32, .name = "next"};
     prepare(&nester, blocks);
     Scope scope = {.loop = &forest->root};
     LIST_PUSH(module->scratch, nester.items, end);
     emit_block(&nester, &scope, blocks->items[0]);
     drain(&nester, &scope, 1);
-    if (nester.builder.block)
-        ir_end(&nester.builder, EXIT_RETURN);
+    if (nester.builder.block) /* Without `end`, only the way past a guard that always holds gets here. */
+        ir_block_set_exit(module, nester.builder.block, EXIT_RETURN,
+                          result->kind == TYPE_VOID ? NULL : ir_zero(module, result), 0);
     return nester.order;
 }

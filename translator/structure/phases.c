@@ -81,8 +81,7 @@ static void finish_gate(Gate *gate, const Loop *loop)
 static void add_gate(IrBuilder *builder, const Forest *forest, const Loop *loop, IrBlockList members)
 {
     Gate gate = {.builder = builder, .block = ir_new_block(builder)};
-    gate.way_out = NEW(builder->module->arena, IrVariable);
-    *gate.way_out = (IrVariable){.type = builder->module->i32, .name = "way_out"};
+    gate.way_out = ir_variable_create(builder->module, builder->module->i32, "way_out");
     for (uint32_t i = 0; i < members.count; i++) {
         IrBlock *block = members.items[i];
         if (has_barrier(block))

@@ -9,7 +9,12 @@
  * over blocks that have nothing to do with them, and the output would not stay linear in the input. And a
  * value that is set before a dispatcher and read after it would break the promise that build_ssa() is given.
  * 6. exits.c protects the values that leave loops, and fences.c guards the fences. */
+#include "structure/structurize.h"
+
 #include "ir/flow.h"
+#include "ir/verify.h"
+#include "passes/passes.h"
+#include "passes/spill.h"
 #include "passes/ssa.h"
 #include "structure/barriers.h"
 #include "structure/exits.h"
@@ -26,7 +31,7 @@ typedef struct Demoted {
 
 typedef LIST(Demoted) DemotedList;
 
-/* Gives the function's return an empty block, which any path can stand in for by returning itself. */
+/* Gives the entry's return an empty block, which any path can stand in for by returning itself. */
 static IrBlock *isolate_return(IrBuilder *builder)
 {
     const IrBlockList *blocks = &builder->function->blocks;
@@ -45,14 +50,6 @@ static IrBlock *isolate_return(IrBuilder *builder)
     return NULL;
 }
 
-static void prepend(IrBlock *block, IrValue *instruction)
-{
-    instruction->block = block;
-    instruction->next = block->first;
-    block->first = instruction;
-    block->last = block->last ? block->last : instruction;
-}
-
 /* A predecessor sets the variable whichever way it then branches. That is harmless, because the block reads
  * it once, at its top, and every way in has just set it. */
 static Demoted demote_parameters(IrBuilder *builder, IrBlock *block)
@@ -64,7 +61,7 @@ static Demoted demote_parameters(IrBuilder *builder, IrBlock *block)
         demoted.variables[i] = (IrVariable){.type = parameter->type, .name = parameter->name};
         parameter->op = IR_GET;
         parameter->variable = &demoted.variables[i];
-        prepend(block, parameter);
+        ir_block_prepend(block, parameter);
     }
     block->parameters.count = 0;
     for (uint32_t i = 0; i < block->predecessor_count; i++) {
@@ -75,45 +72,6 @@ static Demoted demote_parameters(IrBuilder *builder, IrBlock *block)
         edge->arguments.count = 0;
     }
     return demoted;
-}
-
-typedef struct Spill {
-    IrVariable *variable;
-    IrValue *latest_get;
-} Spill;
-
-typedef struct Repairer {
-    IrBuilder *builder;
-    Spill *spills; /* By id. */
-} Repairer;
-
-static void repair_use(void *state, IrValue **use, IrBlock *block)
-{
-    const Repairer *repairer = state;
-    IrModule *module = repairer->builder->module;
-    IrValue *value = *use;
-    if (!value->block || ir_dominates(value->block, block))
-        return;
-    Spill *spill = &repairer->spills[value->id];
-    if (!spill->variable) {
-        spill->variable = NEW(module->arena, IrVariable);
-        *spill->variable = (IrVariable){.type = value->type, .name = value->name};
-        repairer->builder->block = value->block;
-        ir_set(repairer->builder, spill->variable, value);
-    }
-    if (!spill->latest_get || spill->latest_get->block != block) {
-        spill->latest_get = ir_value_create(
-            module, &(IrValue){.op = IR_GET, .type = value->type, .variable = spill->variable});
-        prepend(block, spill->latest_get);
-    }
-    *use = spill->latest_get;
-}
-
-static void repair_dominance(IrBuilder *builder)
-{
-    Repairer repairer = {builder, NEW_ARRAY(builder->module->scratch, Spill, builder->module->value_count)};
-    for (uint32_t i = 0; i < builder->function->blocks.count; i++)
-        ir_visit_uses(builder->function->blocks.items[i], repair_use, &repairer);
 }
 
 static bool can_fuse(const IrBlock *block, const bool *is_named_by_header)
@@ -165,18 +123,19 @@ static const Forest *settle_loops(Program *program)
     return gather_barriers(program, forest) ? find_loops(program) : forest;
 }
 
-bool structurize(Program *program)
+static void structurize_function(Program *program)
 {
     IrModule *module = program->module;
     IrFunction *function = program->function;
     IrBuilder builder = {.module = module, .function = function};
     DemotedList demoted = {0};
-    if (program->entry->has_barrier) {
+    bool is_entry = function == program->functions.items[0];
+    if (is_entry && program->entry->has_barrier) {
         end_blocks_at_barriers(program);
         find_uneven_repeats(program);
     }
-    IrBlock *end = isolate_return(&builder);
-    for (uint32_t i = 0; i < function->blocks.count; i++) {
+    IrBlock *end = is_entry ? isolate_return(&builder) : NULL;
+    for (uint32_t i = 1; i < function->blocks.count; i++) {
         if (function->blocks.items[i]->parameters.count)
             LIST_PUSH(module->scratch, demoted, demote_parameters(&builder, function->blocks.items[i]));
     }
@@ -195,11 +154,39 @@ bool structurize(Program *program)
     }
 
     ir_analyze_flow(module, function);
-    repair_dominance(&builder);
+    repair_dominance(program);
     build_ssa(program, variable_count, true);
     remove_dead_code(program);
-    if (forest->loop_count > 1)
-        order = guard_fences(program, protect_loop_exits(program, order));
+    if (forest->loop_count > 1 && target_has(module->target, AVOID_LOST_VALUES))
+        order = protect_loop_exits(program, order);
+    if (forest->loop_count > 1 && target_has(module->target, AVOID_FENCES))
+        order = guard_fences(program, order);
+    if (program->entry->options.flags & LL2SPV_VERIFY_PASSES) /* Fusing leaves no dominators to check by. */
+        ir_verify_dominance(module, function);
     fuse_blocks(program, order);
+}
+
+/* The next function's analysis would reuse their memory. */
+static void keep_predecessors(Arena *arena, const IrBlockList *blocks)
+{
+    for (uint32_t i = 0; i < blocks->count; i++) {
+        IrBlock *block = blocks->items[i];
+        block->predecessors =
+            arena_copy(arena, block->predecessors, block->predecessor_count * sizeof *block->predecessors);
+    }
+}
+
+bool structurize(Program *program)
+{
+    IrModule *module = program->module;
+    for (uint32_t i = 0; i < program->functions.count; i++) {
+        program->function = program->functions.items[i];
+        arena_reset(module->scratch);
+        if (program->functions.count > 1 || !program->function->is_analyzed)
+            ir_analyze_flow(module, program->function);
+        structurize_function(program);
+        if (i + 1 < program->functions.count)
+            keep_predecessors(module->arena, &program->function->blocks);
+    }
     return true;
 }

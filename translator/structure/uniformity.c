@@ -6,6 +6,7 @@
 #include "structure/uniformity.h"
 
 #include "ir/flow.h"
+#include "ir/uniform.h"
 
 /* Each round carries what it found along one more back edge. Past these, every loop counts as uneven. */
 enum { MOST_ROUNDS = 12 };
@@ -37,30 +38,16 @@ static bool varies_at(const Analysis *analysis, const IrValue *value, const IrBl
     return varies;
 }
 
-bool varies_by_nature(const IrValue *instruction)
-{
-    switch (instruction->op) {
-    case IR_SYSTEM_VALUE:
-        return instruction->variant == SYSTEM_GLOBAL_ID || instruction->variant == SYSTEM_LOCAL_ID ||
-               instruction->variant == SYSTEM_VERTEX_ID || instruction->variant == SYSTEM_INSTANCE_ID;
-    case IR_STAGE_INPUT: return true;
-    case IR_VIEW_LOAD:
-        return instruction->view->region->space == SPACE_PRIVATE ||
-               instruction->flags & (FLAG_ATOMIC | FLAG_VOLATILE);
-    default: return !ir_has(instruction, OP_PURE);
-    }
-}
-
 static void visit_values(Analysis *analysis, const IrBlock *block, bool joins_ways)
 {
     for (uint32_t i = 0; i < block->parameters.count; i++) {
-        bool varies = joins_ways;
+        bool varies = joins_ways || !block->index; /* Nothing is known of a function's arguments. */
         for (uint32_t j = 0; j < block->predecessor_count; j++)
             varies |= varies_at(analysis, block->predecessors[j]->arguments.items[i], block);
         raise_flag(&analysis->changed, &analysis->varies[block->parameters.items[i]->id], varies);
     }
     IR_EACH_INSTRUCTION (instruction, block) {
-        bool varies = varies_by_nature(instruction);
+        bool varies = ir_varies_by_nature(instruction);
         for (uint32_t i = 0; i < instruction->operand_count; i++)
             varies |= varies_at(analysis, instruction->operands[i], block);
         raise_flag(&analysis->changed, &analysis->varies[instruction->id], varies);

@@ -2,7 +2,7 @@
 #ifndef LL2SPV_STRUCTURE_UNIFORMITY_H
 #define LL2SPV_STRUCTURE_UNIFORMITY_H
 
-#include "passes/passes.h"
+#include "passes/program.h"
 
 /* A loop construct. Its blocks are those from `first` up to `end`, in SPIR-V's order. */
 typedef struct NestedLoop {
@@ -25,9 +25,6 @@ static inline void raise_flag(bool *changed, bool *flag, bool value)
     *changed |= value && !*flag;
     *flag |= value;
 }
-
-/* Whether invocations that run it together may get different results from the same operands. */
-bool varies_by_nature(const IrValue *instruction);
 
 /* `order` is from nest_blocks(). Needs ir_analyze_flow(), and lasts until the next. */
 Nesting *find_uneven_loops(Program *program, IrBlockList order);

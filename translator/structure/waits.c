@@ -66,12 +66,14 @@ static bool is_on_cycle(const Forest *forest, const Loop *loop, const IrBlock *b
     return stays && loop_contains(forest, loop, block);
 }
 
+/* Any call that has an effect might give one. */
 static IrValue *find_last_signal(const Waits *waits, const IrBlock *block)
 {
     IrValue *signal = NULL;
     IR_EACH_INSTRUCTION (each, block) {
         bool writes = each->op == IR_VIEW_STORE || each->op == IR_VIEW_ATOMIC || each->op == IR_VIEW_CMPXCHG;
-        if (writes && map_get(&waits->regions, (uintptr_t)each->view->region))
+        if (each->op == IR_FUNCTION_CALL ? each->callee->may_vary
+                                         : writes && map_get(&waits->regions, (uintptr_t)each->view->region))
             signal = each;
     }
     return signal;
@@ -111,8 +113,7 @@ static void jump_to_scheduler(IrBuilder *builder, IrBlock *scheduler, IrVariable
 
 static IrBlock *add_scheduler(IrBuilder *builder, IrBlock *before, const Waits *waits)
 {
-    IrVariable *resume = NEW(builder->module->arena, IrVariable);
-    *resume = (IrVariable){.type = builder->module->i32, .name = "resume"};
+    IrVariable *resume = ir_variable_create(builder->module, builder->module->i32, "resume");
     IrBlock *scheduler = ir_new_block(builder);
     scheduler->repeats_unevenly = true;
     IrBlockList targets = {0};

@@ -71,6 +71,7 @@ static ArenaChunk *take_chunk(Arena *arena, size_t least, size_t size)
         if (size > context->byte_limit - context->bytes_held)
             fail_at_limit(context);
         chunk = allocate_chunk(sizeof *chunk + size);
+        context->is_fatal |= !chunk;
         if (!chunk)
             fail_at(context, 0, "out of memory");
         chunk->size = size;

@@ -48,6 +48,11 @@ void *list_grow(Arena *arena, void *items, uint32_t *capacity, size_t needed, si
     (LIST_RESERVE(arena, list, (size_t)(list).count + 1), (list).items[(list).count] = (item),               \
      (void)(list).count++)
 
+/* Makes a list that was copied by value independent of the original. */
+#define LIST_DETACH(arena, list)                                                                             \
+    ((list).items = arena_copy(arena, (list).items, (list).count * sizeof *(list).items),                    \
+     (void)((list).capacity = (list).count))
+
 #define LIST_POP(list) ((list).items[--(list).count])
 #define LIST_LAST(list) ((list).items[(list).count - 1])
 

@@ -58,6 +58,13 @@ Source *context_add_source(Context *context, const char *name, const char *text,
     return source;
 }
 
+void context_borrow_sources(Context *context, const Context *owner)
+{
+    for (uint32_t i = 0; i < owner->sources.count; i++)
+        LIST_PUSH(&context->arena, context->sources,
+                  arena_copy(&context->arena, owner->sources.items[i], sizeof(Source)));
+}
+
 Source *context_source_at(const Context *context, Position position)
 {
     for (uint32_t i = context->sources.count; i-- > 0;) {

@@ -40,6 +40,8 @@ struct Context {
     size_t bytes_held;
     size_t byte_limit;
     LIST(Source *) sources;
+    /* The failure is not the input's fault, so trying another way of translating must not hide it. */
+    bool is_fatal;
     Position failure_position;
     char failure[MESSAGE_CAPACITY];
 };
@@ -55,6 +57,9 @@ _Noreturn void fail_at(Context *context, Position position, const char *format, 
 
 /* Registers `text`, which must outlive the context and be followed by a zero byte. */
 Source *context_add_source(Context *context, const char *name, const char *text, size_t size);
+
+/* Gives a new context the sources of another, which must outlive it and is not changed. */
+void context_borrow_sources(Context *context, const Context *owner);
 
 /* Returns NULL for position 0. */
 Source *context_source_at(const Context *context, Position position);

@@ -11,6 +11,7 @@ enum {
     LIMIT_VALUE_SCALARS = 16384, /* In one aggregate value; objects in memory may be larger. */
     LIMIT_OBJECT_BYTES = 64 << 20,
     LIMIT_CALL_DEPTH = 256,
+    LIMIT_STACK_DEPTH = 65536,
     LIMIT_INLINED_INSTRUCTIONS = 2000000,
     LIMIT_SWITCH_CASES = 16383, /* SPIR-V's own, as are the rest. */
     LIMIT_RESULT_IDS = 4194303,

@@ -42,6 +42,12 @@ void **table_place(Arena *arena, Table *table, uint64_t hash, TableMatch *matche
     return &slot->item;
 }
 
+Table table_copy(Arena *arena, const Table *table)
+{
+    return (Table){arena_copy(arena, table->slots, table->capacity * sizeof *table->slots), table->count,
+                   table->capacity};
+}
+
 void **map_place(Arena *arena, Map *map, uint64_t key)
 {
     return table_place(arena, &map->table, hash_mix(0, key), NULL, NULL);

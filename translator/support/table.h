@@ -26,6 +26,9 @@ void **table_place(Arena *arena, Table *table, uint64_t hash, TableMatch *matche
 /* Makes room for `count` items at once. */
 void table_reserve(Arena *arena, Table *table, uint32_t count);
 
+/* A table of the same items, which can grow apart from the original. */
+Table table_copy(Arena *arena, const Table *table);
+
 /* Pointers by a 64-bit key. */
 typedef struct Map {
     Table table;

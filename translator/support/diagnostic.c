@@ -1,8 +1,8 @@
-#include "reader/diagnostic.h"
+#include "support/diagnostic.h"
 
 #include <stdio.h>
 
-#include "reader/metadata.h"
+#include "support/metadata.h"
 #include "support/text.h"
 
 enum { EXCERPT_BEFORE = 80, EXCERPT_BYTES = 160 };

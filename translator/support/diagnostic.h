@@ -1,6 +1,6 @@
 /* Turns a source position into what a person reads. */
-#ifndef LL2SPV_READER_DIAGNOSTIC_H
-#define LL2SPV_READER_DIAGNOSTIC_H
+#ifndef LL2SPV_SUPPORT_DIAGNOSTIC_H
+#define LL2SPV_SUPPORT_DIAGNOSTIC_H
 
 #include "support/context.h"
 

@@ -1,0 +1,60 @@
+/* The device that a module is translated for: what it has, and which faults of its driver to avoid. The
+ * runtime describes a device in these terms, and the translator obeys them. docs/targets.md lists them. */
+#ifndef LL2SPV_INTERFACE_TARGET_H
+#define LL2SPV_INTERFACE_TARGET_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum Trait {
+    FEATURE_INT8 = 1 << 0,
+    FEATURE_INT16 = 1 << 1,
+    FEATURE_INT64 = 1 << 2,
+    FEATURE_FLOAT16 = 1 << 3,
+    FEATURE_FLOAT64 = 1 << 4,
+    FEATURE_STORAGE8 = 1 << 5,
+    FEATURE_STORAGE16 = 1 << 6,
+    FEATURE_BUFFER_ATOMICS64 = 1 << 7,
+    FEATURE_SHARED_ATOMICS64 = 1 << 8,
+    FEATURE_CUBE_ARRAY = 1 << 9,
+    FEATURE_FLOAT_CONTROLS = 1 << 10,
+
+    AVOID_WRONG_FOLDING = 1 << 16,
+    AVOID_LONG_COUNTERS = 1 << 17,
+    AVOID_LOST_VALUES = 1 << 18,
+    AVOID_FENCES = 1 << 19,
+    AVOID_DEEP_NESTING = 1 << 20,
+    AVOID_CONTINUE_IN_SWITCH = 1 << 21,
+    AVOID_LOOP_PASSES = 1 << 22,
+    AVOID_LARGE_ARRAYS = 1 << 23,
+    /* Every preset has these. */
+    AVOID_USUAL = AVOID_WRONG_FOLDING | AVOID_LONG_COUNTERS | AVOID_LOST_VALUES | AVOID_FENCES |
+                  AVOID_DEEP_NESTING | AVOID_CONTINUE_IN_SWITCH | AVOID_LOOP_PASSES | AVOID_LARGE_ARRAYS,
+    /* No preset has this one: no result depends on it, and it can make a module ten times as large. */
+    AVOID_MANY_ACCESSES = 1 << 24,
+} Trait;
+
+typedef struct Target {
+    uint32_t traits;
+    /* Set by the `default` preset: a module must ask no more of its host than the first release's did. */
+    bool keeps_first_needs;
+} Target;
+
+enum { TARGET_LIST_CAPACITY = 512 };
+
+static inline bool target_has(Target target, uint32_t traits)
+{
+    return (target.traits & traits) == traits;
+}
+
+/* Reads a list such as "desktop,-float64". NULL is the default. Returns NULL, or else the item that is not
+ * known, which runs to the next comma. */
+const char *target_parse(const char *list, Target *target);
+
+/* Writes a list that gives these traits. */
+void target_format(Target target, char list[TARGET_LIST_CAPACITY]);
+
+/* The name of the first of these traits. */
+const char *target_trait_name(uint32_t traits);
+
+#endif

@@ -1,0 +1,159 @@
+/* Entries share only types and constants. The functions of each run from its entry point's to the next entry
+ * point's, and its records from its module record to the next. */
+#define SPV_ENABLE_UTILITY_CODE
+#include "entries.h"
+
+#include "records.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The header's definition is an inline one, and this makes it this file's own. */
+extern void SpvHasResultAndType(SpvOp opcode, bool *has_result, bool *has_type); /* NOLINT */
+
+enum { ENTRY_FUNCTION = 2, ENTRY_NAME = 3, FUNCTION_RESULT = 2 };
+
+typedef struct Id {
+    bool is_entry;
+    bool is_dropped;
+} Id;
+
+typedef struct Cutter {
+    Id *ids;
+    uint32_t id_bound;
+    uint32_t function; /* That of the entry to keep. */
+    const char *name;
+    bool is_in_functions, is_in_other_function, is_in_other_records;
+} Cutter;
+
+static Id *operand_id(const Cutter *cutter, const uint32_t *instruction, uint32_t index)
+{
+    uint32_t id = words_operand(instruction, index);
+    return &cutter->ids[id < cutter->id_bound ? id : 0];
+}
+
+static void follow_functions(Cutter *cutter, const uint32_t *instruction)
+{
+    if (words_opcode(instruction) != SpvOpFunction)
+        return;
+    cutter->is_in_functions = true;
+    if (operand_id(cutter, instruction, FUNCTION_RESULT)->is_entry)
+        cutter->is_in_other_function = instruction[FUNCTION_RESULT] != cutter->function;
+}
+
+/* A global variable is dropped until the entry's own code is seen to use it. */
+static void mark_dropped(Cutter *cutter, const uint32_t *instruction)
+{
+    SpvOp opcode = words_opcode(instruction);
+    bool has_result = false;
+    bool has_type = false;
+    SpvHasResultAndType(opcode, &has_result, &has_type);
+    follow_functions(cutter, instruction);
+    if (opcode == SpvOpEntryPoint)
+        operand_id(cutter, instruction, ENTRY_FUNCTION)->is_entry = true;
+    if (cutter->is_in_other_function || (opcode == SpvOpVariable && !cutter->is_in_functions))
+        operand_id(cutter, instruction, 1 + has_type)->is_dropped |= has_result;
+    else if (opcode == SpvOpAccessChain || opcode == SpvOpLoad || opcode == SpvOpStore)
+        operand_id(cutter, instruction, opcode == SpvOpStore ? 1 : 3)->is_dropped = false;
+}
+
+static bool is_kept(Cutter *cutter, const uint32_t *instruction)
+{
+    const char *entry = records_entry_name(instruction);
+    if (entry)
+        cutter->is_in_other_records = strcmp(entry, cutter->name) != 0;
+    follow_functions(cutter, instruction);
+    switch (words_opcode(instruction)) {
+    case SpvOpString: return !cutter->is_in_other_records || !records_is_record(instruction);
+    case SpvOpExecutionMode:
+    case SpvOpName:
+    case SpvOpDecorate: return !operand_id(cutter, instruction, 1)->is_dropped;
+    case SpvOpEntryPoint:
+    case SpvOpVariable: return !operand_id(cutter, instruction, 2)->is_dropped;
+    default: return !cutter->is_in_other_function;
+    }
+}
+
+static ll2spv_status cut_others(Words *words, uint32_t function, const char *name, ll2spv_error *error)
+{
+    Cutter cutter = {.id_bound = words->begin[HEADER_ID_BOUND], .function = function, .name = name};
+    cutter.ids = calloc(cutter.id_bound, sizeof(Id));
+    if (!cutter.ids)
+        return FAIL_OUT_OF_MEMORY(error);
+    for (const uint32_t *at = words_next(*words, NULL); at; at = words_next(*words, at))
+        mark_dropped(&cutter, at);
+    cutter.is_in_other_function = false;
+    uint32_t *end = (uint32_t *)words->begin + HEADER_WORDS;
+    for (const uint32_t *at = words_next(*words, NULL), *next = NULL; at; at = next) {
+        uint32_t length = words_length(at);
+        next = words_next(*words, at);
+        if (is_kept(&cutter, at))
+            end = (uint32_t *)memmove(end, at, length * sizeof *at) + length;
+    }
+    words->end = end;
+    free(cutter.ids);
+    return LL2SPV_OK;
+}
+
+/* Returns its function, or 0. */
+static uint32_t find_entry_point(Words words, const char *name)
+{
+    for (const uint32_t *at = words_next(words, NULL); at; at = words_next(words, at)) {
+        const char *own = words_opcode(at) == SpvOpEntryPoint ? words_string(at, ENTRY_NAME) : NULL;
+        if (own && strcmp(own, name) == 0)
+            return words_operand(at, ENTRY_FUNCTION);
+    }
+    return 0;
+}
+
+static void visit_entries(Words words, void (*visit)(const char *name, void *context), void *context)
+{
+    for (const uint32_t *at = words_next(words, NULL); at; at = words_next(words, at)) {
+        if (records_entry_name(at))
+            visit(records_entry_name(at), context);
+    }
+}
+
+typedef struct Census {
+    const char *wanted;
+    bool has_wanted;
+    uint32_t count;
+    ll2spv_error names;
+} Census;
+
+static void count_entry(const char *name, void *context)
+{
+    Census *census = context;
+    size_t length = strlen(census->names.message);
+    snprintf(census->names.message + length, sizeof census->names.message - length, "%s%s",
+             census->count++ ? ", " : "", name);
+    census->has_wanted |= census->wanted && strcmp(name, census->wanted) == 0;
+}
+
+ll2spv_status entries_keep_one(Words *words, const char *name, ll2spv_error *error)
+{
+    Census census = {.wanted = name};
+    visit_entries(*words, count_entry, &census);
+    if (name && census.count && !census.has_wanted)
+        return FAIL(error, LL2SPV_ERROR_ARGUMENT, "the module has no entry '%s', only %s", name,
+                    census.names.message);
+    if (census.count <= 1)
+        return LL2SPV_OK;
+    if (!name)
+        return FAIL(error, LL2SPV_ERROR_ARGUMENT, "the module has %u entries, so one must be named: %s",
+                    census.count, census.names.message);
+    uint32_t function = find_entry_point(*words, name);
+    return function ? cut_others(words, function, name, error)
+                    : FAIL_DAMAGED(error, "'%s' has no entry point", name);
+}
+
+ll2spv_status ll2spv_module_list_entries(const uint32_t *words, size_t word_count,
+                                         void (*visit)(const char *name, void *context), void *context,
+                                         ll2spv_error *error)
+{
+    Words all = {words, word_count ? words + word_count : words};
+    TRY(words_check(all, error));
+    visit_entries(all, visit, context);
+    return LL2SPV_OK;
+}

@@ -1,0 +1,57 @@
+#include "traits.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const struct {
+    uint32_t flag;
+    Trait trait;
+} features[] = {
+    {LL2SPV_FEATURE_SHADER_INT8, FEATURE_INT8},
+    {LL2SPV_FEATURE_SHADER_INT16, FEATURE_INT16},
+    {LL2SPV_FEATURE_SHADER_INT64, FEATURE_INT64},
+    {LL2SPV_FEATURE_SHADER_FLOAT16, FEATURE_FLOAT16},
+    {LL2SPV_FEATURE_SHADER_FLOAT64, FEATURE_FLOAT64},
+    {LL2SPV_FEATURE_STORAGE_BUFFER_8BIT_ACCESS, FEATURE_STORAGE8},
+    {LL2SPV_FEATURE_STORAGE_BUFFER_16BIT_ACCESS, FEATURE_STORAGE16},
+    {LL2SPV_FEATURE_SHADER_BUFFER_INT64_ATOMICS, FEATURE_BUFFER_ATOMICS64},
+    {LL2SPV_FEATURE_SHADER_SHARED_INT64_ATOMICS, FEATURE_SHARED_ATOMICS64},
+    {LL2SPV_FEATURE_IMAGE_CUBE_ARRAY, FEATURE_CUBE_ARRAY},
+    {LL2SPV_FEATURE_SHADER_FLOAT_CONTROLS, FEATURE_FLOAT_CONTROLS},
+};
+
+/* Two of the usual faults come from how old versions of lavapipe run invocations on a CPU. */
+enum { UNKNOWN_DRIVER = AVOID_USUAL & ~(AVOID_FENCES | AVOID_LOOP_PASSES) };
+
+/* What each driver needs; docs/drivers.md has the evidence. The first row that fits applies. */
+static const struct Driver {
+    const char *device; /* Part of its name. */
+    long first_mesa;    /* Or 0 for any version. */
+    uint32_t work_arounds;
+} drivers[] = {
+    {"llvmpipe", 26, AVOID_LONG_COUNTERS | AVOID_DEEP_NESTING | AVOID_CONTINUE_IN_SWITCH},
+    {"llvmpipe", 24, AVOID_USUAL & ~AVOID_FENCES},
+    {"llvmpipe", 0, AVOID_USUAL | AVOID_MANY_ACCESSES},
+    {"SwiftShader", 0, AVOID_LOST_VALUES | AVOID_LARGE_ARRAYS},
+    {"", 0, UNKNOWN_DRIVER},
+};
+
+static uint32_t work_arounds_of(const Physical *physical)
+{
+    const char *mesa = strstr(physical->driver, "Mesa ");
+    long version = mesa ? strtol(mesa + strlen("Mesa "), NULL, 10) : 0;
+    const struct Driver *driver = drivers;
+    while (!strstr(physical->properties.deviceName, driver->device) || version < driver->first_mesa)
+        driver++;
+    return driver->work_arounds;
+}
+
+Target traits_of_device(const Physical *physical)
+{
+    Target target = {.traits = work_arounds_of(physical)};
+    for (size_t i = 0; i < COUNT_OF(features); i++)
+        target.traits |= physical->features & features[i].flag ? features[i].trait : 0;
+    if (!physical->float_controls.shaderSignedZeroInfNanPreserveFloat32)
+        target.traits &= ~(uint32_t)FEATURE_FLOAT_CONTROLS;
+    return target;
+}

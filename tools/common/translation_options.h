@@ -1,0 +1,14 @@
+#ifndef LL2SPV_TOOLS_TRANSLATION_OPTIONS_H
+#define LL2SPV_TOOLS_TRANSLATION_OPTIONS_H
+
+#include <stdbool.h>
+
+#include "ll2spv.h"
+
+enum { OPTIONS_FAULT_CAPACITY = 1024 };
+
+/* Whether the translator would refuse these options whatever the input, which for a command is wrong usage.
+ * If so, `fault` says why. */
+bool options_fault(const ll2spv_options *options, char fault[OPTIONS_FAULT_CAPACITY]);
+
+#endif

@@ -1,0 +1,23 @@
+/* The routines of libclc that give maths builtins their accurate results. */
+#ifndef LL2SPV_EXPAND_ROUTINES_H
+#define LL2SPV_EXPAND_ROUTINES_H
+
+#include "builtins/builtins.h"
+#include "expand/call_graph.h"
+
+enum { MOST_ROUTINES = 2 }; /* For one builtin: sincos. */
+
+/* The two that are not in math.def, since they have a second result. */
+extern const MathInfo remquo_info, lgamma_r_info;
+
+/* Whether a call of BUILTIN_MATH or BUILTIN_SINCOS is left to the device's own functions. */
+bool routine_is_spared(const Entry *entry, const Builtin *builtin, const IrValue *call);
+
+/* The scalar routine for numbers of `type`, which may take wider ones. NULL if this build has no libclc. */
+const IrSymbol *routine_load(CallGraph *graph, const MathInfo *function, const IrType *type);
+
+/* Finds those that a call of any builtin runs for each lane, and returns their number. */
+uint32_t routines_for_call(CallGraph *graph, const IrValue *call, const Builtin *builtin,
+                           const IrSymbol *routines[MOST_ROUTINES]);
+
+#endif

@@ -1,0 +1,40 @@
+/* One entry on its way through the passes. pipeline.c lists them, and docs/passes.md says how to add one.
+ *
+ * A pass takes a Program. It may assume that ir_analyze_flow() has just run and may use the scratch arena
+ * freely. It returns whether it changed anything, unless its comment says otherwise. A test on a value that
+ * is declared just before a pass tells whether that value gives it work. */
+#ifndef LL2SPV_PASSES_PROGRAM_H
+#define LL2SPV_PASSES_PROGRAM_H
+
+#include "construct/rewrite.h"
+#include "entry/entry.h"
+
+typedef struct Program {
+    IrModule *module; /* A fork, which belongs to this entry alone. */
+    const Entry *entry;
+    bool avoids_scratch; /* Private memory stays out of the scratch buffer, however large it is. */
+
+    struct CallGraph *calls;  /* Of the source. See expand/call_graph.h. */
+    IrFunction *function;     /* All the blocks, until the functions are separated. Then the one at hand. */
+    IrFunctionList functions; /* Once they are separated: the entry's, then each after all its callers. */
+    uint32_t first_value;     /* Lower ids belong to the source. */
+    bool keeps_branches; /* Set while objects are promoted, which selects between pointers would prevent. */
+
+    /* What the passes have come to ask of the host. find_needs() describes it. */
+    LIST(IrRegion *) regions;
+    IrRegion *globals, *scratch;
+    const IrSpecialization *scratch_spans[3], *fences;
+    uint32_t specialization_count;
+    bool has_host_addresses; /* Some addresses are specialisation constants. */
+} Program;
+
+/* A new specialisation constant, whose id follows that of the last. */
+static inline IrSpecialization *program_specialization(Program *program, uint32_t default_value,
+                                                       const char *name)
+{
+    uint32_t id = SPECIALIZATION_FIRST_LISTED + program->entry->local_count + program->specialization_count++;
+    return arena_copy(program->module->arena, &(IrSpecialization){id, default_value, name},
+                      sizeof(IrSpecialization));
+}
+
+#endif

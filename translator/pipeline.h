@@ -1,0 +1,15 @@
+/* Runs the passes of passes.def, and prints, skips and verifies them as the options ask. */
+#ifndef LL2SPV_PIPELINE_H
+#define LL2SPV_PIPELINE_H
+
+#include "passes/program.h"
+#include "support/text.h"
+
+/* From an entry of the source to the functions that the emitter takes. What is printed goes to `listing`.
+ * With `inlines_all`, no function is kept. */
+void run_pipeline(Program *program, Text *listing, bool inlines_all);
+
+/* Refuses options that name what is not a pass, or that skip one which is needed. */
+void check_pass_names(Context *context, const ll2spv_options *options);
+
+#endif

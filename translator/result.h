@@ -1,0 +1,20 @@
+/* The library's result, as the project's own code sees it. */
+#ifndef LL2SPV_RESULT_H
+#define LL2SPV_RESULT_H
+
+#include <stdbool.h>
+
+#include "ll2spv.h"
+
+struct ll2spv_result {
+    const uint32_t *words;
+    size_t word_count; /* 0 on failure. */
+    const char *text;  /* The reflection, or the error. */
+    const char *listing;
+    bool lacks_feature; /* The error is that the target lacks something. */
+};
+
+/* A copy of `shape` and all that it points at, in one allocation. Returns NULL when out of memory. */
+ll2spv_result *result_create(ll2spv_result shape);
+
+#endif

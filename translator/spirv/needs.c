@@ -1,0 +1,201 @@
+#include "spirv/needs.h"
+
+#include "ir/legal.h"
+#include "memory/scratch.h"
+#include "support/number.h"
+
+typedef struct Surveyor {
+    const Program *program;
+    Needs needs;
+    Map counted; /* The set of regions that are in `workgroup_bytes`. */
+} Surveyor;
+
+/* The copy that is being completed. */
+static Resource *copy_of(const Surveyor *surveyor, const Resource *resource)
+{
+    return &surveyor->needs.interface.resources[resource - surveyor->program->entry->interface.resources];
+}
+
+uint32_t strict_float_width(const Program *program, const IrValue *instruction)
+{
+    if (!ir_has(instruction, OP_LANEWISE) || (instruction->flags & FLAGS_NO_SPECIALS) == FLAGS_NO_SPECIALS ||
+        program->entry->options.flags & LL2SPV_FAST_MATH ||
+        !target_has(program->module->target, FEATURE_FLOAT_CONTROLS))
+        return 0;
+    const IrType *operand = instruction->operands[instruction->operand_count - 1]->type;
+    const IrType *type = ir_scalar_kind(operand) == TYPE_FLOAT ? operand : instruction->type;
+    return ir_scalar_kind(type) == TYPE_FLOAT ? ir_scalar_bits(type) : 0;
+}
+
+static uint32_t features_of_access(const IrValue *access)
+{
+    bool is_atomic = access->flags & FLAG_ATOMIC || ir_view_access(access) == ACCESS_READ_WRITE;
+    uint32_t atomics =
+        access->view->region->space == SPACE_WORKGROUP ? FEATURE_SHARED_ATOMICS64 : FEATURE_BUFFER_ATOMICS64;
+    return ir_type_features(access->view->element) |
+           (is_atomic && access->view->element->bits == 64 ? atomics : 0);
+}
+
+static uint32_t features_of(const Program *program, const IrValue *value)
+{
+    uint32_t features = ir_type_features(value->type);
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        features |= ir_type_features(value->operands[i]->type);
+    if (ir_view_access(value))
+        features |= features_of_access(value);
+    if (value->op == IR_TEXTURE && ((const Resource *)value->detail)->shape == TEXTURE_CUBE_ARRAY)
+        features |= FEATURE_CUBE_ARRAY;
+    return features | (strict_float_width(program, value) ? FEATURE_FLOAT_CONTROLS : 0);
+}
+
+static void note_features(Surveyor *surveyor, const IrValue *value)
+{
+    Needs *needs = &surveyor->needs;
+    uint32_t features = features_of(surveyor->program, value);
+    needs->features |= features;
+    if (!target_has(surveyor->program->module->target, features) &&
+        (!needs->obstacle || !needs->obstacle->position))
+        needs->obstacle = value;
+}
+
+static void note_arguments(Surveyor *surveyor)
+{
+    Resource *buffer = interface_at_binding(&surveyor->needs.interface, BINDING_ARGUMENTS);
+    if (buffer)
+        buffer->access = ACCESS_READ;
+}
+
+static void note_access(Surveyor *surveyor, const IrValue *access)
+{
+    IrRegion *region = access->view->region;
+    if (region->space == SPACE_ARGUMENT)
+        note_arguments(surveyor);
+    if (region->resource) {
+        copy_of(surveyor, region->resource)->access |= ir_view_access(access);
+    } else if (region->space == SPACE_WORKGROUP) {
+        void **counted = map_place(surveyor->program->module->scratch, &surveyor->counted, (uintptr_t)region);
+        surveyor->needs.interface.workgroup_bytes +=
+            *counted ? 0 : (uint32_t)round_up(region->size, region->cell->store_size);
+        *counted = region;
+    }
+}
+
+static void survey_block(Surveyor *surveyor, const IrBlock *block)
+{
+    for (uint32_t i = 0; i < block->parameters.count; i++)
+        note_features(surveyor, block->parameters.items[i]);
+    IR_EACH_INSTRUCTION (instruction, block) {
+        note_features(surveyor, instruction);
+        if (ir_view_access(instruction))
+            note_access(surveyor, instruction);
+        else if (instruction->op == IR_TEXTURE)
+            copy_of(surveyor, instruction->detail)->access = ACCESS_READ;
+        else if (instruction->op == IR_SYSTEM_VALUE && ir_is_in_argument_block(instruction->variant))
+            note_arguments(surveyor);
+    }
+}
+
+static void describe_region(const Surveyor *surveyor, const IrRegion *region)
+{
+    Resource *resource = copy_of(surveyor, region->resource);
+    if (region->maximum_size)
+        resource->maximum_size = region->maximum_size;
+    if (resource->kind == RESOURCE_BUFFER && region->scalar)
+        resource->element = element_with_size(region->scalar->store_size, region->scalar->kind == TYPE_FLOAT);
+    if (region->host_number) {
+        resource->identity = region->number;
+        resource->place_specialization = region->host_number->id;
+    }
+}
+
+static void describe_own_buffers(Surveyor *surveyor)
+{
+    const Program *program = surveyor->program;
+    Interface *interface = &surveyor->needs.interface;
+    Resource *scratch = copy_of(surveyor, program->scratch->resource);
+    scratch->stride = scratch_stride(program);
+    scratch->place_specialization = program->scratch_spans[0] ? program->scratch_spans[0]->id : NO_NUMBER;
+
+    Resource *globals = copy_of(surveyor, program->globals->resource);
+    globals->size = (uint32_t)round_up(program->globals->size, sizeof(uint32_t[4]));
+    interface->data = program->globals->contents;
+    interface->data_size = globals->access ? program->globals->size : 0;
+    while (interface->data_size && !interface->data[interface->data_size - 1])
+        interface->data_size--;
+
+    if (interface_at_binding(interface, BINDING_STATUS)->access)
+        interface->stack_depth = program->entry->options.stack_depth;
+}
+
+/* Graphics stages have Locations in place of per-invocation buffers, and the buffers that only translation
+ * gives a meaning exist only if the code uses them. */
+static bool is_listed(const Interface *interface, const Resource *resource)
+{
+    if (resource_is_runtime_owned(resource->kind) && resource->kind != RESOURCE_ARGUMENTS)
+        return resource->access != ACCESS_NONE;
+    return interface->stage == STAGE_COMPUTE || !resource->stride;
+}
+
+static void drop_unlisted(Interface *interface)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < interface->resource_count; i++) {
+        if (is_listed(interface, &interface->resources[i]))
+            interface->resources[count++] = interface->resources[i];
+    }
+    interface->resource_count = count;
+}
+
+Needs find_needs(const Program *program, bool is_named)
+{
+    Surveyor surveyor = {.program = program, .needs.interface = program->entry->interface};
+    Interface *interface = &surveyor.needs.interface;
+    interface->resources = arena_copy(program->module->arena, interface->resources,
+                                      interface->resource_count * sizeof(Resource));
+    for (uint32_t i = 0; i < program->functions.count; i++) {
+        for (uint32_t j = 0; j < program->functions.items[i]->blocks.count; j++)
+            survey_block(&surveyor, program->functions.items[i]->blocks.items[j]);
+    }
+    for (uint32_t i = 0; i < program->regions.count; i++) {
+        if (program->regions.items[i]->resource)
+            describe_region(&surveyor, program->regions.items[i]);
+    }
+    describe_own_buffers(&surveyor);
+    drop_unlisted(interface);
+    interface->fence_specialization = program->fences ? program->fences->id : NO_NUMBER;
+    /* The oldest that will do, so that earlier runtimes read what they can run. */
+    interface->version = is_named || interface->stack_depth ? INTERFACE_VERSION : FIRST_INTERFACE_VERSION;
+    return surveyor.needs;
+}
+
+void refuse_for_lack(const Program *program, const Needs *needs)
+{
+    const IrValue *obstacle = needs->obstacle;
+    uint32_t missing = features_of(program, obstacle) & ~program->module->target.traits;
+    uint32_t atomics = missing & (FEATURE_BUFFER_ATOMICS64 | FEATURE_SHARED_ATOMICS64);
+    uint32_t named = atomics ? atomics : missing & FEATURE_FLOAT64 ? FEATURE_FLOAT64 : missing;
+    fail_at(program->module->context,
+            obstacle->position ? obstacle->position : program->entry->symbol->position,
+            "%s the feature '%s', which the target lacks", atomics ? "64-bit atomics need" : "this needs",
+            target_trait_name(named));
+}
+
+static bool is_same_resource(const Resource *a, const Resource *b)
+{
+    return a->kind == b->kind && a->parameter == b->parameter && a->binding == b->binding;
+}
+
+bool needs_are_within(const Needs *needs, const Needs *allowed)
+{
+    const Resource *end = allowed->interface.resources + allowed->interface.resource_count;
+    for (uint32_t i = 0; i < needs->interface.resource_count; i++) {
+        const Resource *resource = &needs->interface.resources[i];
+        const Resource *other = allowed->interface.resources;
+        while (other < end && !is_same_resource(other, resource))
+            other++;
+        if (resource->access &&
+            (other == end || !other->access || resource->maximum_size < other->maximum_size))
+            return false;
+    }
+    return !(needs->features & ~allowed->features);
+}

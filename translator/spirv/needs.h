@@ -1,0 +1,26 @@
+/* What a finished program needs of its host and its device. */
+#ifndef LL2SPV_SPIRV_NEEDS_H
+#define LL2SPV_SPIRV_NEEDS_H
+
+#include "passes/program.h"
+
+typedef struct Needs {
+    Interface interface; /* The entry's, completed, and without the resources that nobody has to provide. */
+    uint32_t features;   /* Traits. */
+    /* The first instruction that needs what the target lacks, if there is one. */
+    const IrValue *obstacle;
+} Needs;
+
+/* `is_named` says whether the entry point will have its own name in the module, rather than "main". */
+Needs find_needs(const Program *program, bool is_named);
+
+/* Refuses the program at its obstacle. */
+_Noreturn void refuse_for_lack(const Program *program, const Needs *needs);
+
+/* Whether any host that can run a module with the needs `allowed` can run this one too. */
+bool needs_are_within(const Needs *needs, const Needs *allowed);
+
+/* The width of the floats whose zeros, infinities and NaN the instruction must keep, or 0. */
+uint32_t strict_float_width(const Program *program, const IrValue *instruction);
+
+#endif

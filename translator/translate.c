@@ -1,0 +1,241 @@
+/* Each entry is translated in a context of its own, which is released once the entry is in the module.
+ *
+ * That may take several *attempts*. Keeping a function hides its callers' constants and objects from it, so
+ * code and memory accesses can remain that inlining would have folded away. The entry is therefore translated
+ * again with every call inlined, and the better result is taken, if the first attempt
+ *
+ * - is refused, perhaps for code that never runs;
+ * - is for the `default` preset, which promises to need no more features and bindings than inlining does; or
+ * - has many accesses, for a driver that is slow to compile those. */
+#include "translate.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "calls/effort.h"
+#include "entry/choose.h"
+#include "entry/options.h"
+#include "expand/call_graph.h"
+#include "pipeline.h"
+#include "result.h"
+#include "spirv/needs.h"
+#include "spirv/spirv.h"
+#include "support/diagnostic.h"
+
+typedef struct Translation Translation;
+
+typedef struct Attempt {
+    Target target;
+    bool inlines_all;
+    bool avoids_scratch;
+
+    Translation *translation;
+    Context context;
+    Program program;
+    Needs needs;
+    uint64_t driver_effort; /* Or 0 if the target does not care. */
+    Text listing;
+    bool has_failed;
+} Attempt;
+
+struct Translation {
+    Context context;
+    const IrModule *source;
+    const ll2spv_options *given;
+    ll2spv_options options;
+    Target target;
+    bool names_entries;
+
+    IrSymbol *symbol; /* The entry at hand. */
+    Attempt kept, inlined, frugal;
+
+    Writer *writer;
+    Text reflection, listing;
+    Words words;
+    const Attempt *failure;
+};
+
+static void run_attempt(void *state)
+{
+    Attempt *attempt = state;
+    const Translation *translation = attempt->translation;
+    Program *program = &attempt->program;
+    program->module = ir_module_fork(&attempt->context, translation->source, attempt->target);
+    program->entry = entry_describe(program->module, translation->symbol, &translation->options);
+    program->avoids_scratch = attempt->avoids_scratch;
+    run_pipeline(program, &attempt->listing, attempt->inlines_all);
+    attempt->needs = find_needs(program, translation->names_entries);
+    if (attempt->needs.obstacle)
+        refuse_for_lack(program, &attempt->needs);
+    if (target_has(attempt->target, AVOID_MANY_ACCESSES))
+        attempt->driver_effort = estimate_driver_effort(program);
+}
+
+/* The first three members of `settings` say how. Returns whether it succeeds. */
+static bool try_to_translate(Translation *translation, Attempt *attempt, Attempt settings)
+{
+    *attempt = settings;
+    attempt->translation = translation;
+    context_initialize(&attempt->context, LIMIT_MEMORY_BYTES);
+    attempt->listing.arena = &attempt->context.arena;
+    attempt->has_failed = !context_try(&attempt->context, run_attempt, attempt);
+    arena_release(&attempt->context.scratch);
+    return !attempt->has_failed;
+}
+
+/* Keeps functions again, but with only the features and the scratch buffer that inlining needed. */
+static bool try_frugally(Translation *translation)
+{
+    const Needs *allowed = &translation->inlined.needs;
+    uint32_t harmless = translation->target.traits & (AVOID_USUAL | FEATURE_FLOAT_CONTROLS);
+    Attempt settings = {.target.traits = harmless | allowed->features,
+                        .avoids_scratch = !interface_at_binding(&allowed->interface, BINDING_SCRATCH)};
+    return try_to_translate(translation, &translation->frugal, settings) &&
+           needs_are_within(&translation->frugal.needs, allowed);
+}
+
+static Attempt *fall_back(Translation *translation, const char *reason)
+{
+    if (translation->options.print_after)
+        text_print(&translation->listing, "; %s has every call inlined: with functions, %s\n\n",
+                   translation->symbol->name, reason);
+    return &translation->inlined;
+}
+
+static Attempt *choose_attempt(Translation *translation)
+{
+    Target target = translation->target;
+    Attempt *kept = &translation->kept;
+    Attempt *inlined = &translation->inlined;
+    bool is_enough = try_to_translate(translation, kept, (Attempt){.target = target}) &&
+                     !target.keeps_first_needs && kept->driver_effort <= SMALL_DRIVER_EFFORT;
+    if (is_enough || kept->context.is_fatal || !kept->program.calls || !kept->program.calls->keeps_any)
+        return kept;
+    if (!try_to_translate(translation, inlined, (Attempt){.target = target, .inlines_all = true}))
+        return inlined->context.is_fatal ? inlined : kept;
+    if (kept->has_failed)
+        return fall_back(translation, kept->context.failure);
+    if (kept->driver_effort > MAXIMUM(inlined->driver_effort, SMALL_DRIVER_EFFORT))
+        return fall_back(translation, "this driver would take longer to compile it");
+    if (!target.keeps_first_needs || needs_are_within(&kept->needs, &inlined->needs))
+        return kept;
+    if (try_frugally(translation) || translation->frugal.context.is_fatal)
+        return &translation->frugal;
+    return fall_back(translation, "it would need more than the default preset allows");
+}
+
+static void release_attempts(Translation *translation)
+{
+    context_release(&translation->kept.context);
+    context_release(&translation->inlined.context);
+    context_release(&translation->frugal.context);
+}
+
+static void emit_attempt(void *state)
+{
+    const Attempt *attempt = state;
+    Translation *translation = attempt->translation;
+    const Interface *interface = &attempt->needs.interface;
+    spirv_add_entry(translation->writer, &attempt->program, interface,
+                    translation->names_entries ? interface->name : "main");
+    spirv_reflect(&translation->reflection, interface, translation->names_entries ? "    " : "");
+}
+
+/* Returns false after noting the failure. */
+static bool add_entry(Translation *translation, IrSymbol *symbol)
+{
+    translation->symbol = symbol;
+    Attempt *attempt = choose_attempt(translation);
+    text_print(&translation->listing, "%s", text_string(&attempt->listing));
+    if (attempt->has_failed || !context_try(&attempt->context, emit_attempt, attempt)) {
+        translation->failure = attempt;
+        return false;
+    }
+    release_attempts(translation);
+    return true;
+}
+
+/* Drops repeats. Two entries of one name could not be told apart in the module. */
+static void add_distinct(Context *context, IrSymbolList *entries, IrSymbol *symbol)
+{
+    for (uint32_t i = 0; i < entries->count; i++) {
+        if (entries->items[i] == symbol)
+            return;
+        if (strcmp(entries->items[i]->name, symbol->name) == 0)
+            fail_at(context, symbol->position, "another file has an entry named @%s too", symbol->name);
+    }
+    LIST_PUSH(&context->arena, *entries, symbol);
+}
+
+static IrSymbolList choose_entries(Translation *translation)
+{
+    Context *context = &translation->context;
+    const ll2spv_options *options = &translation->options;
+    IrSymbolList all = options->flags & LL2SPV_ALL_ENTRIES ? entry_candidates(context, translation->source)
+                                                           : (IrSymbolList){0};
+    IrSymbolList entries = {0};
+    for (uint32_t i = 0; i < all.count; i++)
+        add_distinct(context, &entries, all.items[i]);
+    for (size_t i = 0; i < options->entry_count; i++)
+        add_distinct(context, &entries, choose_entry(context, translation->source, options->entries[i]));
+    translation->names_entries = entries.count != 0;
+    if (!entries.count)
+        add_distinct(context, &entries, choose_entry(context, translation->source, options->entry));
+    return entries;
+}
+
+static void translate(void *state)
+{
+    Translation *translation = state;
+    Context *context = &translation->context;
+    context_borrow_sources(context, translation->source->context);
+    translation->options = options_read(context, translation->given);
+    translation->target = options_target(context, &translation->options);
+    check_pass_names(context, &translation->options);
+    IrSymbolList entries = choose_entries(translation);
+
+    translation->writer = spirv_begin(&context->arena, translation->options.target);
+    if (translation->names_entries)
+        text_print(&translation->reflection, "{\n  \"version\": %d,\n  \"entries\": [\n    ",
+                   INTERFACE_VERSION);
+    for (uint32_t i = 0; i < entries.count; i++) {
+        text_print(&translation->reflection, "%s", i ? ",\n    " : "");
+        if (!add_entry(translation, entries.items[i]))
+            return;
+    }
+    text_print(&translation->reflection, translation->names_entries ? "\n  ]\n}\n" : "\n");
+    translation->words = spirv_finish(translation->writer);
+}
+
+static ll2spv_result *conclude(const Translation *translation, bool has_finished)
+{
+    ll2spv_result shape = {.words = translation->words.items,
+                           .word_count = translation->words.count,
+                           .text = text_string(&translation->reflection),
+                           .listing = text_string(&translation->listing)};
+    char error[DIAGNOSTIC_CAPACITY];
+    if (!has_finished || translation->failure) {
+        const Context *context = has_finished ? &translation->failure->context : &translation->context;
+        diagnostic_format(context, context->failure_position, "error", context->failure, error);
+        shape.text = error;
+        shape.lacks_feature = has_finished && translation->failure->needs.obstacle;
+    }
+    return result_create(shape);
+}
+
+ll2spv_result *translate_module(const IrModule *source, const ll2spv_options *options)
+{
+    Translation *translation = calloc(1, sizeof *translation);
+    if (!translation)
+        return NULL;
+    Context *context = &translation->context;
+    context_initialize(context, LIMIT_MEMORY_BYTES);
+    translation->source = source;
+    translation->given = options;
+    translation->reflection.arena = translation->listing.arena = &context->arena;
+    ll2spv_result *result = conclude(translation, context_try(context, translate, translation));
+    release_attempts(translation);
+    context_release(context);
+    free(translation);
+    return result;
+}
