@@ -1,0 +1,82 @@
+"""The options that show the passes and describe the target, and what keeping functions saves."""
+
+import re
+
+from support import STORE, TESTS, CommandTest
+
+GOLDEN = TESTS / "golden" / "passes"
+DOUBLE = "define double @main(double %x) {\n%y = fadd double %x, %x\nret double %y\n}\n"
+COUNT_DOWN = """define i32 @main(i32 %n) {
+  %is_last = icmp eq i32 %n, 1
+  br i1 %is_last, label %last, label %deeper
+last:
+  ret i32 1
+deeper:
+  %less = sub i32 %n, 1
+  %rest = call i32 @main(i32 %less)
+  %sum = add i32 %rest, %n
+  ret i32 %sum
+}
+"""
+
+
+class Passes(CommandTest):
+    def names(self, option):
+        done = self.command("ll2spv", self.write("k.ll", STORE), option, "no-such-pass", status=2)
+        return re.search(r"choose from: all, (.*)", done.stderr.decode())[1].split(", ")
+
+    def test_each_has_a_golden_file_in_which_it_does_something(self):
+        names = self.names("--print-after")
+        self.assertEqual(sorted(names), sorted(path.stem for path in GOLDEN.glob("*.ll")))
+        for name in names:
+            self.assertIn(f"; main after {name}\n", (GOLDEN / f"{name}.ir").read_text())
+
+    def test_a_skipped_one_does_not_run(self):
+        for name in self.names("--skip-pass"):
+            with self.subTest(name):
+                done = self.command("ll2spv", GOLDEN / f"{name}.ll", "-e", "main", "--validate", "--verify-passes",
+                                    "--skip-pass", name, "--print-after", name)
+                self.assertIn(f"gave {name} nothing to do".encode(), done.stdout)
+
+    def test_no_result_depends_on_the_optional_ones(self):
+        self.command("ll2spv-run", self.write("k.ll", COUNT_DOWN), "--set", "n=i32:9", "--skip-pass", "all")
+
+
+class Targets(CommandTest):
+    def test_a_missing_feature_is_named_with_its_place(self):
+        self.assertRegex(self.refusal(DOUBLE, "--features", "desktop,-float64"), r"input.ll:\d+:\d+: .*'float64'")
+        self.assertIn("Float64", self.assembly(DOUBLE, "--features", "desktop"))
+
+    def test_an_unknown_one_is_wrong_usage(self):
+        done = self.command("ll2spv", self.write("k.ll", STORE), "--features", "none,wings", status=2)
+        self.assertIn(b"'wings'", done.stderr)
+
+    def test_the_list_of_a_device_gives_a_module_that_it_runs(self):
+        features = self.command("ll2spv-run", "--print-features").stdout.decode().strip()
+        self.write("k.spv", self.translate(STORE, "--features", features))
+        self.command("ll2spv-run", "input.ll", "--module", "k.spv")
+
+    def test_a_work_around_can_be_dropped(self):
+        text = (GOLDEN / "driver-faults.ll").read_text()
+        self.assertNotIn("OpFMul", self.assembly(text))
+        self.assertIn("OpFMul", self.assembly(text, "--features", "default,-avoid-wrong-folding"))
+
+
+class Functions(CommandTest):
+    def test_the_stack_has_the_stated_depth(self):
+        self.write("k.ll", COUNT_DOWN)
+        for side in ("both", "vulkan"):
+            with self.subTest(side):
+                run = ["ll2spv-run", "k.ll", "--on", side, "--stack-depth", "10", "--print", "return", "--set"]
+                self.assertIn(b"55", self.command(*run, "n=i32:10").stdout)
+                self.assertIn(b"--stack-depth", self.command(*run, "n=i32:11", status=1).stderr)
+
+    def test_a_deep_stack(self):
+        done = self.command("ll2spv-run", self.write("k.ll", COUNT_DOWN), "--stack-depth", "5000", "--set", "n=i32:5000")
+        self.assertIn(b"12502500", done.stdout)
+
+    def test_many_calls_leave_the_driver_one(self):
+        calls = "".join(f"%x{i + 1} = call float @sinf(float %x{i})\n" for i in range(50))
+        text = f"declare float @sinf(float)\ndefine float @main(float %x0) {{\n{calls}ret float %x50\n}}\n"
+        self.assertLess(len(self.translate(text)), 60_000)
+        self.assertEqual(self.assembly(text).count("OpFunctionCall"), 1)
