@@ -27,7 +27,8 @@ class Entries(CommandTest):
 
     def test_one_is_found_by_its_name_in_the_source(self):
         self.write("k.ll", KERNELS)
-        for name, value in [("saxpy", b"100"), ("saxpy(float*)", b"100"), ("maps::blur<float>", b"102"), ("work", b"104")]:
+        for name, value in [("saxpy", b"100"), ("saxpy(float*)", b"100"), ("maps::blur<float>", b"102"),
+                            ("work", b"104")]:
             with self.subTest(name):
                 self.assertIn(value, self.stored_by("k.ll", "--entry", name))
 

@@ -72,7 +72,8 @@ class Functions(CommandTest):
                 self.assertIn(b"--stack-depth", self.command(*run, "n=i32:11", status=1).stderr)
 
     def test_a_deep_stack(self):
-        done = self.command("ll2spv-run", self.write("k.ll", COUNT_DOWN), "--stack-depth", "5000", "--set", "n=i32:5000")
+        self.write("k.ll", COUNT_DOWN)
+        done = self.command("ll2spv-run", "k.ll", "--stack-depth", "5000", "--set", "n=i32:5000")
         self.assertIn(b"12502500", done.stdout)
 
     def test_many_calls_leave_the_driver_one(self):

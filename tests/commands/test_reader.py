@@ -53,7 +53,8 @@ LIMITS = [
     (function("%y = load <2000 x i8>, ptr %p"), "limit of 1024 lanes"),
     (function("%y = load [1000000000 x {}], ptr %p"), "limit of 16384 scalars"),
     (function("%y = alloca [1000000000000 x [1000000000000 x i8]]"), "limit of 64 MiB"),
-    (doubling_calls(40).replace("ret void", "fence acq_rel\nret void") + function("call void @f0(ptr %p)"), "inlining makes the program grow past"),
+    (doubling_calls(40).replace("ret void", "fence acq_rel\nret void") + function("call void @f0(ptr %p)"),
+     "inlining makes the program grow past"),
     (doubling_calls(300) + function("call void @f0(ptr %p)"), "nested past the limit of 256"),
     (";" * (65 << 20), "limit of 64 MiB"),
 ]

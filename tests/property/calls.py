@@ -16,7 +16,9 @@ INVOCATIONS = 32
 WORDS = 16
 MOST_CALLS = 60
 # Without `promote`, drivers take minutes over unoptimised code.
-OPTIONAL_PASSES = ["plan-calls", "short-copies", "number-values", "reshape", "narrow", "split-64", "swizzles", "share-calls"]
+OPTIONAL_PASSES = ["plan-calls", "short-copies", "number-values", "reshape", "narrow", "split-64", "swizzles",
+                   "share-calls"]
+POINTERS = ["a", "a", "b", "b", "local", "local", "local + 2", "global", "(x & 1 ? a : local)"]
 
 # For each type of result: what a function returns, and what its caller does with `r`.
 RESULTS = {
@@ -62,7 +64,7 @@ class Generator:
                         for _ in range(steps))
 
     def pointer(self):
-        return self.rng.choice(["a", "a", "b", "b", "local", "local", "local + 2", "global", "(x & 1 ? a : local)"][:self.places])
+        return self.rng.choice(POINTERS[:self.places])
 
     def element(self):
         return f"({self.pointer()})[{self.rng.choice(['x & 7', 'y >> 29', self.rng.randrange(8)])}]"
@@ -130,7 +132,8 @@ a[0] = x; a[1] = y; a[2] += local[x & 7] + global[y & 7];
 }}
 """
         numbers = range(len(self.results))
-        return HEAD + "".join(f"{self.signature(n)};\n" for n in numbers) + kernel + "".join(map(self.function, numbers))
+        declarations = "".join(f"{self.signature(number)};\n" for number in numbers)
+        return HEAD + declarations + kernel + "".join(map(self.function, numbers))
 
 
 def output_of(*command, given=b""):
@@ -145,7 +148,8 @@ def generate(rng, seed):
         host.write_text(NATIVE)
         output_of(COMPILER, "-w", source, host, "-o", native)
         expected = output_of(native, given=data)
-        text = output_of(COMPILER, "-w", rng.choice(["-O0", "-O1", "-O2"]), "-fno-pic", "-S", "-emit-llvm", source, "-o", "-")
+        level = rng.choice(["-O0", "-O1", "-O2"])
+        text = output_of(COMPILER, "-w", level, "-fno-pic", "-S", "-emit-llvm", source, "-o", "-")
     skipped = rng.sample(OPTIONAL_PASSES, rng.choice([0, 0, 1, 3]))
     return Program(f"calls-{seed}", text.decode().replace("@kernel(", "@main("), ["--global", str(INVOCATIONS)],
                    {"0": data}, ["--skip-pass", ",".join(skipped)] if skipped else [], {"0": expected}, prelude="")

@@ -151,7 +151,7 @@ static void start_stack(Remover *remover, Stack *stack, IrBlock *top)
     ir_jump(builder, top, start->parameters.count, start->parameters.items);
 }
 
-static void allocate_stack(Remover *remover, Stack *stack, IrBlockList calls)
+static void allocate_stack(Remover *remover, Stack *stack, IrBlockList calls, Position position)
 {
     Program *program = remover->program;
     IrModule *module = program->module;
@@ -172,8 +172,7 @@ static void allocate_stack(Remover *remover, Stack *stack, IrBlockList calls)
             (IrRegion){.space = SPACE_PRIVATE, .name = "stack", .cell = module->i32, .no_alias = true};
     }
     stack->start = (uint32_t)round_up(stack->region->size, sizeof(uint32_t));
-    stack->region->size =
-        ir_object_size(module, module->i8, stack->start + size, calls.items[0]->exit.position);
+    stack->region->size = ir_object_size(module, module->i8, stack->start + size, position);
     stack->region->is_written = true;
     stack->region->is_constant = false;
 }
@@ -236,7 +235,7 @@ static void remove_cycle(Remover *remover, Body *head)
     Stack stack = {.depth =
                        ir_variable_create(remover->program->module, remover->program->module->i32, "depth")};
     stack.depth->number = ++remover->variable_count;
-    allocate_stack(remover, &stack, calls);
+    allocate_stack(remover, &stack, calls, head->blocks.items[0]->exit.position);
     for (uint32_t i = 0; i < members.count; i++)
         use_variables(remover, &stack, members.items[i]);
     start_stack(remover, &stack, head->blocks.items[0]);

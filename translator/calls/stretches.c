@@ -20,13 +20,20 @@ typedef struct Level {
 typedef struct Divider {
     Arena *scratch;
     uint32_t first; /* The index of the function's first block. */
-    Level **levels; /* The innermost of each block, counted from that one. */
+    Level **levels; /* The innermost loop of each block, counted from that one. */
+    Level root;
     StretchList stretches;
 } Divider;
 
 static Level **level_of(const Divider *divider, const IrBlock *block)
 {
     return &divider->levels[block->index - divider->first];
+}
+
+static Level *level_around(Divider *divider, const IrBlock *block)
+{
+    Level *loop = *level_of(divider, block);
+    return loop ? loop : &divider->root;
 }
 
 static bool involves_others(const IrBlock *block)
@@ -72,14 +79,14 @@ static void find_loop(Divider *divider, const IrBlock *header)
     }
 }
 
-static void find_levels(Divider *divider, const Body *body, Level *root)
+static void find_levels(Divider *divider, const Body *body)
 {
     for (uint32_t i = body->blocks.count; i-- > 0;)
         find_loop(divider, body->blocks.items[i]);
     for (uint32_t i = 0; i < body->blocks.count; i++) {
-        Level *level = divider->levels[i] = divider->levels[i] ? divider->levels[i] : root;
-        if (level != root && !level->parent)
-            level->parent = root;
+        Level *level = level_around(divider, body->blocks.items[i]);
+        if (level->header && !level->parent)
+            level->parent = &divider->root;
         if (!involves_others(body->blocks.items[i]))
             continue;
         for (; level && !level->involves_others; level = level->parent)
@@ -97,7 +104,7 @@ static Stretch *current_stretch(Divider *divider, Level *level)
 
 static void add_block(Divider *divider, IrBlock *block, bool keeps_loops)
 {
-    Level *level = *level_of(divider, block);
+    Level *level = level_around(divider, block);
     if (level->header == block && level->involves_others)
         level->parent->current = NULL;
     else if (level->header == block && !keeps_loops)
@@ -118,7 +125,7 @@ StretchList find_stretches(const Program *program, const Body *body)
     Divider divider = {.scratch = scratch,
                        .first = body->blocks.items[0]->index,
                        .levels = NEW_ARRAY(scratch, Level *, body->blocks.count)};
-    find_levels(&divider, body, NEW(scratch, Level));
+    find_levels(&divider, body);
     for (uint32_t i = 0; i < body->blocks.count; i++)
         add_block(&divider, body->blocks.items[i], target_has(program->module->target, AVOID_LOOP_PASSES));
     return divider.stretches;

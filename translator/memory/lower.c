@@ -188,8 +188,8 @@ static IrValue *merged_form(IrBuilder *builder, Merge merge, IrValue *pointer)
     if (!merge.facts)
         return address_of(builder, pointer);
     Based based = based_of(builder, pointer);
-    return offset_in_units(builder, based.facts == merge.facts ? based.offset : offset_in_region(based),
-                           merge.granule);
+    bool joins_pool = based.facts && based.facts != merge.facts;
+    return offset_in_units(builder, joins_pool ? offset_in_region(based) : based.offset, merge.granule);
 }
 
 static IrValue *hold_merged(IrBuilder *builder, Merge merge, IrType *type, IrValue *form)

@@ -222,7 +222,7 @@ static uint32_t declare_constant(Writer *writer, const IrValue *constant)
     if (constant->op == IR_CONSTANT)
         return spirv_declare(writer, SpvOpConstant, type, 0, NULL,
                              (const uint32_t[]){(uint32_t)constant->bits, (uint32_t)(constant->bits >> 32)},
-                             constant->type->bits / 32);
+                             constant->type->bits == 64 ? 2 : 1);
     uint32_t *words = NEW_ARRAY(writer->scratch, uint32_t, constant->operand_count);
     for (uint32_t i = 0; i < constant->operand_count; i++)
         words[i] = spirv_value(writer, constant->operands[i]);
