@@ -22,6 +22,7 @@
 #define RECORD_MODULE "ll2spv.module"
 #define RECORD_RESOURCE "ll2spv.resource"
 #define RECORD_DATA "ll2spv.data"
+#define RECORD_CAPABILITY "ll2spv.capability"
 
 enum {
     FIRST_INTERFACE_VERSION = 1,

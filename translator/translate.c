@@ -5,6 +5,7 @@
  * again with every call inlined, and the better result is taken, if the first attempt
  *
  * - is refused, perhaps for code that never runs;
+ * - has recursion, which constants may bring to an end;
  * - is for the `default` preset, which promises to need no more features and bindings than inlining does; or
  * - has many accesses, for a driver that is slow to compile those. */
 #include "translate.h"
@@ -102,19 +103,28 @@ static Attempt *fall_back(Translation *translation, const char *reason)
     return &translation->inlined;
 }
 
+static bool may_gain_by_inlining(const Attempt *kept)
+{
+    if (kept->context.is_fatal || !kept->program.calls || !kept->program.calls->keeps_any)
+        return false;
+    return kept->has_failed || kept->needs.interface.stack_depth || kept->target.keeps_first_needs ||
+           kept->driver_effort > SMALL_DRIVER_EFFORT;
+}
+
 static Attempt *choose_attempt(Translation *translation)
 {
     Target target = translation->target;
     Attempt *kept = &translation->kept;
     Attempt *inlined = &translation->inlined;
-    bool is_enough = try_to_translate(translation, kept, (Attempt){.target = target}) &&
-                     !target.keeps_first_needs && kept->driver_effort <= SMALL_DRIVER_EFFORT;
-    if (is_enough || kept->context.is_fatal || !kept->program.calls || !kept->program.calls->keeps_any)
+    try_to_translate(translation, kept, (Attempt){.target = target});
+    if (!may_gain_by_inlining(kept))
         return kept;
     if (!try_to_translate(translation, inlined, (Attempt){.target = target, .inlines_all = true}))
         return inlined->context.is_fatal ? inlined : kept;
     if (kept->has_failed)
         return fall_back(translation, kept->context.failure);
+    if (kept->needs.interface.stack_depth)
+        return fall_back(translation, "it would need a stack");
     if (kept->driver_effort > MAXIMUM(inlined->driver_effort, SMALL_DRIVER_EFFORT))
         return fall_back(translation, "this driver would take longer to compile it");
     if (!target.keeps_first_needs || needs_are_within(&kept->needs, &inlined->needs))

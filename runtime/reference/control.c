@@ -87,7 +87,8 @@ static Cell *push_frame(Machine *machine, const Routine *routine, const Step *ca
 {
     Invocation *invocation = machine->invocation;
     if (invocation->frames.count == DEEPEST_CALL)
-        machine_stop(machine, REFERENCE_TOO_LONG, "calls nest over %d deep", DEEPEST_CALL);
+        machine_stop(machine, REFERENCE_TOO_LARGE,
+                     "calls nest over %d deep, which is more than any stack holds", DEEPEST_CALL);
     uint32_t room = machine->job.call_limit;
     if (room && invocation->frames.count > room && machine->outcome->has_generated)
         machine_stop(machine, REFERENCE_TOO_LARGE,

@@ -1,5 +1,6 @@
 /* Entries share only types and constants. The functions of each run from its entry point's to the next entry
- * point's, and its records from its module record to the next. */
+ * point's, and its records from its module record to the next. A type goes too if it needs a capability that
+ * the entry's records do not list, and with it every type and constant that is made from it. */
 #define SPV_ENABLE_UTILITY_CODE
 #include "entries.h"
 
@@ -12,7 +13,27 @@
 /* The header's definition is an inline one, and this makes it this file's own. */
 extern void SpvHasResultAndType(SpvOp opcode, bool *has_result, bool *has_type); /* NOLINT */
 
-enum { ENTRY_FUNCTION = 2, ENTRY_NAME = 3, FUNCTION_RESULT = 2 };
+enum { ENTRY_FUNCTION = 2, ENTRY_NAME = 3, FUNCTION_RESULT = 2, IMAGE_DIMENSION = 3, IMAGE_IS_ARRAY = 5 };
+enum { MOST_CAPABILITIES = 64 };
+
+static const struct {
+    SpvOp opcode;
+    uint32_t width;
+    SpvCapability capability;
+} optional_scalars[] = {
+    {SpvOpTypeInt, 8, SpvCapabilityStorageBuffer8BitAccess},
+    {SpvOpTypeInt, 16, SpvCapabilityStorageBuffer16BitAccess},
+    {SpvOpTypeInt, 64, SpvCapabilityInt64},
+    {SpvOpTypeFloat, 64, SpvCapabilityFloat64},
+};
+
+static const struct {
+    const char *name;
+    SpvCapability capability;
+} extensions[] = {
+    {"SPV_KHR_8bit_storage", SpvCapabilityStorageBuffer8BitAccess},
+    {"SPV_KHR_float_controls", SpvCapabilitySignedZeroInfNanPreserve},
+};
 
 typedef struct Id {
     bool is_entry;
@@ -24,6 +45,7 @@ typedef struct Cutter {
     uint32_t id_bound;
     uint32_t function; /* That of the entry to keep. */
     const char *name;
+    uint32_t capabilities[MOST_CAPABILITIES], capability_count;
     bool is_in_functions, is_in_other_function, is_in_other_records;
 } Cutter;
 
@@ -42,36 +64,119 @@ static void follow_functions(Cutter *cutter, const uint32_t *instruction)
         cutter->is_in_other_function = instruction[FUNCTION_RESULT] != cutter->function;
 }
 
+static void follow_records(Cutter *cutter, const uint32_t *instruction)
+{
+    const char *entry = records_entry_name(instruction);
+    if (entry)
+        cutter->is_in_other_records = strcmp(entry, cutter->name) != 0;
+}
+
+static void note_capability(Cutter *cutter, const uint32_t *instruction)
+{
+    follow_records(cutter, instruction);
+    if (!cutter->is_in_other_records && cutter->capability_count < MOST_CAPABILITIES)
+        cutter->capability_count +=
+            records_capability(instruction, &cutter->capabilities[cutter->capability_count]);
+}
+
+static bool has_capability(const Cutter *cutter, uint32_t capability)
+{
+    for (uint32_t i = 0; i < cutter->capability_count; i++) {
+        if (cutter->capabilities[i] == capability)
+            return true;
+    }
+    return false;
+}
+
+static bool keeps_extension(const Cutter *cutter, const char *name)
+{
+    for (size_t i = 0; name && i < COUNT_OF(extensions); i++) {
+        if (strcmp(name, extensions[i].name) == 0)
+            return has_capability(cutter, extensions[i].capability);
+    }
+    return true;
+}
+
+static SpvCapability capability_of_type(const uint32_t *type)
+{
+    for (size_t i = 0; i < COUNT_OF(optional_scalars); i++) {
+        if (words_opcode(type) == optional_scalars[i].opcode &&
+            words_operand(type, 2) == optional_scalars[i].width)
+            return optional_scalars[i].capability;
+    }
+    uint32_t dimension =
+        words_opcode(type) == SpvOpTypeImage ? words_operand(type, IMAGE_DIMENSION) : SpvDim2D;
+    if (dimension == SpvDimCube && words_operand(type, IMAGE_IS_ARRAY))
+        return SpvCapabilitySampledCubeArray;
+    return dimension == SpvDim1D ? SpvCapabilitySampled1D : SpvCapabilityShader;
+}
+
+static bool is_dropped_type(const Cutter *cutter, const uint32_t *type)
+{
+    switch (words_opcode(type)) {
+    case SpvOpTypeVector:
+    case SpvOpTypeArray:
+    case SpvOpTypeRuntimeArray:
+    case SpvOpTypeSampledImage: return operand_id(cutter, type, 2)->is_dropped;
+    case SpvOpTypePointer: return operand_id(cutter, type, 3)->is_dropped;
+    case SpvOpTypeStruct:
+    case SpvOpTypeFunction:
+        for (uint32_t i = 2; i < words_length(type); i++) {
+            if (operand_id(cutter, type, i)->is_dropped)
+                return true;
+        }
+        return false;
+    default:
+        return capability_of_type(type) != SpvCapabilityShader &&
+               !has_capability(cutter, capability_of_type(type));
+    }
+}
+
+/* The id that the instruction defines, or NULL. */
+static Id *result_of(const Cutter *cutter, const uint32_t *instruction, bool *has_type)
+{
+    bool has_result = false;
+    SpvHasResultAndType(words_opcode(instruction), &has_result, has_type);
+    return has_result ? operand_id(cutter, instruction, 1 + *has_type) : NULL;
+}
+
 /* A global variable is dropped until the entry's own code is seen to use it. */
 static void mark_dropped(Cutter *cutter, const uint32_t *instruction)
 {
     SpvOp opcode = words_opcode(instruction);
-    bool has_result = false;
     bool has_type = false;
-    SpvHasResultAndType(opcode, &has_result, &has_type);
+    Id *result = result_of(cutter, instruction, &has_type);
     follow_functions(cutter, instruction);
     if (opcode == SpvOpEntryPoint)
         operand_id(cutter, instruction, ENTRY_FUNCTION)->is_entry = true;
-    if (cutter->is_in_other_function || (opcode == SpvOpVariable && !cutter->is_in_functions))
-        operand_id(cutter, instruction, 1 + has_type)->is_dropped |= has_result;
-    else if (opcode == SpvOpAccessChain || opcode == SpvOpLoad || opcode == SpvOpStore)
+    if (result && cutter->is_in_functions)
+        result->is_dropped = cutter->is_in_other_function;
+    else if (result)
+        result->is_dropped =
+            opcode == SpvOpVariable || (has_type ? operand_id(cutter, instruction, 1)->is_dropped
+                                                 : is_dropped_type(cutter, instruction));
+    bool uses_variable = opcode == SpvOpAccessChain || opcode == SpvOpLoad || opcode == SpvOpStore;
+    if (uses_variable && !cutter->is_in_other_function)
         operand_id(cutter, instruction, opcode == SpvOpStore ? 1 : 3)->is_dropped = false;
 }
 
 static bool is_kept(Cutter *cutter, const uint32_t *instruction)
 {
-    const char *entry = records_entry_name(instruction);
-    if (entry)
-        cutter->is_in_other_records = strcmp(entry, cutter->name) != 0;
+    bool has_type = false;
+    const Id *result = result_of(cutter, instruction, &has_type);
+    follow_records(cutter, instruction);
     follow_functions(cutter, instruction);
     switch (words_opcode(instruction)) {
+    case SpvOpCapability: return has_capability(cutter, words_operand(instruction, 1));
+    case SpvOpExtension: return keeps_extension(cutter, words_string(instruction, 1));
     case SpvOpString: return !cutter->is_in_other_records || !records_is_record(instruction);
     case SpvOpExecutionMode:
     case SpvOpName:
-    case SpvOpDecorate: return !operand_id(cutter, instruction, 1)->is_dropped;
-    case SpvOpEntryPoint:
-    case SpvOpVariable: return !operand_id(cutter, instruction, 2)->is_dropped;
-    default: return !cutter->is_in_other_function;
+    case SpvOpMemberName:
+    case SpvOpDecorate:
+    case SpvOpMemberDecorate: return !operand_id(cutter, instruction, 1)->is_dropped;
+    case SpvOpEntryPoint: return !operand_id(cutter, instruction, ENTRY_FUNCTION)->is_dropped;
+    default: return !cutter->is_in_other_function && !(result && result->is_dropped);
     }
 }
 
@@ -81,8 +186,10 @@ static ll2spv_status cut_others(Words *words, uint32_t function, const char *nam
     cutter.ids = calloc(cutter.id_bound, sizeof(Id));
     if (!cutter.ids)
         return FAIL_OUT_OF_MEMORY(error);
-    for (const uint32_t *at = words_next(*words, NULL); at; at = words_next(*words, at))
+    for (const uint32_t *at = words_next(*words, NULL); at; at = words_next(*words, at)) {
+        note_capability(&cutter, at);
         mark_dropped(&cutter, at);
+    }
     cutter.is_in_other_function = false;
     uint32_t *end = (uint32_t *)words->begin + HEADER_WORDS;
     for (const uint32_t *at = words_next(*words, NULL), *next = NULL; at; at = next) {

@@ -94,7 +94,13 @@ static ll2spv_status parse_body(const char *text, const Field *fields, void *tar
 bool records_is_record(const uint32_t *instruction)
 {
     return record_body(instruction, RECORD_MODULE) || record_body(instruction, RECORD_RESOURCE) ||
-           record_body(instruction, RECORD_DATA);
+           record_body(instruction, RECORD_DATA) || record_body(instruction, RECORD_CAPABILITY);
+}
+
+bool records_capability(const uint32_t *instruction, uint32_t *capability)
+{
+    const char *body = record_body(instruction, RECORD_CAPABILITY);
+    return body && parse_number((Span){body, strlen(body)}, capability);
 }
 
 const char *records_entry_name(const uint32_t *instruction)

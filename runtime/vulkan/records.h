@@ -12,6 +12,9 @@ enum { BINDING_COUNT = BINDING_TEXTURES + TEXTURE_COUNT };
 bool records_present(Words words);
 bool records_is_record(const uint32_t *instruction);
 
+/* Whether the instruction records a capability that its entry uses. */
+bool records_capability(const uint32_t *instruction, uint32_t *capability);
+
 /* The name in a module record, or NULL for any other instruction. */
 const char *records_entry_name(const uint32_t *instruction);
 

@@ -6,8 +6,7 @@
 
 #include "device.h"
 #include "image.h"
-
-#include <string.h>
+#include "traits.h"
 
 typedef struct Helper {
     VkImageCreateInfo info;
@@ -52,7 +51,7 @@ static ll2spv_status blit_from_twin(ll2spv_device *device, const Helper *twin, V
 ll2spv_status seams_prepare(ll2spv_device *device, const VkImageCreateInfo *info, VkDeviceMemory memory,
                             VkBuffer texels, ll2spv_error *error)
 {
-    if (!(info->flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT) || !strstr(device->info.name, "SwiftShader"))
+    if (!(info->flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT) || !traits_lose_cube_edges(&device->physical))
         return LL2SPV_OK;
     Helper twin = {.info = *info};
     twin.info.format = info->format == VK_FORMAT_D32_SFLOAT ? VK_FORMAT_R32_SFLOAT : info->format;

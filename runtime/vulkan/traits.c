@@ -28,30 +28,36 @@ static const struct Driver {
     const char *device; /* Part of its name. */
     long first_mesa;    /* Or 0 for any version. */
     uint32_t work_arounds;
+    bool loses_cube_edges; /* The runtime works round this itself. */
 } drivers[] = {
-    {"llvmpipe", 26, AVOID_LONG_COUNTERS | AVOID_DEEP_NESTING | AVOID_CONTINUE_IN_SWITCH},
-    {"llvmpipe", 24, AVOID_USUAL & ~AVOID_FENCES},
-    {"llvmpipe", 0, AVOID_USUAL | AVOID_MANY_ACCESSES},
-    {"SwiftShader", 0, AVOID_LOST_VALUES | AVOID_LARGE_ARRAYS},
-    {"", 0, UNKNOWN_DRIVER},
+    {"llvmpipe", 26, AVOID_LONG_COUNTERS | AVOID_DEEP_NESTING | AVOID_CONTINUE_IN_SWITCH, false},
+    {"llvmpipe", 24, AVOID_USUAL & ~AVOID_FENCES, false},
+    {"llvmpipe", 0, AVOID_USUAL | AVOID_MANY_ACCESSES, false},
+    {"SwiftShader", 0, AVOID_LOST_VALUES | AVOID_LARGE_ARRAYS, true},
+    {"", 0, UNKNOWN_DRIVER, false},
 };
 
-static uint32_t work_arounds_of(const Physical *physical)
+static const struct Driver *driver_of(const Physical *physical)
 {
     const char *mesa = strstr(physical->driver, "Mesa ");
     long version = mesa ? strtol(mesa + strlen("Mesa "), NULL, 10) : 0;
     const struct Driver *driver = drivers;
     while (!strstr(physical->properties.deviceName, driver->device) || version < driver->first_mesa)
         driver++;
-    return driver->work_arounds;
+    return driver;
 }
 
 Target traits_of_device(const Physical *physical)
 {
-    Target target = {.traits = work_arounds_of(physical)};
+    Target target = {.traits = driver_of(physical)->work_arounds};
     for (size_t i = 0; i < COUNT_OF(features); i++)
         target.traits |= physical->features & features[i].flag ? features[i].trait : 0;
     if (!physical->float_controls.shaderSignedZeroInfNanPreserveFloat32)
         target.traits &= ~(uint32_t)FEATURE_FLOAT_CONTROLS;
     return target;
+}
+
+bool traits_lose_cube_edges(const Physical *physical)
+{
+    return driver_of(physical)->loses_cube_edges;
 }

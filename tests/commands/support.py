@@ -33,9 +33,9 @@ class CommandTest(unittest.TestCase):
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return path
 
-    def command(self, name, *arguments, status=0, stdin=b""):
+    def command(self, name, *arguments, status=0, stdin=b"", may_skip=True):
         done = subprocess.run([BIN / name, *arguments], cwd=self.folder, input=stdin, capture_output=True)
-        if status != 1 and MISSING_FEATURE.fullmatch(done.stderr):
+        if may_skip and status != 1 and MISSING_FEATURE.fullmatch(done.stderr):
             self.skipTest(done.stderr.decode())
         self.assertEqual(done.returncode, status, (done.stdout + done.stderr).decode(errors="replace")[:2000])
         self.assertNotRegex(done.stdout + done.stderr, b"Validation (Error|Warning|Performance)|Sanitizer")

@@ -2,7 +2,7 @@
 
 import json
 
-from support import TESTS, CommandTest
+from support import CommandTest
 
 
 def storing(*names):
@@ -12,6 +12,19 @@ def storing(*names):
 
 KERNELS = storing("_Z5saxpyPf", "_ZN4maps4blurIiEEvPT_", "_ZN4maps4blurIfEEvPT_", "plain",
                   "_ZN5crate4work17h0123456789abcdefE")
+DEMANDING = """@total = addrspace(3) global i64 undef
+define spir_kernel void @demanding(ptr %bytes, ptr %halves, ptr %wide, <2 x double> %x) {
+  store i8 1, ptr %bytes
+  store i16 2, ptr %halves
+  store i64 3, ptr addrspace(3) @total
+  %old = atomicrmw add ptr addrspace(3) @total, i64 5000000000 monotonic
+  %real = sitofp i64 %old to double
+  %changed = insertelement <2 x double> %x, double %real, i32 0
+  %square = fmul <2 x double> %changed, %changed
+  store <2 x double> %square, ptr %wide
+  ret void
+}
+"""
 
 
 class Entries(CommandTest):
@@ -27,8 +40,8 @@ class Entries(CommandTest):
 
     def test_one_is_found_by_its_name_in_the_source(self):
         self.write("k.ll", KERNELS)
-        for name, value in [("saxpy", b"100"), ("saxpy(float*)", b"100"), ("maps::blur<float>", b"102"),
-                            ("work", b"104")]:
+        for name, value in [("saxpy", b"100"), ("saxpy(float *)", b"100"), ("maps::blur<float>", b"102"),
+                            ("maps::blur<int>(int*)", b"101"), ("work", b"104")]:
             with self.subTest(name):
                 self.assertIn(value, self.stored_by("k.ll", "--entry", name))
 
@@ -50,8 +63,19 @@ class Entries(CommandTest):
         self.assertEqual((both["version"], [entry["name"] for entry in both["entries"]]), (2, ["plain", "_Z5saxpyPf"]))
 
     def test_an_entry_needs_only_what_it_uses(self):
-        """Its neighbour has work-group memory, atomics and bindings of its own at the same numbers."""
-        neighbour = TESTS / "execution" / "cuda-block-sum.ll"
-        self.write("k.ll", storing("plain"))
-        self.command("ll2spv", neighbour, "k.ll", "--all-entries", "--validate", "-o", "all.spv")
-        self.assertIn(b"100", self.stored_by("all.spv", "--entry", "plain"))
+        """A device without 64-bit and narrow types shows that; the others show that what is left is valid."""
+        self.write("all.spv", self.translate(DEMANDING + storing("plain"), "--all-entries"))
+        self.command("ll2spv-run", "all.spv", "--entry", "plain", may_skip=False)
+        self.command("ll2spv-run", "input.ll", "--entry", "demanding", "--module", "all.spv")
+
+    def test_a_specialisation_constant_may_mean_something_else_in_each(self):
+        """The first id sizes an array in one entry, and in the other says that a pointer is null."""
+        text = ("define spir_kernel void @sized(ptr addrspace(3) %tile) {\nstore i32 1, ptr addrspace(3) %tile\n"
+                "ret void\n}\ndefine spir_kernel i1 @asks(ptr %p) {\n%is = icmp eq ptr %p, null\nret i1 %is\n}\n")
+        self.write("all.spv", self.translate(text, "--all-entries"))
+        self.command("ll2spv-run", "input.ll", "--entry", "asks", "--module", "all.spv", "--set", "p=null")
+        self.command("ll2spv-run", "all.spv", "--entry", "sized", "--set", "tile=zeros:16")
+
+    def test_a_crate_lists_only_what_it_names_itself(self):
+        text = storing("work", "_ZN4core4sort17h0123456789abcdefE").replace("spir_kernel", "")
+        self.assertEqual(self.command("ll2spv", self.write("k.ll", text), "--list-entries").stdout, b"work\n")

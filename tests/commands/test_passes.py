@@ -81,3 +81,18 @@ class Functions(CommandTest):
         text = f"declare float @sinf(float)\ndefine float @main(float %x0) {{\n{calls}ret float %x50\n}}\n"
         self.assertLess(len(self.translate(text)), 60_000)
         self.assertEqual(self.assembly(text).count("OpFunctionCall"), 1)
+
+    def test_calls_in_a_loop_use_no_loop_passes_where_those_are_counted(self):
+        calls = "".join(f"%x{i + 1} = call float @sinf(float %x{i})\n" for i in range(20))
+        text = ("declare float @sinf(float)\ndefine float @main(float %x) {\nentry:\nbr label %loop\nloop:\n"
+                f"%x0 = phi float [%x, %entry], [%x20, %loop]\n{calls}%again = fcmp ogt float %x20, 0.5\n"
+                "br i1 %again, label %loop, label %done\ndone:\nret float %x20\n}\n")
+        self.assertEqual(self.assembly(text).count("OpFunctionCall"), 20)
+        self.assertEqual(self.assembly(text, "--features", "desktop,-avoid-loop-passes").count("OpFunctionCall"), 1)
+
+    def test_every_stage_can_hide_constants(self):
+        text = (GOLDEN / "hide-constants.ll").read_text().replace("float @main", "void @main")
+        text = text.replace("ret float %b", "store float %b, ptr %out\nret void").replace("main(", "main(ptr %out, ")
+        for stage, built_in in [("compute", "WorkgroupId"), ("vertex", "InstanceIndex"), ("fragment", "FragCoord")]:
+            with self.subTest(stage):
+                self.assertIn(built_in, self.assembly(text, "--stage", stage))

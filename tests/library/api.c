@@ -25,6 +25,8 @@ static void test_options_can_grow(const ll2spv_result *plain)
 
     future.later = 1;
     EXPECT(fails_with(translate_text(sample, &future.known), "this release does not have"));
+    ll2spv_options without_list = {.size = sizeof without_list, .entry_count = 2};
+    EXPECT(fails_with(translate_text(sample, &without_list), "entry_count"));
     EXPECT(fails_with(translate_text(sample, &(ll2spv_options){.entry = "kernel"}), "size is not set"));
 }
 

@@ -24,7 +24,12 @@ static IrValue *lower(IrBuilder *builder, const IrValue *local)
     IrObject *object = local->operands[0]->object;
     uint64_t stride = round_up(MAXIMUM(object->size, 1), MAXIMUM(object->alignment, sizeof(uint32_t)));
     uint32_t levels = placer->program->entry->options.stack_depth;
-    object->size = ir_object_size(builder->module, builder->module->i8, stride * levels, object->position);
+    if (stride * levels > LIMIT_OBJECT_BYTES)
+        fail_at(builder->module->context, object->position,
+                "a copy of this object for each of %u levels of recursion passes the limit of %d MiB; choose "
+                "a smaller --stack-depth",
+                levels, LIMIT_OBJECT_BYTES >> 20);
+    object->size = (uint32_t)(stride * levels);
     IrValue *depth = ir_emit(builder, (IrValue){.op = IR_CALL_DEPTH, .type = builder->module->i32});
     return ir_index(builder, local->operands[0], depth, stride);
 }

@@ -16,10 +16,7 @@
 /* In the instructions that the driver would compile. */
 enum {
     ACCESS_SIZE = 8, /* With its test of bounds, and on a CPU its loop over the lanes. */
-    LEAST_SAVING = 4000,
-    /* A driver that limits loop passes counts each shared call as one. Inside a loop that may use them up, so
-     * there the alternative has to be many seconds of compiling. */
-    LEAST_SAVING_IN_COUNTED_LOOP = 12000,
+    LEAST_SAVING = 8000,
 };
 
 typedef struct Facts {
@@ -140,8 +137,9 @@ static uint64_t share_stretch(Sharer *sharer, const Stretch *stretch, bool is_in
         if (facts->calls.count == 2)
             LIST_PUSH(scratch, repeated, callee);
     }
+    /* A driver that limits loop passes counts each shared call as one, and a loop could use them all up. */
     bool is_counted = is_in_loop && target_has(sharer->program->module->target, AVOID_LOOP_PASSES);
-    if (saving < (is_counted ? LEAST_SAVING_IN_COUNTED_LOOP : LEAST_SAVING))
+    if (is_counted || saving < LEAST_SAVING)
         return size;
     build_hub(sharer, repeated);
     return size - saving;

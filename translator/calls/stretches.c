@@ -22,6 +22,7 @@ typedef struct Divider {
     uint32_t first; /* The index of the function's first block. */
     Level **levels; /* The innermost loop of each block, counted from that one. */
     Level root;
+    bool has_other_loops; /* With several entries, and so without a level. */
     StretchList stretches;
 } Divider;
 
@@ -62,6 +63,8 @@ static void find_loop(Divider *divider, const IrBlock *header)
     for (uint32_t i = 0; !ir_is_across_call(header) && i < header->predecessor_count; i++) {
         if (ir_dominates(header, header->predecessors[i]->source))
             LIST_PUSH(divider->scratch, waiting, header->predecessors[i]->source);
+        else
+            divider->has_other_loops |= ir_is_retreating(header->predecessors[i]);
     }
     if (!waiting.count)
         return;
@@ -98,7 +101,8 @@ static Stretch *current_stretch(Divider *divider, Level *level)
 {
     if (!level->current)
         level->current =
-            arena_copy(divider->scratch, &(Stretch){.is_in_loop = level->parent}, sizeof(Stretch));
+            arena_copy(divider->scratch, &(Stretch){.is_in_loop = level->parent || divider->has_other_loops},
+                       sizeof(Stretch));
     return level->current;
 }
 

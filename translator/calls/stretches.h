@@ -7,7 +7,7 @@
 
 typedef struct Stretch {
     IrBlockList calls;
-    bool is_in_loop; /* Of its own function. */
+    bool is_in_loop; /* It may be in one of its own function. */
 } Stretch;
 
 typedef LIST(Stretch *) StretchList;

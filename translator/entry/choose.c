@@ -24,6 +24,12 @@ static bool is_exported(const IrSymbol *symbol)
     return is_function_definition(symbol) && symbol->linkage == LINKAGE_EXTERNAL;
 }
 
+/* Rust exports the generic code that a crate uses, but an entry is #[no_mangle]. */
+static bool is_exported_on_purpose(const IrSymbol *symbol)
+{
+    return is_exported(symbol) && !is_mangled_by_rust(symbol->name);
+}
+
 static IrSymbolList find_all(Arena *arena, const IrSymbolList *symbols, SymbolTest *test)
 {
     IrSymbolList found = {0};
@@ -36,7 +42,8 @@ static IrSymbolList find_all(Arena *arena, const IrSymbolList *symbols, SymbolTe
 
 IrSymbolList entry_candidates(Context *context, const IrModule *module)
 {
-    static SymbolTest *const tests[] = {is_kernel, is_exported, is_function_definition};
+    static SymbolTest *const tests[] = {is_kernel, is_exported_on_purpose, is_exported,
+                                        is_function_definition};
     IrSymbolList candidates = {0};
     for (size_t i = 0; i < COUNT_OF(tests) && !candidates.count; i++)
         candidates = find_all(&context->arena, &module->symbols, tests[i]);
@@ -64,6 +71,19 @@ static bool is_tail_of(const char *name, const char *typed)
            name[length - tail - 2] == ':';
 }
 
+/* Whether `typed` is the signature but for spaces, and perhaps for the type of its result. */
+static bool is_signature(const char *signature, const char *typed)
+{
+    size_t at = strlen(signature);
+    for (size_t i = strlen(typed); i-- > 0;) {
+        while (at && signature[at - 1] == ' ')
+            at--;
+        if (typed[i] != ' ' && (!at || signature[--at] != typed[i]))
+            return false;
+    }
+    return strchr(typed, '(') && (!at || signature[at - 1] == ' ');
+}
+
 unsigned entry_name_fit(Arena *scratch, const char *ir_name, const char *typed)
 {
     const char *qualified = demangle(scratch, ir_name, false);
@@ -72,7 +92,7 @@ unsigned entry_name_fit(Arena *scratch, const char *ir_name, const char *typed)
     const bool fits[] = {
         strcmp(ir_name, typed) == 0,
         *typed == '@' && strcmp(ir_name, typed + 1) == 0,
-        is_mangled && strcmp(demangle(scratch, ir_name, true), typed) == 0,
+        is_mangled && is_signature(demangle(scratch, ir_name, true), typed),
         is_mangled && strcmp(qualified, typed) == 0,
         is_mangled && is_tail_of(qualified, typed),
         is_mangled && strcmp(plain, typed) == 0,
@@ -124,15 +144,15 @@ static _Noreturn void fail_listing(Context *context, const char *problem, IrSymb
 }
 
 /* A kernel is preferred to the helper of the same name that it wraps. */
-static IrSymbol *choose_by_name(Context *context, IrSymbolList definitions, IrSymbolList kernels,
+static IrSymbol *choose_by_name(Context *context, IrSymbolList definitions, IrSymbolList candidates,
                                 const char *name)
 {
     Arena *scratch = &context->scratch;
-    IrSymbolList closest = find_closest(scratch, kernels, name);
+    IrSymbolList closest = find_closest(scratch, candidates, name);
     if (!closest.count)
         closest = find_closest(scratch, definitions, name);
     if (!closest.count)
-        fail_listing(context, text_format(scratch, "no function is named '%s'", name), definitions);
+        fail_listing(context, text_format(scratch, "no function is named '%s'", name), candidates);
     if (closest.count > 1)
         fail_listing(context, text_format(scratch, "several functions are named '%s'", name), closest);
     return closest.items[0];
@@ -141,17 +161,17 @@ static IrSymbol *choose_by_name(Context *context, IrSymbolList definitions, IrSy
 IrSymbol *choose_entry(Context *context, const IrModule *module, const char *name)
 {
     IrSymbolList definitions = find_all(&context->scratch, &module->symbols, is_function_definition);
-    IrSymbolList kernels = find_all(&context->scratch, &definitions, is_kernel);
-    if (!name && kernels.count == 1)
-        return kernels.items[0];
+    IrSymbolList candidates = entry_candidates(context, module);
+    if (!name && candidates.count == 1 && is_kernel(candidates.items[0]))
+        return candidates.items[0];
     IrSymbol *named = find_exactly(module, name ? name : "main");
     if (!named && name && *name == '@') /* This finds an alias too. */
         named = find_exactly(module, name + 1);
     if (named)
         return named;
     if (name)
-        return choose_by_name(context, definitions, kernels, name);
-    if (definitions.count != 1)
-        fail_listing(context, "the entry point is ambiguous", kernels.count ? kernels : definitions);
-    return definitions.items[0];
+        return choose_by_name(context, definitions, candidates, name);
+    if (candidates.count != 1)
+        fail_listing(context, "the entry point is ambiguous", candidates);
+    return candidates.items[0];
 }

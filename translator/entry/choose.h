@@ -8,7 +8,8 @@
  * list is in `context`'s arena, as the module is not changed. */
 IrSymbolList entry_candidates(Context *context, const IrModule *module);
 
-/* The function called `name`. Without a name: the only kernel or shader, else main, else the only definition.
+/* The function called `name`. Without a name: the only kernel or shader, else main, else the only exported
+ * function.
  */
 IrSymbol *choose_entry(Context *context, const IrModule *module, const char *name);
 

@@ -38,6 +38,10 @@ ll2spv_options options_read(Context *context, const ll2spv_options *given)
     if ((options.entry != NULL) + (options.entry_count != 0) + ((options.flags & LL2SPV_ALL_ENTRIES) != 0) >
         1)
         fail_at(context, 0, "the options choose entries in more than one way");
+    for (uint32_t i = 0; i < options.entry_count; i++) {
+        if (!options.entries || !options.entries[i])
+            fail_at(context, 0, "the options have fewer entries than their entry_count");
+    }
     options.stack_depth = options.stack_depth ? options.stack_depth : DEFAULT_STACK_DEPTH;
 #ifdef ALWAYS_VERIFY_PASSES
     options.flags |= LL2SPV_VERIFY_PASSES;

@@ -37,12 +37,24 @@ typedef struct Query {
     bool has_loose, has_all;
 } Query;
 
+/* Its size and alignment come before the methods, as bytes. Linking can give a table in C such a name too. */
+static bool is_rust_table(const IrSymbol *variable)
+{
+    const IrType *type = variable->initializer ? variable->initializer->type : NULL;
+    if (!text_after(variable->name, "vtable.") || !type || type->kind != TYPE_STRUCT || !type->is_packed)
+        return false;
+    for (uint64_t i = 0; i < MINIMUM(type->count, 2); i++) {
+        if (type->members[i]->kind == TYPE_ARRAY && type->members[i]->element->bits == 8)
+            return true;
+    }
+    return false;
+}
+
+/* C++ reserves the names of the Itanium ABI's tables and construction tables. */
 static bool is_virtual_table(const IrSymbol *variable)
 {
-    /* The Itanium ABI's tables and construction tables, and rustc's. */
-    return variable->is_constant &&
-           (text_after(variable->name, "_ZTV") || text_after(variable->name, "_ZTC") ||
-            text_after(variable->name, "vtable."));
+    return variable->is_constant && (text_after(variable->name, "_ZTV") ||
+                                     text_after(variable->name, "_ZTC") || is_rust_table(variable));
 }
 
 static void add_named_functions(Arena *arena, Map *set, const IrValue *value)

@@ -49,7 +49,7 @@ enum {
 typedef struct ll2spv_options {
     size_t size;
     /* The function to translate, by its name in the IR or in C++ or Rust. Its entry point is named "main".
-     * NULL: the only kernel or shader, else `main`, else the only definition. */
+     * NULL: the only kernel or shader, else `main`, else the only exported function. */
     const char *entry;
     uint32_t flags;
     ll2spv_stage stage;

@@ -133,6 +133,7 @@ typedef enum IrSystemValue {
     SYSTEM_DIMENSIONS,
     SYSTEM_VERTEX_ID,
     SYSTEM_INSTANCE_ID,
+    SYSTEM_PIXEL, /* A float, unlike the others. */
     SYSTEM_VALUE_COUNT
 } IrSystemValue;
 

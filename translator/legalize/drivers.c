@@ -42,6 +42,13 @@ static IrValue *counter_of(const IrValue *test)
     return counter->op == IR_PARAMETER ? counter : NULL;
 }
 
+bool is_strict_arithmetic(const IrValue *value)
+{
+    bool is_arithmetic = value->op == IR_FADD || value->op == IR_FSUB || value->op == IR_FMUL ||
+                         value->op == IR_FDIV || value->op == IR_FMULADD;
+    return is_arithmetic && (value->flags & FLAGS_RELAXED) != FLAGS_RELAXED;
+}
+
 bool risks_driver_fault(const IrValue *value)
 {
     if (counter_of(value))
@@ -52,9 +59,7 @@ bool risks_driver_fault(const IrValue *value)
         return ir_scalar_bits(value->type) == 64;
     if (value->op == IR_SELECT)
         return are_one_and_opposite_zero(value->operands[1], value->operands[2]);
-    bool is_arithmetic = value->op == IR_FADD || value->op == IR_FSUB || value->op == IR_FMUL ||
-                         value->op == IR_FDIV || value->op == IR_FMULADD;
-    if (!is_arithmetic || (value->flags & FLAGS_RELAXED) == FLAGS_RELAXED)
+    if (!is_strict_arithmetic(value))
         return false;
     for (uint32_t i = 0; i < (value->op == IR_FDIV ? 1 : value->operand_count); i++) {
         if (has_zero_lane(value->operands[i]))

@@ -27,4 +27,8 @@ bool split_64_bit_integers(Program *program);
 bool risks_driver_fault(const IrValue *value);
 bool avoid_driver_faults(Program *program);
 
+/* Keeps a driver from meeting those faults through the constants that it finds by inlining. */
+bool is_strict_arithmetic(const IrValue *value);
+bool hide_constants(Program *program);
+
 #endif

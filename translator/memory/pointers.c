@@ -122,7 +122,7 @@ static void unify(Member *a, Member *b)
         return;
     usage_merge(&set_of(a)->general, &set_of(b)->general);
     usage_merge(&set_of(a)->pooled, &set_of(b)->pooled);
-    set_of(a)->insight = MAXIMUM(set_of(a)->insight, set_of(b)->insight);
+    set_of(a)->insight |= set_of(b)->insight;
     set_of(b)->parent = set_of(a);
 }
 
@@ -168,7 +168,7 @@ static void note_comparison(Pointers *pointers, const IrValue *pointer, const Ir
         object && object == pointer_of(pointers, other).object ? NULL : member_of(pointers, pointer);
     Insight insight = ir_is_constant(other, 0) ? INSIGHT_NULLNESS : INSIGHT_ADDRESS;
     if (member)
-        set_of(member)->insight = MAXIMUM(set_of(member)->insight, insight);
+        set_of(member)->insight |= insight;
 }
 
 /* Whether this asks the order of two pointers that the host may have put in one buffer. */

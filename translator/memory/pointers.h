@@ -31,8 +31,8 @@ typedef struct Usage {
     IrType *scalar; /* Unless mixed, that of every access, each naturally aligned. */
 } Usage;
 
-/* How much the program can learn of an address. */
-typedef enum Insight { INSIGHT_NONE, INSIGHT_NULLNESS, INSIGHT_ADDRESS } Insight;
+/* What the program can learn of an address, as bits. */
+typedef enum Insight { INSIGHT_NONE = 0, INSIGHT_NULLNESS = 1 << 0, INSIGHT_ADDRESS = 1 << 1 } Insight;
 
 /* A member of the union-find forest. Only a set's root speaks for it. */
 typedef struct Member {

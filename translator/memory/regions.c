@@ -177,7 +177,7 @@ static void let_host_choose_address(Placer *placer, IrRegion *region, const Memb
                                                  text_format(module->arena, "%s_identity", region->name));
     region->host_offset =
         program_specialization(placer->program, 0, text_format(module->arena, "%s_offset", region->name));
-    region->may_be_unaligned = set->insight == INSIGHT_ADDRESS;
+    region->may_be_unaligned = set->insight & INSIGHT_ADDRESS;
     region->no_alias &= !set->general.count;
     placer->program->has_host_addresses = true;
 }

@@ -51,6 +51,16 @@ static void write_data(Writer *writer, const uint8_t *data, uint32_t size)
     }
 }
 
+/* SPIR-V declares them only for the whole module. */
+static void write_capabilities(Writer *writer)
+{
+    for (uint32_t i = 0; i < writer->entry.capabilities.count; i++) {
+        Text text = {.arena = writer->scratch};
+        text_print(&text, RECORD_CAPABILITY " %u", writer->entry.capabilities.items[i]);
+        write_string(writer, &text);
+    }
+}
+
 void spirv_describe(Writer *writer)
 {
     const Interface *interface = writer->interface;
@@ -59,6 +69,8 @@ void spirv_describe(Writer *writer)
         write_record(writer, RECORD_RESOURCE, &interface->resources[i], interface_resource_fields,
                      interface->resources[i].name);
     write_data(writer, interface->data, interface->data_size);
+    if (interface->version != FIRST_INTERFACE_VERSION)
+        write_capabilities(writer);
 }
 
 static void print_json_string(Text *json, const char *text)

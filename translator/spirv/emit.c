@@ -196,7 +196,6 @@ static void emit_entry_point(Writer *writer, uint32_t function, const char *name
 Writer *spirv_begin(Arena *arena, ll2spv_target version)
 {
     Writer *writer = arena_copy(arena, &(Writer){.arena = arena, .version = version}, sizeof *writer);
-    spirv_require(writer, SpvCapabilityShader, NULL);
     spirv_write(writer, SECTION_MEMORY_MODEL, SpvOpMemoryModel,
                 WORDS(SpvAddressingModelLogical, SpvMemoryModelGLSL450));
     return writer;
@@ -210,6 +209,7 @@ void spirv_add_entry(Writer *writer, const Program *program, const Interface *in
     writer->module = module;
     writer->scratch = module->scratch;
     writer->entry = (EntryState){.value_ids = NEW_ARRAY(module->scratch, uint32_t, module->value_count)};
+    spirv_require(writer, SpvCapabilityShader, NULL);
     const IrFunctionList *functions = &program->functions;
     for (uint32_t i = 0; i < functions->count; i++)
         spirv_survey_memory(writer, functions->items[i]);

@@ -15,6 +15,7 @@ static const struct BuiltIn {
     [SYSTEM_GROUP_COUNT] = {SpvBuiltInNumWorkgroups, "gl_NumWorkGroups"},
     [SYSTEM_VERTEX_ID] = {SpvBuiltInVertexIndex, "gl_VertexIndex"},
     [SYSTEM_INSTANCE_ID] = {SpvBuiltInInstanceIndex, "gl_InstanceIndex"},
+    [SYSTEM_PIXEL] = {SpvBuiltInFragCoord, "gl_FragCoord"},
 };
 
 static const struct {
@@ -82,7 +83,8 @@ void spirv_system_value(Writer *writer, const IrValue *instruction)
                      WORDS(built_in_variable(writer, &system_values[which], SpvStorageClassInput,
                                              spirv_type(writer, module->i32))));
     } else {
-        uint32_t type = spirv_type(writer, ir_vector_type(module, module->i32, 3));
+        uint32_t type =
+            spirv_type(writer, ir_vector_type(module, instruction->type, which == SYSTEM_PIXEL ? 4 : 3));
         uint32_t vector = spirv_compute_once(
             writer, SpvOpLoad, type,
             WORDS(built_in_variable(writer, &system_values[which], SpvStorageClassInput, type)));

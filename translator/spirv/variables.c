@@ -68,6 +68,15 @@ static uint32_t declare_buffer(Writer *writer, const IrView *view)
     return variable;
 }
 
+/* Another entry may give the same specialisation constant another meaning, and set it to 0. */
+static uint32_t at_least_one(Writer *writer, uint32_t length)
+{
+    uint32_t is_empty = spirv_declare(writer, SpvOpSpecConstantOp, spirv_type(writer, writer->module->i1), 0,
+                                      NULL, WORDS(SpvOpIEqual, length, spirv_word(writer, 0)));
+    return spirv_declare(writer, SpvOpSpecConstantOp, spirv_type(writer, writer->module->i32), 0, NULL,
+                         WORDS(SpvOpSelect, is_empty, spirv_word(writer, 1), length));
+}
+
 static uint32_t array_length(Writer *writer, const IrRegion *region)
 {
     uint32_t cell_size = (uint32_t)region->cell->store_size;
@@ -77,8 +86,9 @@ static uint32_t array_length(Writer *writer, const IrRegion *region)
     const char *name = text_format(writer->scratch, "%s_bytes", identifier(writer, region->resource));
     uint32_t bytes = spirv_specialization(
         writer, &(IrSpecialization){region->resource->specialization, DEFAULT_LOCAL_BYTES, name});
-    return spirv_declare(writer, SpvOpSpecConstantOp, word, 0, NULL,
-                         WORDS(SpvOpUDiv, bytes, spirv_word(writer, cell_size)));
+    uint32_t length = spirv_declare(writer, SpvOpSpecConstantOp, word, 0, NULL,
+                                    WORDS(SpvOpUDiv, bytes, spirv_word(writer, cell_size)));
+    return writer->interface->version == FIRST_INTERFACE_VERSION ? length : at_least_one(writer, length);
 }
 
 static uint32_t declare_contents(Writer *writer, const IrRegion *region, uint32_t type)

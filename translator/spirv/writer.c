@@ -81,13 +81,22 @@ void spirv_name(Writer *writer, uint32_t id, const char *name)
         spirv_write_text(writer, SECTION_NAMES, SpvOpName, &id, 1, name);
 }
 
+/* Looks at every `stride`-th word, ending with the last. */
+static bool has_word(const Words *words, uint32_t stride, uint32_t word)
+{
+    for (uint32_t i = stride - 1; i < words->count; i += stride) {
+        if (words->items[i] == word)
+            return true;
+    }
+    return false;
+}
+
 void spirv_require(Writer *writer, SpvCapability capability, const char *extension)
 {
-    const Words *declared = &writer->sections[SECTION_CAPABILITIES];
-    for (uint32_t i = 1; i < declared->count; i += 2) {
-        if (declared->items[i] == capability)
-            return;
-    }
+    if (!has_word(&writer->entry.capabilities, 1, capability))
+        LIST_PUSH(writer->scratch, writer->entry.capabilities, capability);
+    if (has_word(&writer->sections[SECTION_CAPABILITIES], 2, capability))
+        return;
     spirv_write(writer, SECTION_CAPABILITIES, SpvOpCapability, WORDS(capability));
     if (extension && writer->version == LL2SPV_TARGET_VULKAN_1_1) /* Those used here are core in 1.5. */
         spirv_write_text(writer, SECTION_EXTENSIONS, SpvOpExtension, NULL, 0, extension);

@@ -34,6 +34,7 @@ typedef struct EntryState {
     Words type_ids;
     Map ids;         /* Of a function, or of the variable for a view, a variable, a texture or a built-in. */
     Words variables; /* Those that the entry point lists. */
+    Words capabilities;
     uint32_t argument_block;
     unsigned strict_widths; /* Float widths, as bits, that must keep their zeros, infinities and NaN. */
     bool synchronizes;

@@ -32,6 +32,11 @@ const char *demangle(Arena *arena, const char *name, bool has_parameters)
     return name;
 }
 
+bool is_mangled_by_rust(const char *name)
+{
+    return rust_demangle_callback(name, DMGL_NO_OPTS, append, &(Output){0});
+}
+
 const char *demangle_for_message(Arena *arena, const char *name)
 {
     const char *readable = demangle(arena, name, true);

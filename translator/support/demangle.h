@@ -13,4 +13,6 @@ const char *demangle(Arena *arena, const char *name, bool has_parameters);
 /* How a message names a symbol: "@main" as the IR does, or "saxpy(float, float*)" if it is mangled. */
 const char *demangle_for_message(Arena *arena, const char *name);
 
+bool is_mangled_by_rust(const char *name);
+
 #endif

@@ -29,13 +29,30 @@ define float @main(float %x0) {
   %x24 = call float @large(float %x23)
   %x25 = call float @large(float %x24)
   %x26 = call float @large(float %x25)
-  ret float %x26
+  %x27 = call float @large(float %x26)
+  %x28 = call float @large(float %x27)
+  %x29 = call float @large(float %x28)
+  %x30 = call float @large(float %x29)
+  %x31 = call float @large(float %x30)
+  %x32 = call float @large(float %x31)
+  %x33 = call float @large(float %x32)
+  %x34 = call float @large(float %x33)
+  %x35 = call float @large(float %x34)
+  %x36 = call float @large(float %x35)
+  %x37 = call float @large(float %x36)
+  %x38 = call float @large(float %x37)
+  %x39 = call float @large(float %x38)
+  %x40 = call float @large(float %x39)
+  %x41 = call float @large(float %x40)
+  %x42 = call float @large(float %x41)
+  ret float %x42
 }
 
 define internal float @large(float %x) {
   %first = call float @llvm.fma.f32(float %x, float %x, float %x)
   %second = frem float %first, %x
-  ret float %second
+  %third = frem float %second, %first
+  ret float %third
 }
 
 declare float @llvm.fma.f32(float, float, float)
