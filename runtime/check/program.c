@@ -53,13 +53,25 @@ static ll2spv_status load_entry(Check *check, const uint32_t *words, size_t word
     return ll2spv_module_load_entry(words, word_count, name, &check->module, error);
 }
 
+/* Without narrow types a module moves whole words, and so cannot start a pointer inside one. Asking for them
+ * then gives the true reason why the device cannot run it. */
+static const char *features_for_device(const Check *check)
+{
+    const char *features = ll2spv_device_get_features(check->device);
+    for (size_t i = 0; i < check->job.setting_count; i++) {
+        if (check->job.settings[i].offset % sizeof(uint32_t))
+            return text_format(check->arena, "%s,storage8,storage16", features);
+    }
+    return features;
+}
+
 static const uint32_t *translate(Check *check, size_t *word_count)
 {
     const CheckJob *job = &check->job;
     ll2spv_options options = check_translation_options(job);
     bool is_for_device = !options.features && !job->words;
     if (is_for_device)
-        options.features = ll2spv_device_get_features(check->device);
+        options.features = features_for_device(check);
     check->translation = ll2spv_translate(job->sources, job->source_count, &options);
     const char *error = ll2spv_result_error(check->translation);
     if (!error)
