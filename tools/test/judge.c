@@ -50,7 +50,10 @@ static const char *judge_report(Runner *runner, Case *test, const CheckReport *r
 {
     if (report->lacks_feature) {
         const char *reason = strstr(report->message, "error: ") + strlen("error: ");
-        test->lack = text_format(runner->arena, "%.*s", (int)strcspn(reason, "\n"), reason);
+        const char *note = strstr(reason, "\nnote: "); /* It names the device if the reason does not. */
+        note = note ? note + strlen("\nnote: ") : "";
+        test->lack = text_format(runner->arena, "%.*s%s%.*s", (int)strcspn(reason, "\n"), reason,
+                                 *note ? "; " : "", (int)strcspn(note, "\n"), note);
         return NULL;
     }
     if (test->golden == GOLDEN_UNDEFINED && report->verdict == CHECK_NO_VERDICT)
