@@ -41,8 +41,7 @@ static _Noreturn void fail_at_limit(Context *context)
 
 static size_t usual_chunk_size(const Context *context)
 {
-    return ARENA_CHUNK_BYTES && context->bytes_held >= HUGE_PAGES_FROM ? HUGE_PAGE_BYTES - sizeof(ArenaChunk)
-                                                                       : ARENA_CHUNK_BYTES;
+    return ARENA_CHUNK_BYTES && context->is_large ? HUGE_PAGE_BYTES - sizeof(ArenaChunk) : ARENA_CHUNK_BYTES;
 }
 
 static ArenaChunk *allocate_chunk(size_t bytes)
@@ -76,6 +75,7 @@ static ArenaChunk *take_chunk(Arena *arena, size_t least, size_t size)
             fail_at(context, 0, "out of memory");
         chunk->size = size;
         context->bytes_held += size;
+        context->is_large |= context->bytes_held >= HUGE_PAGES_FROM;
     }
     chunk->next = arena->used;
     arena->used = chunk;
