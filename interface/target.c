@@ -35,6 +35,7 @@ static const Word names[] = {
     {"shared-atomics64", {.traits = FEATURE_SHARED_ATOMICS64}},
     {"cube-array", {.traits = FEATURE_CUBE_ARRAY}},
     {"float-controls", {.traits = FEATURE_FLOAT_CONTROLS}},
+    {"avoid-zero-folding", {.traits = AVOID_ZERO_FOLDING}},
     {"avoid-wrong-folding", {.traits = AVOID_WRONG_FOLDING}},
     {"avoid-long-counters", {.traits = AVOID_LONG_COUNTERS}},
     {"avoid-lost-values", {.traits = AVOID_LOST_VALUES}},

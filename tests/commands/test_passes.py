@@ -59,7 +59,7 @@ class Targets(CommandTest):
     def test_a_work_around_can_be_dropped(self):
         text = (GOLDEN / "driver-faults.ll").read_text()
         self.assertNotIn("OpFMul", self.assembly(text))
-        self.assertIn("OpFMul", self.assembly(text, "--features", "default,-avoid-wrong-folding"))
+        self.assertIn("OpFMul", self.assembly(text, "--features", "default,-avoid-zero-folding"))
 
 
 class Functions(CommandTest):

@@ -181,7 +181,8 @@ static IrValue *lower(IrBuilder *builder, const IrValue *instruction)
         return NULL;
     if (instruction->op == IR_ICMP)
         return disguise_counter_test(builder, instruction);
-    if (!target_has(builder->module->target, AVOID_WRONG_FOLDING))
+    Trait work_around = is_strict_arithmetic(instruction) ? AVOID_ZERO_FOLDING : AVOID_WRONG_FOLDING;
+    if (!target_has(builder->module->target, work_around))
         return NULL;
     if (instruction->op == IR_SEXT)
         return extend_by_bias(builder, instruction->operands[0]);

@@ -50,7 +50,7 @@ static IrValue *hide_operands(IrBuilder *builder, const IrValue *instruction)
 {
     Hider *hider = builder->state;
     if (hider->is_rebuilding || !is_strict_arithmetic(instruction) ||
-        !target_has(builder->module->target, AVOID_WRONG_FOLDING))
+        !target_has(builder->module->target, AVOID_ZERO_FOLDING))
         return NULL;
     IrValue *operands[3];
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
