@@ -63,6 +63,20 @@ class Types(ArrayTest):
         self.assert_given(self.translate(doubling("float")), array("<i8", 3, -4), pack("<f4", 3, -4),
                           "note: the int64 of 'in.npy' is converted to the float32")
 
+    def test_an_access_in_a_recursive_call_counts(self):
+        """Only the level that is called reads the array: the first is given another pointer."""
+        program = """define void @walk(ptr %own, ptr %next, i1 %is_last) {
+            %x = load float, ptr %own
+            br i1 %is_last, label %done, label %deeper
+            deeper:
+            call void @walk(ptr %next, ptr %next, i1 true)
+            br label %done
+            done:
+            ret void
+            }
+            """ + kernel("call void @walk(ptr %out, ptr %in, i1 false)")
+        self.assert_given(program, array("<i8", 3, -4), pack("<f4", 3, -4), "converted to the float32")
+
     def test_floats_are_rounded(self):
         values = (0.1, -math.inf, -0.0)
         self.assert_given(doubling("float"), array("<f8", *values), pack("<f4", *values), "note")

@@ -136,6 +136,7 @@ static Use conclude(const Search *search)
 static Use use_in_code(Search *search, Entry *entry)
 {
     Program program = {.module = entry->module, .entry = entry, .calls = call_graph_create(entry)};
+    find_recursion(&program);
     plan_calls(&program);
     expand_entry(&program);
     const IrFunction *function = program.function;

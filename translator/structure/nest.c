@@ -21,8 +21,7 @@
  *     D: jump E                    } else next = D;
  *     E: return             } else next = D;
  *                           if (next == D) { D; }        At D's turn one is bound elsewhere, so D is guarded.
- *                           E;                           At E's turn all are bound for E, so it needs no
- * guard.
+ *                           E;                           At E's turn all are bound for E: no guard.
  *
  * D and E follow A's construct because A is their dominator. The three assignments are added only when D
  * turns out to need its guard, which is why each falling Jump remembers its `home`. */
