@@ -37,6 +37,7 @@ static const Word names[] = {
     {"float-controls", {.traits = FEATURE_FLOAT_CONTROLS}},
     {"avoid-zero-folding", {.traits = AVOID_ZERO_FOLDING}},
     {"avoid-wrong-folding", {.traits = AVOID_WRONG_FOLDING}},
+    {"avoid-wrong-bounds", {.traits = AVOID_WRONG_BOUNDS}},
     {"avoid-long-counters", {.traits = AVOID_LONG_COUNTERS}},
     {"avoid-lost-values", {.traits = AVOID_LOST_VALUES}},
     {"avoid-fences", {.traits = AVOID_FENCES}},

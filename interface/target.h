@@ -28,12 +28,13 @@ typedef enum Trait {
     AVOID_LOOP_PASSES = 1 << 22,
     AVOID_LARGE_ARRAYS = 1 << 23,
     AVOID_ZERO_FOLDING = 1 << 24,
+    AVOID_WRONG_BOUNDS = 1 << 25,
     /* Every preset has these. */
     AVOID_USUAL = AVOID_ZERO_FOLDING | AVOID_WRONG_FOLDING | AVOID_LONG_COUNTERS | AVOID_LOST_VALUES |
                   AVOID_FENCES | AVOID_DEEP_NESTING | AVOID_CONTINUE_IN_SWITCH | AVOID_LOOP_PASSES |
-                  AVOID_LARGE_ARRAYS,
+                  AVOID_LARGE_ARRAYS | AVOID_WRONG_BOUNDS,
     /* No preset has this one: no result depends on it, and it can make a module ten times as large. */
-    AVOID_MANY_ACCESSES = 1 << 25,
+    AVOID_MANY_ACCESSES = 1 << 26,
 } Trait;
 
 typedef struct Target {

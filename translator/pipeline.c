@@ -302,6 +302,7 @@ void run_pipeline(Program *program, Text *listing, bool inlines_all)
     legalize(&pipeline);
     if (ir_any_value(program->function, needs_finishing))
         finish(&pipeline);
+    run(&pipeline, PASS_DISGUISE_PRODUCTS);
     run(&pipeline, PASS_HIDE_CONSTANTS);
     run(&pipeline, PASS_SHARE_CALLS);
     run(&pipeline, PASS_SEPARATE_FUNCTIONS);

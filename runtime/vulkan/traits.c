@@ -30,10 +30,12 @@ static const struct Driver {
     uint32_t work_arounds;
     bool loses_cube_edges; /* The runtime works round this itself. */
 } drivers[] = {
-    {"llvmpipe", 26, AVOID_ZERO_FOLDING | AVOID_LONG_COUNTERS | AVOID_DEEP_NESTING | AVOID_CONTINUE_IN_SWITCH,
+    {"llvmpipe", 26,
+     AVOID_ZERO_FOLDING | AVOID_WRONG_BOUNDS | AVOID_LONG_COUNTERS | AVOID_DEEP_NESTING |
+         AVOID_CONTINUE_IN_SWITCH,
      false},
     {"llvmpipe", 24, AVOID_USUAL & ~AVOID_FENCES, false},
-    {"llvmpipe", 0, AVOID_USUAL | AVOID_MANY_ACCESSES, false},
+    {"llvmpipe", 0, (AVOID_USUAL & ~AVOID_WRONG_BOUNDS) | AVOID_MANY_ACCESSES, false},
     {"SwiftShader", 0, AVOID_LOST_VALUES | AVOID_LARGE_ARRAYS, true},
     {"", 0, UNKNOWN_DRIVER, false},
 };

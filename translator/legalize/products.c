@@ -1,0 +1,153 @@
+/* Mesa 26 takes the largest value of a 32-bit `x * C` to be the largest multiple of C, although a product
+ * that wraps round can be larger. So for a multiplicative hash,
+ *
+ *     table[x * 0x9E3779B1 >> 28]
+ *
+ * it believes that the index is at most 9, and drops the rest of a private table. Its drivers for hardware
+ * also decide comparisons with constants by that bound. C may be a value that only its unrolling makes
+ * constant.
+ *
+ * The wrong bound is never below 2^31, so it does no harm to a use that only tells smaller numbers apart.
+ * This pass works back from each use to find the *width* of every value: it matters whether the value is
+ * bounded below 2^width. Above, the index has the width 4, and so the product has 32. Such a product has its
+ * top bit flipped twice, by a xor and an addition. The driver knows no bound of that, but can still fold it.
+ */
+#include "ir/flow.h"
+#include "legalize/legalize.h"
+#include "support/number.h"
+
+enum { FULL_WIDTH = 32 };
+
+typedef struct Search {
+    Arena *scratch;
+    uint8_t *widths; /* By id. */
+    IrValueList waiting;
+    Map arrays; /* A PrivateArray for each view. */
+} Search;
+
+/* The driver may turn the elements into values, which then keep their bounds. */
+typedef struct PrivateArray {
+    IrValueList stored;
+    unsigned width;
+} PrivateArray;
+
+/* The driver merges a shift into the product that it shifts, even across the addition of a constant. */
+static bool is_product(const IrValue *value)
+{
+    if (value->op != IR_SHL)
+        return value->op == IR_MUL;
+    const IrValue *shifted = value->operands[0];
+    return (shifted->op == IR_ADD ? shifted->operands[0] : shifted)->op == IR_MUL;
+}
+
+bool is_wrapping_product(const IrValue *value)
+{
+    return is_product(value) && ir_scalar_bits(value->type) == FULL_WIDTH &&
+           !(value->flags & (FLAG_NO_SIGNED_WRAP | FLAG_NO_UNSIGNED_WRAP));
+}
+
+static void widen(Search *search, IrValue *value, unsigned width)
+{
+    width = MINIMUM(width, FULL_WIDTH);
+    if (!value->block || search->widths[value->id] >= width)
+        return;
+    search->widths[value->id] = (uint8_t)width;
+    LIST_PUSH(search->scratch, search->waiting, value);
+}
+
+static bool is_private_access(const IrValue *value)
+{
+    return ir_view_access(value) && value->view->region->space == SPACE_PRIVATE;
+}
+
+static PrivateArray *array_of(Search *search, const IrValue *access)
+{
+    void **place = map_place(search->scratch, &search->arrays, (uintptr_t)access->view);
+    return *place = *place ? *place : NEW(search->scratch, PrivateArray);
+}
+
+static void note_use(Search *search, const IrValue *user)
+{
+    static const bool compares[IR_OP_COUNT] = {
+        [IR_ICMP] = true, [IR_UMIN] = true, [IR_UMAX] = true, [IR_SMIN] = true,
+        [IR_SMAX] = true, [IR_UDIV] = true, [IR_UREM] = true};
+    uint64_t limit = 0;
+    if (is_private_access(user))
+        widen(search, user->operands[0],
+              bit_length(user->view->region->size / user->view->element->store_size));
+    if (is_private_access(user) && user->op == IR_VIEW_STORE)
+        LIST_PUSH(search->scratch, array_of(search, user)->stored, user->operands[1]);
+    for (uint32_t i = 0; compares[user->op] && i < 2; i++) {
+        if (ir_get_constant(user->operands[!i], &limit))
+            widen(search, user->operands[i], bit_length(limit));
+    }
+}
+
+/* By how many bits the operation can make its first operand smaller. */
+static unsigned bits_dropped(const IrValue *value)
+{
+    uint64_t constant = 0;
+    if (value->op != IR_LSHR && value->op != IR_ASHR && value->op != IR_UDIV)
+        return 0;
+    if (!ir_get_constant(value->operands[1], &constant))
+        return FULL_WIDTH;
+    return value->op == IR_UDIV ? bit_length(constant) : (unsigned)MINIMUM(constant, FULL_WIDTH);
+}
+
+static void widen_array(Search *search, PrivateArray *array, unsigned width)
+{
+    for (uint32_t i = 0; width > array->width && i < array->stored.count; i++)
+        widen(search, array->stored.items[i], width);
+    array->width = MAXIMUM(array->width, width);
+}
+
+static bool needs_disguise(const Search *search, const IrValue *value)
+{
+    return is_wrapping_product(value) && search->widths[value->id] == FULL_WIDTH;
+}
+
+/* The bound of an `or` or a `xor` rests only on the top bits of its operands' bounds, and those are right. */
+static void widen_sources(Search *search, const IrValue *value)
+{
+    unsigned width = search->widths[value->id];
+    for (uint32_t i = 0; value->op == IR_PARAMETER && i < value->block->predecessor_count; i++)
+        widen(search, value->block->predecessors[i]->arguments.items[value->bits], width);
+    if (is_private_access(value))
+        widen_array(search, array_of(search, value), width);
+    if (ir_view_access(value) || value->op == IR_ICMP || value->op == IR_OR || value->op == IR_XOR ||
+        needs_disguise(search, value))
+        return;
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        widen(search, value->operands[i], width + (i ? 0 : bits_dropped(value)));
+}
+
+static IrValue *disguise(IrBuilder *builder, const IrValue *product)
+{
+    if (!product->block || !needs_disguise(builder->state, product))
+        return NULL;
+    IrValue *same = ir_binary(builder, product->op, product->operands[0], product->operands[1]);
+    return ir_with(builder, IR_ADD, ir_with(builder, IR_XOR, same, INT32_MIN), INT32_MIN);
+}
+
+bool disguise_products(Program *program)
+{
+    IrModule *module = program->module;
+    if (!target_has(module->target, AVOID_WRONG_BOUNDS))
+        return false;
+    Search search = {.scratch = module->scratch,
+                     .widths = NEW_ARRAY(module->scratch, uint8_t, module->value_count)};
+    for (uint32_t i = 0; i < program->function->blocks.count; i++) {
+        ir_number_parameters(program->function->blocks.items[i]);
+        IR_EACH_INSTRUCTION (instruction, program->function->blocks.items[i])
+            note_use(&search, instruction);
+    }
+    bool changes = false;
+    while (search.waiting.count) {
+        const IrValue *value = LIST_POP(search.waiting);
+        changes |= needs_disguise(&search, value);
+        widen_sources(&search, value);
+    }
+    if (changes)
+        ir_rewrite(module, program->function, &(IrRewrite){.state = &search, .lower = disguise});
+    return changes;
+}
