@@ -315,6 +315,18 @@ static void preload(IrBuilder *builder, const Preload *preload)
         ir_emit(builder, (IrValue){.op = IR_BARRIER});
 }
 
+static void store_bytes(IrBuilder *builder, const Preload *preload)
+{
+    IrType *cell = preload->region->cell;
+    for (uint32_t offset = 0; offset < preload->size; offset += (uint32_t)cell->store_size) {
+        uint64_t bits = 0;
+        for (uint32_t i = 0; i < cell->store_size; i++)
+            bits |= (uint64_t)preload->bytes[offset + i] << 8 * i;
+        IrValue store = {.op = IR_STORE, IR_OPERANDS(NULL, ir_constant(builder->module, cell, bits))};
+        access_at(builder, &store, preload->region, (Offset){ir_word(builder, 0), 4, (int32_t)offset});
+    }
+}
+
 static void begin(IrBuilder *builder)
 {
     Lowerer *lowerer = builder->state;
@@ -329,7 +341,7 @@ static void begin(IrBuilder *builder)
         ir_begin_if(builder, may_be_surplus ? ir_is_in_dispatch(builder)
                                             : ir_constant(builder->module, builder->module->i1, 1));
     for (uint32_t i = 0; i < regions->preloads.count; i++)
-        preload(builder, &regions->preloads.items[i]);
+        (regions->preloads.items[i].bytes ? store_bytes : preload)(builder, &regions->preloads.items[i]);
     ir_end_if(builder, join);
 }
 

@@ -277,6 +277,21 @@ static void fill_regions(Placer *placer)
     }
 }
 
+/* SPIR-V initialises all of an array or none, and drivers do it with a store to each cell in each invocation.
+ * That is wasted on the local variables that follow a pool's constants. */
+static void trim_initializers(Placer *placer)
+{
+    for (uint32_t i = 0; i < placer->pointers->objects.count; i++) {
+        const ObjectFacts *facts = placer->pointers->objects.items[i];
+        IrRegion *region = facts->region;
+        if (facts->object->image || region->space != SPACE_PRIVATE || !region->contents || !region->is_written)
+            continue;
+        LIST_PUSH(placer->module->scratch, placer->regions->preloads,
+                  ((Preload){.region = region, .size = facts->offset, .bytes = region->contents}));
+        region->contents = NULL;
+    }
+}
+
 static void find_constant_regions(Placer *placer)
 {
     bool alias_is_written = false;
@@ -314,6 +329,7 @@ Regions *place_objects(Program *program, Pointers *pointers)
     }
     number_regions(&placer);
     fill_regions(&placer);
+    trim_initializers(&placer);
     find_constant_regions(&placer);
     return placer.regions;
 }

@@ -7,11 +7,12 @@
 /* The bytes of address space left free before each region. */
 enum { ADDRESS_SLACK = 1024 };
 
-/* Memory that must be given its first contents by code, from a copy in `globals`. */
+/* The start of a region, which code must give its first contents. */
 typedef struct Preload {
     IrRegion *region;
-    uint32_t source; /* An offset in `globals`. */
-    uint32_t size;   /* A multiple of 16. */
+    uint32_t size;        /* A multiple of 16, unless there are `bytes`. */
+    const uint8_t *bytes; /* What to store, cell by cell. If this is NULL, they are copied... */
+    uint32_t source;      /* ...from this offset in `globals`. */
 } Preload;
 
 typedef struct Regions {
