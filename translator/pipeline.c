@@ -190,6 +190,7 @@ static void promote(Pipeline *pipeline)
     pipeline->program->keeps_branches = true;
     for (int round = 0; round < MOST_PROMOTE_ROUNDS; round++) {
         bool changed = run(pipeline, PASS_SHORT_COPIES);
+        run(pipeline, PASS_MERGE_STORES);
         changed |= run(pipeline, PASS_PROMOTE);
         if (!changed && round > 0)
             break;
@@ -238,6 +239,8 @@ static void prepare(Pipeline *pipeline)
         run(pipeline, PASS_DEAD_CODE);
     if (program->module->private_object_count || program->calls->keeps_any ||
         ir_any_value(program->function, is_unsupported))
+        promote(pipeline);
+    if (run(pipeline, PASS_BY_VALUE))
         promote(pipeline);
     refuse_unsupported(program);
     run(pipeline, PASS_ALL_COPIES);

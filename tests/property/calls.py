@@ -5,15 +5,9 @@ The functions are padded and called often, so that some are kept and some of tho
 every recursion, and some programs are translated without some of the optional passes.
 """
 
-import subprocess
-import tempfile
-from pathlib import Path
+from harness import main
+from native import INVOCATIONS, WORDS, program_from_c
 
-from harness import Program, main
-
-COMPILER = "clang-14"
-INVOCATIONS = 32
-WORDS = 16
 MOST_CALLS = 60
 # Without `promote`, drivers take minutes over unoptimised code.
 OPTIONAL_PASSES = ["plan-calls", "short-copies", "number-values", "reshape", "narrow", "split-64", "swizzles",
@@ -34,17 +28,6 @@ typedef struct { word low; unsigned long long high; } Pair;
 typedef struct { word words[5]; } Block;
 unsigned long get_global_id(unsigned);
 static word calls, global[8];
-"""
-NATIVE = f"""#include <stdio.h>
-static unsigned long id;
-unsigned long get_global_id(unsigned axis) {{ return id; }}
-void kernel(unsigned *data);
-int main(void) {{
-    static unsigned data[{INVOCATIONS * WORDS}];
-    if (fread(data, sizeof data, 1, stdin) != 1) return 1;
-    for (; id < {INVOCATIONS}; id++) kernel(data);
-    return fwrite(data, sizeof data, 1, stdout) != 1;
-}}
 """
 
 
@@ -136,23 +119,12 @@ a[0] = x; a[1] = y; a[2] += local[x & 7] + global[y & 7];
         return HEAD + declarations + kernel + "".join(map(self.function, numbers))
 
 
-def output_of(*command, given=b""):
-    return subprocess.run(command, input=given, stdout=subprocess.PIPE, check=True).stdout
-
-
 def generate(rng, seed):
     data = rng.randbytes(4 * INVOCATIONS * WORDS)
-    with tempfile.TemporaryDirectory() as scratch:
-        source, host, native = (Path(scratch) / name for name in ("kernel.c", "host.c", "native"))
-        source.write_text(Generator(rng).source())
-        host.write_text(NATIVE)
-        output_of(COMPILER, "-w", source, host, "-o", native)
-        expected = output_of(native, given=data)
-        level = rng.choice(["-O0", "-O1", "-O2"])
-        text = output_of(COMPILER, "-w", level, "-fno-pic", "-S", "-emit-llvm", source, "-o", "-")
+    source = Generator(rng).source()
+    level = rng.choice(["-O0", "-O1", "-O2"])
     skipped = rng.sample(OPTIONAL_PASSES, rng.choice([0, 0, 1, 3]))
-    return Program(f"calls-{seed}", text.decode().replace("@kernel(", "@main("), ["--global", str(INVOCATIONS)],
-                   {"0": data}, ["--skip-pass", ",".join(skipped)] if skipped else [], {"0": expected}, prelude="")
+    return program_from_c(f"calls-{seed}", source, data, level, ["--skip-pass", ",".join(skipped)] if skipped else [])
 
 
 if __name__ == "__main__":

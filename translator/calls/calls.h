@@ -7,6 +7,10 @@
 /* Makes a function that has only one call a part of its caller. */
 bool merge_functions(Program *program);
 
+/* Gives a function the values that its pointer parameters point at, and has it return those that it writes.
+ */
+bool pass_by_value(Program *program);
+
 /* Gives each private object of a function its place: one copy, or in a recursive function one for each level.
  */
 bool is_local_address(const IrValue *value);

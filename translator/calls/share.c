@@ -9,9 +9,9 @@
  * That makes a loop, and keeps in variables what lives across a call, so it is done only for a large saving.
  */
 #include "calls/calls.h"
+#include "calls/slots.h"
 #include "calls/stretches.h"
 #include "ir/flow.h"
-#include "passes/spill.h"
 
 /* In the instructions that the driver would compile. */
 enum {
@@ -31,6 +31,7 @@ typedef struct Sharer {
     IrBuilder builder;
     Bodies bodies;
     Facts *facts; /* By body. */
+    Slots slots;  /* Chosen just before the first hub is built. */
     bool changed;
 } Sharer;
 
@@ -105,6 +106,8 @@ static void build_hub(Sharer *sharer, BodyList callees)
 {
     IrBuilder *builder = &sharer->builder;
     IrModule *module = builder->module;
+    if (!sharer->changed)
+        sharer->slots = assign_slots(sharer->program, &sharer->bodies);
     Hub hub = {.block = ir_new_block(builder), .site = ir_variable_create(module, module->i32, "site")};
     hub.block->name = "hub";
     hub.callee_number = callees.count > 1 ? ir_variable_create(module, module->i32, "callee") : NULL;
@@ -188,7 +191,7 @@ bool share_calls(Program *program)
         share_body(&sharer, order.items[i]);
     if (sharer.changed) {
         ir_analyze_flow(module, program->function);
-        repair_dominance(program);
+        repair_dominance(program, sharer.slots);
     }
     return sharer.changed;
 }

@@ -8,6 +8,7 @@ enum {
     SMALLEST_KEPT = 40,
     LEAST_SAVING = 1500,
     CALL_SIZE = 4,
+    INDEXED_WORD_SIZE = 8,      /* What a word costs more at an unknown index than at a known one. */
     EXACT_OPERATION_SIZE = 60,  /* An fma or fmod, which is done in integers. */
     MOST_SIGNATURE_WORDS = 128, /* SPIR-V allows 255 parameters. */
     LARGEST_COUNT = 1 << 24,    /* Sizes and copies saturate here. */
@@ -198,7 +199,27 @@ static void count_copies(CallNode *node)
     }
 }
 
-static void decide(CallNode *node)
+static bool is_through_parameter(CallGraph *graph, const IrFunction *function, const IrValue *access)
+{
+    IrValueList bases = trace_value(&graph->tracer, function, access->operands[0], TRACE_BASES);
+    return bases.count && is_function_parameter(function, bases.items[0]);
+}
+
+/* Inlined, an access through a pointer parameter is often to a known place, and promotion removes it. Kept,
+ * it indexes an array, and pins the caller's object there too. */
+static uint64_t cost_of_keeping(CallGraph *graph, const IrFunction *function)
+{
+    uint64_t words = 0;
+    for (uint32_t i = 0; i < function->blocks.count; i++) {
+        IR_EACH_INSTRUCTION (instruction, function->blocks.items[i]) {
+            if (ir_has(instruction, OP_ACCESSES) && is_through_parameter(graph, function, instruction))
+                words += MINIMUM(ir_accessed_type(instruction)->store_size / sizeof(uint32_t), LARGEST_COUNT);
+        }
+    }
+    return words * INDEXED_WORD_SIZE;
+}
+
+static void decide(CallGraph *graph, CallNode *node)
 {
     for (uint32_t i = 0; i < node->edges.count; i++) {
         const CallEdge *edge = &node->edges.items[i];
@@ -206,8 +227,9 @@ static void decide(CallNode *node)
         node->size = MINIMUM(node->size + edge->count * (stays_a_call ? CALL_SIZE : edge->callee->size),
                              LARGEST_COUNT);
     }
-    bool pays = node->size >= SMALLEST_KEPT && (node->copies - 1) * node->size >= LEAST_SAVING;
-    node->is_kept |= pays && !node->must_merge;
+    uint64_t saving = (node->copies - 1) * node->size;
+    if (node->size >= SMALLEST_KEPT && saving >= LEAST_SAVING && !node->must_merge)
+        node->is_kept |= saving - LEAST_SAVING >= cost_of_keeping(graph, node->symbol->function);
 }
 
 bool find_recursion(Program *program)
@@ -222,7 +244,7 @@ bool plan_calls(Program *program)
     for (uint32_t i = graph->order.count; i-- > 0;)
         count_copies(graph->order.items[i]);
     for (uint32_t i = 0; i < graph->order.count; i++) {
-        decide(graph->order.items[i]);
+        decide(graph, graph->order.items[i]);
         graph->keeps_any |= graph->order.items[i]->is_kept;
     }
     return graph->keeps_any;

@@ -64,16 +64,21 @@ IrValue *ir_object_address(IrModule *module, IrObject *object, IrType *type)
         &(IrValue){.op = IR_OBJECT, .type = type ? type : ir_pointer_type(module, 0), .object = object});
 }
 
+bool ir_add_constant_step(const IrValue *step, uint64_t *sum)
+{
+    uint64_t index = 0;
+    if (step->op != IR_PTRADD || !ir_get_constant(step->operands[1], &index))
+        return false;
+    *sum += (uint64_t)sign_extend(index, step->operands[1]->type->bits) * step->bits;
+    return true;
+}
+
 IrObject *ir_constant_address(const IrValue *pointer, int64_t *offset)
 {
     uint64_t sum = 0;
     for (int steps = 0; pointer->op != IR_OBJECT; steps++, pointer = pointer->operands[0]) {
-        uint64_t index = 0;
-        if (steps == LONGEST_ADDRESS_CHAIN)
-            return NULL;
-        if (pointer->op == IR_PTRADD && ir_get_constant(pointer->operands[1], &index))
-            sum += (uint64_t)sign_extend(index, pointer->operands[1]->type->bits) * pointer->bits;
-        else if (pointer->op != IR_ADDRSPACECAST && pointer->op != IR_LOCAL)
+        bool keeps_offset = pointer->op == IR_ADDRSPACECAST || pointer->op == IR_LOCAL;
+        if (steps == LONGEST_ADDRESS_CHAIN || (!keeps_offset && !ir_add_constant_step(pointer, &sum)))
             return NULL;
     }
     *offset = (int64_t)sum;

@@ -97,6 +97,9 @@ const IrImage *ir_object_image(IrModule *module, IrObject *object);
 /* `type` is a pointer type, or NULL for address space 0. */
 IrValue *ir_object_address(IrModule *module, IrObject *object, IrType *type);
 
+/* Whether `step` is a `ptradd` of a constant. If so, adds its bytes to `sum`, which may wrap round. */
+bool ir_add_constant_step(const IrValue *step, uint64_t *sum);
+
 /* The object that `pointer` is a constant offset into, or NULL. */
 IrObject *ir_constant_address(const IrValue *pointer, int64_t *offset);
 

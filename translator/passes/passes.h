@@ -29,4 +29,8 @@ bool promote_objects(Program *program);
 bool is_composed(const IrValue *value);
 bool form_swizzles(Program *program);
 
+/* Makes one store of a word from neighbouring stores of its bytes. */
+bool is_narrow_constant_store(const IrValue *value);
+bool merge_stores(Program *program);
+
 #endif

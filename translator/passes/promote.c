@@ -68,13 +68,11 @@ static void escape(Promoter *promoter, const IrValue *value)
 static bool follow(Promoter *promoter, IrValue *instruction)
 {
     Address address = address_of(promoter, instruction->operands[0]);
-    uint64_t index = 0;
+    uint64_t offset = (uint64_t)address.offset;
     if (!address.object)
         return true;
-    if (instruction->op == IR_PTRADD && ir_get_constant(instruction->operands[1], &index))
-        address.offset =
-            (int64_t)((uint64_t)address.offset +
-                      (uint64_t)sign_extend(index, instruction->operands[1]->type->bits) * instruction->bits);
+    if (ir_add_constant_step(instruction, &offset))
+        address.offset = (int64_t)offset;
     else if (instruction->op == IR_LOCAL)
         address.is_local = true;
     else if (instruction->op != IR_ADDRSPACECAST && instruction->op != IR_LOAD && instruction->op != IR_STORE)

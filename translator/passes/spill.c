@@ -11,6 +11,7 @@ typedef struct Spill {
 struct Spiller {
     IrBuilder builder;
     Spill *spills; /* By id. */
+    Slots slots;
 };
 
 Spiller *spiller_create(Program *program)
@@ -26,7 +27,8 @@ IrVariable *spill_value(Spiller *spiller, IrValue *value)
 {
     Spill *spill = &spiller->spills[value->id];
     if (!spill->variable) {
-        spill->variable = ir_variable_create(spiller->builder.module, value->type, value->name);
+        IrVariable *slot = value->id < spiller->slots.count ? spiller->slots.by_id[value->id] : NULL;
+        spill->variable = slot ? slot : ir_variable_create(spiller->builder.module, value->type, value->name);
         spiller->builder.block = value->block;
         ir_set(&spiller->builder, spill->variable, value);
     }
@@ -77,9 +79,10 @@ static void note_bases(Spiller *spiller, const IrBlock *block)
     }
 }
 
-void repair_dominance(Program *program)
+void repair_dominance(Program *program, Slots slots)
 {
     Spiller *spiller = spiller_create(program);
+    spiller->slots = slots;
     for (uint32_t i = 0; i < program->function->blocks.count; i++)
         note_bases(spiller, program->function->blocks.items[i]);
     for (uint32_t i = 0; i < program->function->blocks.count; i++)

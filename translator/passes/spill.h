@@ -21,7 +21,13 @@ IrVariable *spill_value(Spiller *spiller, IrValue *value);
 /* Makes a use in `block` get its value from the variable, at the top of that block. */
 void spill_use(Spiller *spiller, IrValue **use, IrBlock *block);
 
+/* The variables that have been chosen for the values with the first `count` ids. Any may be NULL. */
+typedef struct Slots {
+    IrVariable **by_id;
+    uint32_t count;
+} Slots;
+
 /* Mends each use that its definition does not dominate, as a rule in that way. Needs ir_analyze_flow(). */
-void repair_dominance(Program *program);
+void repair_dominance(Program *program, Slots slots);
 
 #endif

@@ -154,7 +154,7 @@ static void structurize_function(Program *program)
     }
 
     ir_analyze_flow(module, function);
-    repair_dominance(program);
+    repair_dominance(program, (Slots){0});
     build_ssa(program, variable_count, true);
     remove_dead_code(program);
     if (forest->loop_count > 1 && target_has(module->target, AVOID_LOST_VALUES))
