@@ -9,7 +9,7 @@ from harness import main
 from native import INVOCATIONS, WORDS, program_from_c
 
 ARRAYS = 5
-LENGTH = 3  # The words that a function may access from a pointer. Each array has one more.
+LENGTH = 2  # The words that a function may access from a pointer. Each array has four.
 TYPES = {"word": 1, "unsigned short": 2, "unsigned char": 4}  # With how many make a word.
 HEAD = """typedef unsigned word;
 unsigned long get_global_id(unsigned);
@@ -21,7 +21,8 @@ class Generator:
     def __init__(self, rng):
         self.rng = rng
         self.count = rng.randint(1, 3)
-        self.uses_alias = rng.random() < 0.2
+        self.uses_alias = rng.random() < 0.4
+        self.has_roles = rng.random() < 0.7
 
     def arithmetic(self, steps):
         return " ".join(f"x = (x ^ x >> {self.rng.randint(1, 17)}) * {self.rng.getrandbits(32) | 1}u;"
@@ -46,10 +47,10 @@ class Generator:
                         for i in range(self.rng.randint(3, 8)))
 
     def hazard(self):
-        pointers = ["out", "a", "b"] + ["alias", "global"] * self.uses_alias
+        pointers = ["out", "a", "b"] + ["alias", "alias", "global"] * self.uses_alias
         one, other = (self.rng.choice([self.read, self.write])(self.rng.choice(pointers)) for _ in range(2))
-        return self.rng.choice([one, one, f"if (x & 8) {{ {one} }}", "if (x % 3 == 0) return x;",
-                                f"for (word i = x % 3; ; i++) {{ {one} {other} if (i == 2) break; }}"])
+        loop = f"for (word i = x % 3; ; i++) {{ {one} {other} if (i == 2) break; }}"
+        return self.rng.choice([one, one, one, loop, loop, f"if (x & 8) {{ {one} }}", "if (x % 3 == 0) return x;"])
 
     def function(self, number):
         steps = [self.read(self.rng.choice(["a", "b", "b", "out"])) for _ in range(self.rng.randint(1, 5))]
@@ -58,7 +59,7 @@ class Generator:
             callee = f"f{self.rng.randrange(number)}"
             steps.append(f"x += {callee}(own, a, own + 1, x); x += {callee}({self.rng.choice(['own', 'out'])}, own, b, x);")
         steps += [self.read("own")] + [self.write("out") for _ in range(self.rng.randint(1, 4))]
-        for _ in range(self.rng.choice([0, 0, 1, 1, 2])):
+        for _ in range(self.rng.choice([0, 1, 1, 2, 3])):
             steps.insert(self.rng.randint(0, len(steps)), self.hazard())
         lines = "\n".join(steps)
         return f"""static __attribute__((noinline)) word f{number}(word *out, word *a, word *b, word x) {{
@@ -75,12 +76,19 @@ return x;
         rare = ["(data + 8)", "(data + 8 + (x & 3))"] + ["global"] * self.uses_alias
         return self.rng.choice(rare) if self.rng.random() < 0.04 else self.array()
 
+    def arguments(self):
+        """A parameter that stays a pointer pins its arrays in memory. With roles, the others can still go by value."""
+        if not self.has_roles:
+            return f"{self.pointer()}, {self.pointer()}, {self.pointer()}"
+        return "v0, v0, v0" if self.rng.random() < 0.15 else "v1, v2, v3"
+
     def statement(self, depth):
         choice = self.rng.random() * (1 if depth < 3 else 0.8)
         if choice < 0.6:
-            return f"x ^= f{self.rng.randrange(self.count)}({self.pointer()}, {self.pointer()}, {self.pointer()}, x);"
+            return f"x ^= f{self.rng.randrange(self.count)}({self.arguments()}, x);"
         if choice < 0.8:
-            return self.rng.choice([self.read, self.write, self.wipe])(self.array())
+            step = f"v4[{self.rng.randrange(4)}] = x + {self.rng.randint(1, 9)};"
+            return self.rng.choice([self.read(self.array()), self.write(self.array()), self.wipe(self.array()), step])
         if choice < 0.9:
             return f"if (x & {self.rng.choice([1, 4, 24])}) {self.block(depth + 1, 3)} else {self.block(depth + 1, 1)}"
         return f"for (word i = x % 3; i < 3; i++) {self.block(depth + 1, 3)}"
@@ -105,7 +113,7 @@ word x = data[7];
 def generate(rng, seed):
     data = rng.randbytes(4 * INVOCATIONS * WORDS)
     # Only a target that avoids large arrays passes by value. No loop here is long enough to use up a driver's passes.
-    features = rng.choice(["default", "default,-avoid-loop-passes"])
+    features = rng.choice(["default", "desktop", "desktop,-avoid-loop-passes"])
     skipped = rng.choice([[]] * 4 + [["--skip-pass", "number-values"], ["--skip-pass", "share-calls"]])
     return program_from_c(f"pointees-{seed}", Generator(rng).source(), data, rng.choice(["-O0", "-O1", "-O2"]),
                           ["--features", features, *skipped])

@@ -22,7 +22,7 @@ typedef struct Bodies {
 /* In the scratch arena. Needs ir_analyze_flow(). */
 Bodies find_bodies(const Program *program);
 
-/* For a program without recursion: each body after all those that call it. */
+/* Each body after all those that call it. Recursive ones are left out, with all that they call. */
 BodyList bodies_callers_first(const Program *program, const Bodies *bodies);
 
 /* Each call takes only the results that it uses, so a function's results are what any of them takes. Returns

@@ -8,6 +8,7 @@
 bool merge_functions(Program *program);
 
 /* Gives a function the values that its pointer parameters point at, and has it return those that it writes.
+ * Only for a target that avoids large arrays: any other runs shared calls faster with pointers.
  */
 bool pass_by_value(Program *program);
 

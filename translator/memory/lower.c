@@ -292,7 +292,7 @@ static void split_argument(IrBuilder *builder, const IrValue *parameter, IrValue
 }
 
 /* A work-group shares the copying of its memory, and an invocation copies its own scratch. */
-static void preload(IrBuilder *builder, const Preload *preload)
+static void copy_from_globals(IrBuilder *builder, const Preload *preload)
 {
     const Lowerer *lowerer = builder->state;
     IrModule *module = builder->module;
@@ -341,7 +341,8 @@ static void begin(IrBuilder *builder)
         ir_begin_if(builder, may_be_surplus ? ir_is_in_dispatch(builder)
                                             : ir_constant(builder->module, builder->module->i1, 1));
     for (uint32_t i = 0; i < regions->preloads.count; i++)
-        (regions->preloads.items[i].bytes ? store_bytes : preload)(builder, &regions->preloads.items[i]);
+        (regions->preloads.items[i].bytes ? store_bytes : copy_from_globals)(builder,
+                                                                             &regions->preloads.items[i]);
     ir_end_if(builder, join);
 }
 

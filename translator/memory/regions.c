@@ -278,13 +278,15 @@ static void fill_regions(Placer *placer)
 }
 
 /* SPIR-V initialises all of an array or none, and drivers do it with a store to each cell in each invocation.
- * That is wasted on the local variables that follow a pool's constants. */
+ * That is wasted on the local variables that follow a pool's constants, so a few constants are stored by
+ * code. */
 static void trim_initializers(Placer *placer)
 {
     for (uint32_t i = 0; i < placer->pointers->objects.count; i++) {
         const ObjectFacts *facts = placer->pointers->objects.items[i];
         IrRegion *region = facts->region;
-        if (facts->object->image || region->space != SPACE_PRIVATE || !region->contents || !region->is_written)
+        bool is_initialized_pool = region->space == SPACE_PRIVATE && region->contents && region->is_written;
+        if (!is_initialized_pool || facts->object->image || facts->offset > LARGEST_INLINE_TABLE)
             continue;
         LIST_PUSH(placer->module->scratch, placer->regions->preloads,
                   ((Preload){.region = region, .size = facts->offset, .bytes = region->contents}));
