@@ -80,3 +80,42 @@ define void @shifted(ptr %out, i32 %x) {
   store i32 %element, ptr %out
   ret void
 }
+
+; Only the sum wraps round: 3 * 0xA5000004 is 0xEF00000C.
+; entry: summed
+; set out = zeros:4
+; set x = i32:3
+; expect out = i32:17
+define void @summed(ptr %out, i32 %x) {
+  %table = alloca [16 x i32]
+  call void @fill(ptr %table, i32 %x)
+  %first = mul nuw i32 %x, u0x51000001
+  %second = mul nuw i32 %x, u0x54000003
+  %hash = add i32 %first, %second
+  %index = lshr i32 %hash, 28
+  %at = getelementptr i32, ptr %table, i32 %index
+  %element = load i32, ptr %at
+  store i32 %element, ptr %out
+  ret void
+}
+
+; The driver forwards the product from a store in a buffer to a load.
+; entry: stored
+; set out = zeros:12
+; set x = i32:21
+; expect out = i32:36,_,1
+define void @stored(ptr %out, i32 %x) {
+  %table = alloca [16 x i32]
+  call void @fill(ptr %table, i32 %x)
+  %product = mul i32 %x, u0x9E3779B1
+  %kept = getelementptr i32, ptr %out, i32 1
+  %beside = getelementptr i32, ptr %out, i32 2
+  store i32 %product, ptr %kept
+  store i32 1, ptr %beside
+  %hash = load i32, ptr %kept
+  %index = lshr i32 %hash, 28
+  %at = getelementptr i32, ptr %table, i32 %index
+  %element = load i32, ptr %at
+  store i32 %element, ptr %out
+  ret void
+}

@@ -33,6 +33,7 @@ def program_from_c(name, code, data, level, translation):
         host.write_text(HOST)
         output_of(COMPILER, "-w", source, host, "-o", native)
         expected = output_of(native, given=data)
-        text = output_of(COMPILER, "-w", level, "-fno-pic", "-fno-strict-aliasing", "-S", "-emit-llvm", source, "-o", "-")
+        text = output_of(COMPILER, "-w", level, "-fno-pic", "-fno-strict-aliasing", "-S", "-emit-llvm", source,
+                         "-o", "-")
     return Program(name, text.decode().replace("@kernel(", "@main("), ["--global", str(INVOCATIONS)], {"0": data},
                    translation, {"0": expected}, prelude="")

@@ -1,8 +1,8 @@
-"""Random C functions that work on small arrays through pointers, as big-number code does. A native run gives the results.
+"""Random C functions that work on small arrays through pointers, as big-number code does, checked by a native run.
 
 Most read all that they need before they write, so the arrays can be passed by value, although they often overlap. Some
-are spoilt in one of the ways that forbid it. The calls are many, so that they are shared and the arrays' words must wait
-in variables, across branches and loops.
+are spoilt in one of the ways that forbid it. The calls are many, so that they are shared and the arrays' words must
+wait in variables, across branches and loops.
 """
 
 from harness import main
@@ -57,7 +57,8 @@ class Generator:
         steps.append(self.arithmetic(self.rng.choice([40, 150])))
         if number:
             callee = f"f{self.rng.randrange(number)}"
-            steps.append(f"x += {callee}(own, a, own + 1, x); x += {callee}({self.rng.choice(['own', 'out'])}, own, b, x);")
+            target = self.rng.choice(["own", "out"])
+            steps.append(f"x += {callee}(own, a, own + 1, x); x += {callee}({target}, own, b, x);")
         steps += [self.read("own")] + [self.write("out") for _ in range(self.rng.randint(1, 4))]
         for _ in range(self.rng.choice([0, 1, 1, 2, 3])):
             steps.insert(self.rng.randint(0, len(steps)), self.hazard())

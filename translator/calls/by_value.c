@@ -11,6 +11,8 @@
 #include "calls/pointees.h"
 #include "support/number.h"
 
+enum { MOST_SURVEYS = 8 };
+
 /* A field, with the parameter that it is reached through. */
 typedef struct Moved {
     FieldAccess field;
@@ -65,35 +67,40 @@ static IrValue *create_copy(IrBuilder *builder, const IrValue *parameter, FieldL
     return ir_unary(builder, IR_LOCAL, ir_object_address(builder->module, copy, parameter->type));
 }
 
-/* Whether the fields that go the same way as `field` include each of the four bytes from `start`. */
-static bool fills_word(FieldList fields, FieldAccess field, uint32_t start)
+static bool has_byte(FieldList fields, uint32_t offset, bool is_written)
 {
-    uint32_t count = 0;
     for (uint32_t i = 0; i < fields.count; i++) {
-        const FieldAccess *other = &fields.items[i];
-        count += other->type == field.type && other->is_written == field.is_written &&
-                 other->offset - start < sizeof(uint32_t);
+        const FieldAccess *field = &fields.items[i];
+        if (field->type->store_size == 1 && field->offset == offset && field->is_written == is_written)
+            return true;
     }
-    return count == sizeof(uint32_t);
+    return false;
 }
 
-/* Bytes travel four to a word where they can, since each would take a word of its own. */
-static MovedList list_moved(IrModule *module, const IrBlock *start, const FieldList *fields_by_id,
-                            bool are_written)
+/* Each byte would take a word of its own in the signature, so four that fill a word travel as that word. */
+static void add_moved(IrModule *module, MovedList *list, Moved moved, FieldList fields)
 {
-    MovedList moved = {0};
+    uint32_t place = moved.field.offset % sizeof(uint32_t);
+    bool fills_word = moved.field.type->store_size == 1;
+    for (uint32_t i = 0; fills_word && i < sizeof(uint32_t); i++)
+        fills_word = has_byte(fields, moved.field.offset - place + i, moved.field.is_written);
+    if (fills_word)
+        moved.field.type = module->i32;
+    if (!fills_word || place == 0)
+        LIST_PUSH(module->scratch, *list, moved);
+}
+
+static MovedList list_moved(IrModule *module, const Survey *survey, const IrBlock *start, bool are_written)
+{
+    MovedList list = {0};
     for (uint32_t i = 0; i < start->parameters.count; i++) {
-        FieldList fields = fields_by_id[start->parameters.items[i]->id];
+        FieldList fields = movable_fields(survey, start->parameters.items[i]);
         for (uint32_t j = 0; j < fields.count; j++) {
-            FieldAccess field = fields.items[j];
-            uint32_t place = field.offset % sizeof(uint32_t);
-            bool is_packed = field.type == module->i8 && fills_word(fields, field, field.offset - place);
-            field.type = is_packed ? module->i32 : field.type;
-            if (field.is_written == are_written && !(is_packed && place))
-                LIST_PUSH(module->scratch, moved, ((Moved){field, i}));
+            if (fields.items[j].is_written == are_written)
+                add_moved(module, &list, (Moved){fields.items[j], i}, fields);
         }
     }
-    return moved;
+    return list;
 }
 
 static void change_call(IrBuilder *builder, IrEdge *edge, IrBlock *start, MovedList read, MovedList written)
@@ -113,11 +120,11 @@ static void change_call(IrBuilder *builder, IrEdge *edge, IrBlock *start, MovedL
     ir_jump(builder, resume, resume->parameters.count, results);
 }
 
-static bool change_body(IrBuilder *builder, const Body *body, const FieldList *fields_by_id)
+static bool change_body(IrBuilder *builder, const Body *body, const Survey *survey)
 {
     IrBlock *old = body->blocks.items[0];
-    MovedList read = list_moved(builder->module, old, fields_by_id, false);
-    MovedList written = list_moved(builder->module, old, fields_by_id, true);
+    MovedList read = list_moved(builder->module, survey, old, false);
+    MovedList written = list_moved(builder->module, survey, old, true);
     if (!read.count && !written.count)
         return false;
 
@@ -125,7 +132,7 @@ static bool change_body(IrBuilder *builder, const Body *body, const FieldList *f
     IrValue **arguments = begin_block_before(builder, old);
     IrBlock *start = builder->block;
     for (uint32_t i = 0; i < old->parameters.count; i++) {
-        FieldList fields = fields_by_id[old->parameters.items[i]->id];
+        FieldList fields = movable_fields(survey, old->parameters.items[i]);
         arguments[i] = fields.count ? create_copy(builder, old->parameters.items[i], fields) : arguments[i];
     }
     receive_and_store(builder, read, arguments);
@@ -143,15 +150,52 @@ static bool change_body(IrBuilder *builder, const Body *body, const FieldList *f
     return true;
 }
 
+/* A call whose object stays in memory gets a copy of every access, so three in four must do better. */
+static bool moving_pays(const Survey *survey, const IrBlock *start, uint32_t position)
+{
+    uint64_t promoted = 0;
+    for (uint32_t i = 0; i < start->predecessor_count; i++)
+        promoted += expects_promotion(survey, start->predecessors[i]->arguments.items[position]);
+    return 4 * promoted >= 3 * (uint64_t)start->predecessor_count;
+}
+
+/* Returns whether there were any. */
+static bool drop_unprofitable(Survey *survey, const Bodies *bodies)
+{
+    bool has_dropped = false;
+    for (uint32_t i = 1; i < bodies->all.count; i++) {
+        const IrBlock *start = bodies->all.items[i]->blocks.items[0];
+        for (uint32_t j = 0; j < start->parameters.count; j++) {
+            const IrValue *parameter = start->parameters.items[j];
+            if (movable_fields(survey, parameter).count && !moving_pays(survey, start, j)) {
+                keep_as_pointer(survey, parameter);
+                has_dropped = true;
+            }
+        }
+    }
+    return has_dropped;
+}
+
+/* A parameter that stays a pointer keeps its objects in memory, and so others may no longer pay. Stopping
+ * early costs only quality. */
+static const Survey *choose_fields(const Program *program, const Bodies *bodies)
+{
+    Survey *survey = survey_create(program, bodies);
+    take_survey(survey);
+    for (int count = 1; count < MOST_SURVEYS && drop_unprofitable(survey, bodies); count++)
+        take_survey(survey);
+    return survey;
+}
+
 bool pass_by_value(Program *program)
 {
     if (!target_has(program->module->target, AVOID_LARGE_ARRAYS))
         return false;
     Bodies bodies = find_bodies(program);
-    const FieldList *fields = find_movable_fields(program, &bodies);
+    const Survey *survey = choose_fields(program, &bodies);
     IrBuilder builder = {.module = program->module, .function = program->function};
     bool changed = false;
     for (uint32_t i = 1; i < bodies.all.count; i++)
-        changed |= change_body(&builder, bodies.all.items[i], fields);
+        changed |= change_body(&builder, bodies.all.items[i], survey);
     return changed;
 }

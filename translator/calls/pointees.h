@@ -13,8 +13,21 @@ typedef struct FieldAccess {
 
 typedef LIST(FieldAccess) FieldList;
 
-/* By the id of a parameter: all the accesses through it, if its callers may make them for it and that pays.
- * Any other value has none. In the scratch arena. */
-const FieldList *find_movable_fields(const Program *program, const Bodies *bodies);
+typedef struct Survey Survey;
+
+/* In the scratch arena. It knows nothing until it has been taken. */
+Survey *survey_create(const Program *program, const Bodies *bodies);
+
+/* Finds the fields that can move, given that the callees' fields do. */
+void take_survey(Survey *survey);
+
+/* All the accesses through a function's parameter if they can move, and otherwise none. */
+FieldList movable_fields(const Survey *survey, const IrValue *parameter);
+
+/* Rules that out. The survey must then be taken again, since the callers' own fields may depend on it. */
+void keep_as_pointer(Survey *survey, const IrValue *parameter);
+
+/* Whether accesses through `pointer` look likely to become values, once all that can move has. */
+bool expects_promotion(const Survey *survey, const IrValue *pointer);
 
 #endif

@@ -4,12 +4,13 @@
  * its own block, and read at the top of those that use it. */
 #include "calls/slots.h"
 
+#include "calls/stretches.h"
 #include "ir/flow.h"
 #include "support/number.h"
 
 typedef LIST(IrVariable *) VariableList;
 
-/* The blocks from the target of a retreating edge to its source, by their indices. */
+/* The blocks from the target of retreating edges to the last of their sources, by their indices. */
 typedef struct Cycle {
     uint32_t first, last;
 } Cycle;
@@ -19,7 +20,7 @@ typedef struct Scanner {
     Slots slots;
     uint32_t *last_use;    /* By id: the index of a block, or 0 if no other block uses it. */
     IrValueList *expiring; /* By block: the values that may be dead once it has read them. */
-    Map free;              /* By type: a VariableList. */
+    Map spare;             /* By type: a VariableList. */
     LIST(Cycle) cycles;    /* Those that have begun. */
 } Scanner;
 
@@ -34,10 +35,10 @@ static void note_use(void *state, IrValue **use, IrBlock *block)
         scanner->last_use[value->operands[0]->id] = block->index;
 }
 
-static VariableList *free_slots(Scanner *scanner, const IrType *type)
+static VariableList *spare_slots(Scanner *scanner, const IrType *type)
 {
     Arena *scratch = scanner->module->scratch;
-    void **place = map_place(scratch, &scanner->free, (uintptr_t)type);
+    void **place = map_place(scratch, &scanner->spare, (uintptr_t)type);
     return *place = *place ? *place : NEW(scratch, VariableList);
 }
 
@@ -46,9 +47,9 @@ static void allocate(Scanner *scanner, IrValue *value)
     uint32_t last_use = scanner->last_use[value->id];
     if (!last_use)
         return;
-    VariableList *free = free_slots(scanner, value->type);
+    VariableList *spare = spare_slots(scanner, value->type);
     scanner->slots.by_id[value->id] =
-        free->count ? LIST_POP(*free) : ir_variable_create(scanner->module, value->type, "slot");
+        spare->count ? LIST_POP(*spare) : ir_variable_create(scanner->module, value->type, "slot");
     LIST_PUSH(scanner->module->scratch, scanner->expiring[last_use], value);
 }
 
@@ -56,27 +57,35 @@ static void allocate(Scanner *scanner, IrValue *value)
 static void expire(Scanner *scanner, IrValue *value, const IrBlock *block)
 {
     Arena *scratch = scanner->module->scratch;
+    uint32_t end = block->index;
     for (uint32_t i = 0; i < scanner->cycles.count; i++) {
-        Cycle cycle = scanner->cycles.items[i];
-        if (cycle.first > value->block->index && cycle.last >= block->index) {
-            LIST_PUSH(scratch, scanner->expiring[cycle.last + 1], value);
-            return;
-        }
+        if (scanner->cycles.items[i].first > value->block->index)
+            end = MAXIMUM(end, scanner->cycles.items[i].last + 1);
     }
-    VariableList *free = free_slots(scanner, value->type);
-    LIST_PUSH(scratch, *free, scanner->slots.by_id[value->id]);
+    if (end > block->index) {
+        LIST_PUSH(scratch, scanner->expiring[end], value);
+        return;
+    }
+    VariableList *spare = spare_slots(scanner, value->type);
+    LIST_PUSH(scratch, *spare, scanner->slots.by_id[value->id]);
+}
+
+static void update_cycles(Scanner *scanner, const IrBlock *block)
+{
+    while (scanner->cycles.count && LIST_LAST(scanner->cycles).last < block->index)
+        scanner->cycles.count--;
+    Cycle cycle = {.first = block->index};
+    for (uint32_t i = 0; i < block->predecessor_count; i++) {
+        if (ir_is_retreating(block->predecessors[i]))
+            cycle.last = MAXIMUM(cycle.last, block->predecessors[i]->source->index);
+    }
+    if (cycle.last)
+        LIST_PUSH(scanner->module->scratch, scanner->cycles, cycle);
 }
 
 static void scan_block(Scanner *scanner, const IrBlock *block)
 {
-    while (scanner->cycles.count && LIST_LAST(scanner->cycles).last < block->index)
-        scanner->cycles.count--;
-    for (uint32_t i = 0; i < block->predecessor_count; i++) {
-        const IrEdge *edge = block->predecessors[i];
-        if (ir_is_retreating(edge))
-            LIST_PUSH(scanner->module->scratch, scanner->cycles,
-                      ((Cycle){block->index, edge->source->index}));
-    }
+    update_cycles(scanner, block);
     const IrValueList *expiring = &scanner->expiring[block->index];
     for (uint32_t i = 0; i < expiring->count; i++)
         expire(scanner, expiring->items[i], block);
@@ -84,6 +93,21 @@ static void scan_block(Scanner *scanner, const IrBlock *block)
         allocate(scanner, block->parameters.items[i]);
     IR_EACH_INSTRUCTION (instruction, block)
         allocate(scanner, instruction);
+}
+
+/* The structurizer follows values through variables to find waits and uneven barriers, and takes all that one
+ * variable holds for one value. So a function that may have those gets no slots. */
+static void scan_body(Scanner *scanner, const IrBlockList *blocks)
+{
+    for (uint32_t i = 0; i < blocks->count; i++) {
+        if (block_involves_others(blocks->items[i]))
+            return;
+    }
+    /* A variable belongs to one function, so forget what the last one had freed or was about to. */
+    scanner->spare = (Map){0};
+    scanner->expiring[blocks->items[0]->index].count = 0;
+    for (uint32_t i = 0; i < blocks->count; i++)
+        scan_block(scanner, blocks->items[i]);
 }
 
 Slots assign_slots(const Program *program, const Bodies *bodies)
@@ -97,12 +121,7 @@ Slots assign_slots(const Program *program, const Bodies *bodies)
         .expiring = NEW_ARRAY(module->scratch, IrValueList, blocks->count + 1)};
     for (uint32_t i = 0; i < blocks->count; i++)
         ir_visit_uses(blocks->items[i], note_use, &scanner);
-    for (uint32_t i = 0; i < bodies->all.count; i++) {
-        const IrBlockList *own = &bodies->all.items[i]->blocks;
-        scanner.free = (Map){0}; /* A variable belongs to one function. */
-        scanner.expiring[own->items[0]->index].count = 0;
-        for (uint32_t j = 0; j < own->count; j++)
-            scan_block(&scanner, own->items[j]);
-    }
+    for (uint32_t i = 0; i < bodies->all.count; i++)
+        scan_body(&scanner, &bodies->all.items[i]->blocks);
     return scanner.slots;
 }

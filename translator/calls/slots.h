@@ -5,8 +5,8 @@
 #include "calls/bodies.h"
 #include "passes/spill.h"
 
-/* A variable for each value that is used outside its own block, should it be spilled. The choice stays right
- * however edges are rerouted afterwards, so long as the blocks still run in the same order. */
+/* Variables for the values that are used outside their own block, should they be spilled. The choice stays
+ * right however edges are rerouted afterwards, so long as the blocks still run in the same order. */
 Slots assign_slots(const Program *program, const Bodies *bodies);
 
 #endif

@@ -37,7 +37,7 @@ static Level *level_around(Divider *divider, const IrBlock *block)
     return loop ? loop : &divider->root;
 }
 
-static bool involves_others(const IrBlock *block)
+bool block_involves_others(const IrBlock *block)
 {
     IR_EACH_INSTRUCTION (instruction, block) {
         bool polls = instruction->op == IR_VIEW_LOAD && instruction->flags & FLAG_VOLATILE;
@@ -90,7 +90,7 @@ static void find_levels(Divider *divider, const Body *body)
         Level *level = level_around(divider, body->blocks.items[i]);
         if (level->header && !level->parent)
             level->parent = &divider->root;
-        if (!involves_others(body->blocks.items[i]))
+        if (!block_involves_others(body->blocks.items[i]))
             continue;
         for (; level && !level->involves_others; level = level->parent)
             level->involves_others = true;
@@ -113,7 +113,7 @@ static void add_block(Divider *divider, IrBlock *block, bool keeps_loops)
         level->parent->current = NULL;
     else if (level->header == block && !keeps_loops)
         level->current = current_stretch(divider, level->parent);
-    if (involves_others(block))
+    if (block_involves_others(block))
         level->current = NULL;
     if (block->exit.kind != EXIT_CALL)
         return;

@@ -15,4 +15,7 @@ typedef LIST(Stretch *) StretchList;
 /* Returns the stretches that have calls, in the scratch arena. Every call of the body is in one. */
 StretchList find_stretches(const Program *program, const Body *body);
 
+/* Whether invocations may meet or wait for each other there. */
+bool block_involves_others(const IrBlock *block);
+
 #endif

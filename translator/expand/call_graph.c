@@ -11,7 +11,8 @@ enum {
     INDEXED_WORD_SIZE = 8,      /* What a word costs more at an unknown index than at a known one. */
     EXACT_OPERATION_SIZE = 60,  /* An fma or fmod, which is done in integers. */
     MOST_SIGNATURE_WORDS = 128, /* SPIR-V allows 255 parameters. */
-    LARGEST_COUNT = 1 << 24,    /* Sizes and copies saturate here. */
+    MOST_ADDRESS_STEPS = 4,
+    LARGEST_COUNT = 1 << 24, /* Sizes and copies saturate here. */
 };
 
 /* A node during the search for cycles. */
@@ -199,27 +200,31 @@ static void count_copies(CallNode *node)
     }
 }
 
-static bool is_through_parameter(CallGraph *graph, const IrFunction *function, const IrValue *access)
+/* A quick guess. Unoptimised code loads each parameter from a variable. */
+static bool is_through_parameter(const IrFunction *function, const IrValue *access)
 {
-    IrValueList bases = trace_value(&graph->tracer, function, access->operands[0], TRACE_BASES);
-    return bases.count && is_function_parameter(function, bases.items[0]);
+    const IrValue *base = access->operands[0];
+    for (int steps = 0; steps < MOST_ADDRESS_STEPS && (base->op == IR_GEP || base->op == IR_BITCAST); steps++)
+        base = base->operands[0];
+    return is_function_parameter(function, base) ||
+           (base->op == IR_LOAD && base->operands[0]->op == IR_ALLOCA);
 }
 
 /* Inlined, an access through a pointer parameter is often to a known place, and promotion removes it. Kept,
  * it indexes an array, and pins the caller's object there too. */
-static uint64_t cost_of_keeping(CallGraph *graph, const IrFunction *function)
+static uint64_t cost_of_keeping(const IrFunction *function)
 {
     uint64_t words = 0;
     for (uint32_t i = 0; i < function->blocks.count; i++) {
         IR_EACH_INSTRUCTION (instruction, function->blocks.items[i]) {
-            if (ir_has(instruction, OP_ACCESSES) && is_through_parameter(graph, function, instruction))
-                words += MINIMUM(ir_accessed_type(instruction)->store_size / sizeof(uint32_t), LARGEST_COUNT);
+            if (ir_has(instruction, OP_ACCESSES) && is_through_parameter(function, instruction))
+                words += MINIMUM((ir_accessed_type(instruction)->store_size + 3) / 4, LARGEST_COUNT);
         }
     }
     return words * INDEXED_WORD_SIZE;
 }
 
-static void decide(CallGraph *graph, CallNode *node)
+static void decide(CallNode *node)
 {
     for (uint32_t i = 0; i < node->edges.count; i++) {
         const CallEdge *edge = &node->edges.items[i];
@@ -229,7 +234,7 @@ static void decide(CallGraph *graph, CallNode *node)
     }
     uint64_t saving = (node->copies - 1) * node->size;
     if (node->size >= SMALLEST_KEPT && saving >= LEAST_SAVING && !node->must_merge)
-        node->is_kept |= saving - LEAST_SAVING >= cost_of_keeping(graph, node->symbol->function);
+        node->is_kept |= saving - LEAST_SAVING >= cost_of_keeping(node->symbol->function);
 }
 
 bool find_recursion(Program *program)
@@ -244,7 +249,7 @@ bool plan_calls(Program *program)
     for (uint32_t i = graph->order.count; i-- > 0;)
         count_copies(graph->order.items[i]);
     for (uint32_t i = 0; i < graph->order.count; i++) {
-        decide(graph, graph->order.items[i]);
+        decide(graph->order.items[i]);
         graph->keeps_any |= graph->order.items[i]->is_kept;
     }
     return graph->keeps_any;

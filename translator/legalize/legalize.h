@@ -28,7 +28,7 @@ bool risks_driver_fault(const IrValue *value);
 bool avoid_driver_faults(Program *program);
 
 /* Keeps a driver from relying on its wrong bound of a product. */
-bool is_wrapping_product(const IrValue *value);
+bool is_32_bit_product(const IrValue *value);
 bool disguise_products(Program *program);
 
 /* Keeps a driver from meeting those faults through the constants that it finds by inlining. */

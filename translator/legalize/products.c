@@ -11,59 +11,57 @@
  * This pass works back from each use to find the *width* of every value: it matters whether the value is
  * bounded below 2^width. Above, the index has the width 4, and so the product has 32. Such a product has its
  * top bit flipped twice, by a xor and an addition. The driver knows no bound of that, but can still fold it.
- */
+ *
+ * The driver also makes products of its own: `x * A + x * B` and `x * A << B` each become one. So where a sum
+ * or a shift of full width may wrap, even the products in it that cannot are disguised. */
 #include "ir/flow.h"
 #include "legalize/legalize.h"
 #include "support/number.h"
 
-enum { FULL_WIDTH = 32 };
+enum { FULL_WIDTH = 32, IN_WRAPPING_SUM = 33 /* A width that stands for that last case. */ };
 
 typedef struct Search {
     Arena *scratch;
     uint8_t *widths; /* By id. */
     IrValueList waiting;
-    Map arrays; /* A PrivateArray for each view. */
+    Map arrays; /* An Array for each view. */
 } Search;
 
-/* The driver may turn the elements into values, which then keep their bounds. */
-typedef struct PrivateArray {
+/* The driver may forward what is stored to a load, and the value then keeps its bound. */
+typedef struct Array {
     IrValueList stored;
     unsigned width;
-} PrivateArray;
+} Array;
 
-/* The driver merges a shift into the product that it shifts, even across the addition of a constant. */
-static bool is_product(const IrValue *value)
+bool is_32_bit_product(const IrValue *value)
 {
-    if (value->op != IR_SHL)
-        return value->op == IR_MUL;
-    const IrValue *shifted = value->operands[0];
-    return (shifted->op == IR_ADD ? shifted->operands[0] : shifted)->op == IR_MUL;
+    return value->op == IR_MUL && ir_scalar_bits(value->type) == FULL_WIDTH;
 }
 
-bool is_wrapping_product(const IrValue *value)
+/* A negative product that does not overflow is at most 2^32 - |C|, which the driver's bound still covers.
+ */
+static bool may_wrap(const IrValue *value)
 {
-    return is_product(value) && ir_scalar_bits(value->type) == FULL_WIDTH &&
-           !(value->flags & (FLAG_NO_SIGNED_WRAP | FLAG_NO_UNSIGNED_WRAP));
+    return !(value->flags & (FLAG_NO_SIGNED_WRAP | FLAG_NO_UNSIGNED_WRAP));
 }
 
 static void widen(Search *search, IrValue *value, unsigned width)
 {
-    width = MINIMUM(width, FULL_WIDTH);
     if (!value->block || search->widths[value->id] >= width)
         return;
     search->widths[value->id] = (uint8_t)width;
     LIST_PUSH(search->scratch, search->waiting, value);
 }
 
-static bool is_private_access(const IrValue *value)
+static void note_limit(Search *search, IrValue *value, uint64_t limit)
 {
-    return ir_view_access(value) && value->view->region->space == SPACE_PRIVATE;
+    widen(search, value, MINIMUM(bit_length(limit), FULL_WIDTH));
 }
 
-static PrivateArray *array_of(Search *search, const IrValue *access)
+static Array *array_of(Search *search, const IrValue *access)
 {
     void **place = map_place(search->scratch, &search->arrays, (uintptr_t)access->view);
-    return *place = *place ? *place : NEW(search->scratch, PrivateArray);
+    return *place = *place ? *place : NEW(search->scratch, Array);
 }
 
 static void note_use(Search *search, const IrValue *user)
@@ -72,15 +70,23 @@ static void note_use(Search *search, const IrValue *user)
         [IR_ICMP] = true, [IR_UMIN] = true, [IR_UMAX] = true, [IR_SMIN] = true,
         [IR_SMAX] = true, [IR_UDIV] = true, [IR_UREM] = true};
     uint64_t limit = 0;
-    if (is_private_access(user))
-        widen(search, user->operands[0],
-              bit_length(user->view->region->size / user->view->element->store_size));
-    if (is_private_access(user) && user->op == IR_VIEW_STORE)
+    if (ir_view_access(user) && user->view->region->space == SPACE_PRIVATE)
+        note_limit(search, user->operands[0], user->view->region->size / user->view->element->store_size);
+    if (user->op == IR_VIEW_STORE)
         LIST_PUSH(search->scratch, array_of(search, user)->stored, user->operands[1]);
     for (uint32_t i = 0; compares[user->op] && i < 2; i++) {
         if (ir_get_constant(user->operands[!i], &limit))
-            widen(search, user->operands[i], bit_length(limit));
+            note_limit(search, user->operands[i], limit);
     }
+}
+
+static void note_uses(Search *search, IrBlock *block)
+{
+    ir_number_parameters(block);
+    IR_EACH_INSTRUCTION (instruction, block)
+        note_use(search, instruction);
+    for (uint32_t i = 0; i < block->exit.case_count; i++)
+        note_limit(search, block->exit.operand, block->exit.cases[i].value->bits);
 }
 
 /* By how many bits the operation can make its first operand smaller. */
@@ -94,7 +100,7 @@ static unsigned bits_dropped(const IrValue *value)
     return value->op == IR_UDIV ? bit_length(constant) : (unsigned)MINIMUM(constant, FULL_WIDTH);
 }
 
-static void widen_array(Search *search, PrivateArray *array, unsigned width)
+static void widen_array(Search *search, Array *array, unsigned width)
 {
     for (uint32_t i = 0; width > array->width && i < array->stored.count; i++)
         widen(search, array->stored.items[i], width);
@@ -103,29 +109,46 @@ static void widen_array(Search *search, PrivateArray *array, unsigned width)
 
 static bool needs_disguise(const Search *search, const IrValue *value)
 {
-    return is_wrapping_product(value) && search->widths[value->id] == FULL_WIDTH;
+    return is_32_bit_product(value) &&
+           search->widths[value->id] >= (may_wrap(value) ? FULL_WIDTH : IN_WRAPPING_SUM);
 }
 
-/* The bound of an `or` or a `xor` rests only on the top bits of its operands' bounds, and those are right. */
+static unsigned width_of_operand(const IrValue *user, uint32_t operand, unsigned width)
+{
+    static const bool sums[IR_OP_COUNT] = {[IR_ADD] = true, [IR_SUB] = true, [IR_SHL] = true};
+    static const bool copies[IR_OP_COUNT] = {[IR_SELECT] = true,
+                                             [IR_EXTRACT] = true,
+                                             [IR_INSERT] = true,
+                                             [IR_COMPOSE] = true,
+                                             [IR_SWIZZLE] = true};
+    if (sums[user->op] && width == FULL_WIDTH && may_wrap(user))
+        return IN_WRAPPING_SUM;
+    if (sums[user->op] || copies[user->op])
+        return width;
+    return MINIMUM(width + (operand ? 0 : bits_dropped(user)), FULL_WIDTH);
+}
+
+/* The bound of an `or` or a `xor` rests only on the top bits of its operands' bounds, and those are right. A
+ * disguised product has no bound, whatever its factors have. */
 static void widen_sources(Search *search, const IrValue *value)
 {
     unsigned width = search->widths[value->id];
     for (uint32_t i = 0; value->op == IR_PARAMETER && i < value->block->predecessor_count; i++)
         widen(search, value->block->predecessors[i]->arguments.items[value->bits], width);
-    if (is_private_access(value))
+    if (ir_view_access(value))
         widen_array(search, array_of(search, value), width);
     if (ir_view_access(value) || value->op == IR_ICMP || value->op == IR_OR || value->op == IR_XOR ||
         needs_disguise(search, value))
         return;
     for (uint32_t i = 0; i < value->operand_count; i++)
-        widen(search, value->operands[i], width + (i ? 0 : bits_dropped(value)));
+        widen(search, value->operands[i], width_of_operand(value, i, width));
 }
 
 static IrValue *disguise(IrBuilder *builder, const IrValue *product)
 {
     if (!product->block || !needs_disguise(builder->state, product))
         return NULL;
-    IrValue *same = ir_binary(builder, product->op, product->operands[0], product->operands[1]);
+    IrValue *same = ir_mul(builder, product->operands[0], product->operands[1]);
     return ir_with(builder, IR_ADD, ir_with(builder, IR_XOR, same, INT32_MIN), INT32_MIN);
 }
 
@@ -136,11 +159,8 @@ bool disguise_products(Program *program)
         return false;
     Search search = {.scratch = module->scratch,
                      .widths = NEW_ARRAY(module->scratch, uint8_t, module->value_count)};
-    for (uint32_t i = 0; i < program->function->blocks.count; i++) {
-        ir_number_parameters(program->function->blocks.items[i]);
-        IR_EACH_INSTRUCTION (instruction, program->function->blocks.items[i])
-            note_use(&search, instruction);
-    }
+    for (uint32_t i = 0; i < program->function->blocks.count; i++)
+        note_uses(&search, program->function->blocks.items[i]);
     bool changes = false;
     while (search.waiting.count) {
         const IrValue *value = LIST_POP(search.waiting);

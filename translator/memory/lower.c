@@ -292,7 +292,7 @@ static void split_argument(IrBuilder *builder, const IrValue *parameter, IrValue
 }
 
 /* A work-group shares the copying of its memory, and an invocation copies its own scratch. */
-static void copy_from_globals(IrBuilder *builder, const Preload *preload)
+static void preload(IrBuilder *builder, const Preload *preload)
 {
     const Lowerer *lowerer = builder->state;
     IrModule *module = builder->module;
@@ -315,15 +315,15 @@ static void copy_from_globals(IrBuilder *builder, const Preload *preload)
         ir_emit(builder, (IrValue){.op = IR_BARRIER});
 }
 
-static void store_bytes(IrBuilder *builder, const Preload *preload)
+static void store_prefix(IrBuilder *builder, const Prefix *prefix)
 {
-    IrType *cell = preload->region->cell;
-    for (uint32_t offset = 0; offset < preload->size; offset += (uint32_t)cell->store_size) {
+    IrType *cell = prefix->region->cell;
+    for (uint32_t offset = 0; offset < prefix->size; offset += (uint32_t)cell->store_size) {
         uint64_t bits = 0;
         for (uint32_t i = 0; i < cell->store_size; i++)
-            bits |= (uint64_t)preload->bytes[offset + i] << 8 * i;
+            bits |= (uint64_t)prefix->bytes[offset + i] << 8 * i;
         IrValue store = {.op = IR_STORE, IR_OPERANDS(NULL, ir_constant(builder->module, cell, bits))};
-        access_at(builder, &store, preload->region, (Offset){ir_word(builder, 0), 4, (int32_t)offset});
+        access_at(builder, &store, prefix->region, (Offset){ir_word(builder, 0), 4, (int32_t)offset});
     }
 }
 
@@ -333,6 +333,8 @@ static void begin(IrBuilder *builder)
     const Regions *regions = lowerer->regions;
     if (lowerer->program->scratch->size)
         lowerer->scratch_part = scratch_part(builder);
+    for (uint32_t i = 0; !builder->block->index && i < regions->prefixes.count; i++)
+        store_prefix(builder, &regions->prefixes.items[i]);
     if (!regions->preloads.count || builder->block->index)
         return;
     /* A surplus invocation has no slice of its own, and has not been turned away yet. */
@@ -341,8 +343,7 @@ static void begin(IrBuilder *builder)
         ir_begin_if(builder, may_be_surplus ? ir_is_in_dispatch(builder)
                                             : ir_constant(builder->module, builder->module->i1, 1));
     for (uint32_t i = 0; i < regions->preloads.count; i++)
-        (regions->preloads.items[i].bytes ? store_bytes : copy_from_globals)(builder,
-                                                                             &regions->preloads.items[i]);
+        preload(builder, &regions->preloads.items[i]);
     ir_end_if(builder, join);
 }
 

@@ -278,8 +278,9 @@ static void fill_regions(Placer *placer)
 }
 
 /* SPIR-V initialises all of an array or none, and drivers do it with a store to each cell in each invocation.
- * That is wasted on the local variables that follow a pool's constants, so a few constants are stored by
- * code. */
+ * That is wasted on the local variables of a pool. They are placed after the objects that have contents, so
+ * the first of them tells where those end. If that is soon, a prefix takes the place of the region's
+ * contents. */
 static void trim_initializers(Placer *placer)
 {
     for (uint32_t i = 0; i < placer->pointers->objects.count; i++) {
@@ -288,8 +289,8 @@ static void trim_initializers(Placer *placer)
         bool is_initialized_pool = region->space == SPACE_PRIVATE && region->contents && region->is_written;
         if (!is_initialized_pool || facts->object->image || facts->offset > LARGEST_INLINE_TABLE)
             continue;
-        LIST_PUSH(placer->module->scratch, placer->regions->preloads,
-                  ((Preload){.region = region, .size = facts->offset, .bytes = region->contents}));
+        LIST_PUSH(placer->module->scratch, placer->regions->prefixes,
+                  ((Prefix){region, region->contents, facts->offset}));
         region->contents = NULL;
     }
 }

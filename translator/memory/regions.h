@@ -7,17 +7,24 @@
 /* The bytes of address space left free before each region. */
 enum { ADDRESS_SLACK = 1024 };
 
-/* The start of a region, which code must give its first contents. */
+/* Memory that must be given its first contents by code, from a copy in `globals`. */
 typedef struct Preload {
     IrRegion *region;
-    uint32_t size;        /* A multiple of 16, unless there are `bytes`. */
-    const uint8_t *bytes; /* What to store, cell by cell. If this is NULL, they are copied... */
-    uint32_t source;      /* ...from this offset in `globals`. */
+    uint32_t source; /* An offset in `globals`. */
+    uint32_t size;   /* A multiple of 16. */
 } Preload;
+
+/* The first few bytes of a private array, which code must store. The rest starts undefined. */
+typedef struct Prefix {
+    IrRegion *region;
+    const uint8_t *bytes;
+    uint32_t size;
+} Prefix;
 
 typedef struct Regions {
     Program *program;
     LIST(Preload) preloads;
+    LIST(Prefix) prefixes;
     unsigned narrow_offset_bits; /* Of a 32-bit address. A 64-bit one has 32. */
 } Regions;
 

@@ -23,18 +23,19 @@ bool is_narrow_constant_store(const IrValue *value)
     return type->kind == TYPE_INTEGER && (type->bits == 8 || type->bits == 16);
 }
 
-/* Adds the store to the run, or else begins another with it if it can. */
-static void extend(Run *run, IrValue *store)
+/* Adds the store to the run, or else begins another with it. Returns false if it can do neither. */
+static bool extend(Run *run, IrValue *store)
 {
     int64_t offset = 0;
     const IrObject *object = ir_constant_address(store->operands[0], &offset);
-    if (!run->count || object != run->object || offset != run->start + run->size)
+    if (!object || object->storage != STORAGE_PRIVATE || offset < 0 || offset >= object->size)
+        return false;
+    if (object != run->object || offset != run->start + run->size)
         *run = (Run){.object = object, .start = offset};
-    if (!object || object->storage != STORAGE_PRIVATE || run->start % WORD_BYTES || run->start > object->size)
-        return;
     run->bits |= (uint32_t)store->operands[1]->bits << 8 * run->size;
     run->size += (uint32_t)store->operands[1]->type->store_size;
     run->stores[run->count++] = store;
+    return run->start % WORD_BYTES == 0 && run->size <= WORD_BYTES;
 }
 
 /* The first store takes the whole word, and the others are marked for removal. */
@@ -53,15 +54,13 @@ static bool merge_in_block(IrModule *module, const IrBlock *block, bool *is_merg
     IR_EACH_INSTRUCTION (instruction, block) {
         if (ir_has(instruction, OP_PURE))
             continue;
-        bool is_narrow = is_narrow_constant_store(instruction);
-        if (is_narrow)
-            extend(&run, instruction);
-        if (is_narrow && run.size == WORD_BYTES) {
+        if (!is_narrow_constant_store(instruction) || !extend(&run, instruction)) {
+            run = (Run){0};
+        } else if (run.size == WORD_BYTES) {
             merge(module, &run, is_merged);
+            run = (Run){0};
             changed = true;
         }
-        if (!is_narrow || run.size >= WORD_BYTES)
-            run = (Run){0};
     }
     return changed;
 }
