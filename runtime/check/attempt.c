@@ -78,6 +78,13 @@ static ReferenceInput *describe_inputs(const Check *check, const Attempt *attemp
     return inputs;
 }
 
+static uint64_t work_limit_of(const Attempt *attempt)
+{
+    if (attempt->allowance == ALLOWANCE_MODEST)
+        return MODEST_STEPS + (uint64_t)MODEST_STEPS_EACH * attempt->generator.recipe.grid->invocations;
+    return attempt->most_steps ? attempt->most_steps : UINT64_MAX;
+}
+
 static ReferenceJob describe_job(const Check *check, Attempt *attempt)
 {
     static const uint64_t trip_limits[] = {MODEST_TRIPS, LARGE_TRIPS, UINT64_MAX};
@@ -92,9 +99,7 @@ static ReferenceJob describe_job(const Check *check, Attempt *attempt)
                         .is_bounded = check->job.sides != CHECK_CPU,
                         .step_limit = check->job.step_limit ? check->job.step_limit : DEFAULT_STEP_LIMIT,
                         .trip_limit = trip_limits[attempt->allowance],
-                        .work_limit = attempt->allowance == ALLOWANCE_MODEST
-                                          ? MODEST_STEPS + (uint64_t)MODEST_STEPS_EACH * grid->invocations
-                                          : UINT64_MAX};
+                        .work_limit = work_limit_of(attempt)};
     job.call_limit = check->module ? module_interface(check->module)->stack_depth : 0;
     memcpy(job.global, grid->global, sizeof job.global);
     memcpy(job.local, grid->local, sizeof job.local);

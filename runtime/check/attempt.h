@@ -11,6 +11,7 @@ typedef enum Allowance { ALLOWANCE_MODEST, ALLOWANCE_LARGE, ALLOWANCE_ANY } Allo
 struct Attempt {
     Generator generator;
     Allowance allowance;
+    uint64_t most_steps; /* If it is not 0, a bound on a run that need not be modest. */
 
     /* The rest is set by attempt_run(). */
     ReferenceJob job;

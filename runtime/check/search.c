@@ -209,6 +209,23 @@ static void try_larger(Search *search, Attempt *const *general)
     }
 }
 
+/* The large run that ended may well have had only zeros, on which a wrong multiplication is right. Wilder
+ * inputs get twice its steps. */
+static void try_as_large(Search *search)
+{
+    const Attempt *model = search->best;
+    if (!model || model->allowance == ALLOWANCE_MODEST || !model->outcome.has_generated)
+        return;
+    for (uint32_t profile = 0; profile <= PROFILE_FIRST_TAME && !search->is_over; profile++) {
+        Attempt *attempt = create_general(search->check, profile);
+        attempt->allowance = model->allowance;
+        attempt->most_steps = 2 * model->outcome.steps;
+        try_attempt(search, attempt, false);
+        if (grade_of(attempt) == GRADE_GOOD)
+            return;
+    }
+}
+
 /* A buffer of indices seldom means anything by chance. */
 static void try_indices(Search *search)
 {
@@ -376,6 +393,7 @@ AttemptList search_inputs(Check *check)
     try_grids(&search);
     try_variations(&search);
     try_larger(&search, general);
+    try_as_large(&search);
     check->failure = choose_failure(&search);
     if (!search.best)
         explain_failure(check, &check->failure->outcome);

@@ -133,6 +133,12 @@ static void require_fitting_call(Machine *machine, const Step *step, const IrSym
 static void call_undefined(Machine *machine, const Step *step, const IrSymbol *callee)
 {
     const IrValue *call = step->source;
+    const Step *builtin = builtin_step_of(machine, call, callee);
+    if (builtin) {
+        machine->step = builtin;
+        builtin->action(machine, builtin);
+        return;
+    }
     if (callee->function->never_returns || (!call->next && call->block->exit.kind == EXIT_UNREACHABLE)) {
         control_end(machine);
         return;

@@ -142,6 +142,7 @@ struct Machine {
 
     Layouts layouts;
     Routine **routines; /* By symbol. */
+    Map builtin_steps;  /* By an indirect call and the symbol that it called. */
     Cell **constants;   /* By value. */
     uint32_t *slots;    /* By value. */
     LIST(Cell) transit; /* Values on their way along an edge. */

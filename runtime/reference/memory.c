@@ -11,6 +11,9 @@
 
 enum { BUFFER_ALIGNMENT = 256, LOCAL_ALIGNMENT = 16, OBJECT_OVERHEAD_BYTES = 256 };
 
+/* C++ tells a member function from a place in a virtual table by the lowest bit. */
+enum { FUNCTION_ALIGNMENT = 2 };
+
 static bool looks_for_races(const Machine *machine)
 {
     return machine->invocation_count > 1 && machine->job.order != ORDER_SHUFFLED;
@@ -51,6 +54,8 @@ static void initialize_symbol(Machine *machine, const IrSymbol *symbol)
     object->is_shared = scope != SCOPE_INVOCATION && !object->is_constant && looks_for_races(machine);
     if (symbol->type)
         object->alignment = symbol->alignment ? symbol->alignment : symbol->type->alignment;
+    else if (symbol->function)
+        object->alignment = FUNCTION_ALIGNMENT;
     machine->has_only_private_effects &= !object->is_shared;
 }
 

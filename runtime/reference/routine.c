@@ -140,7 +140,7 @@ static Action *find_action(Machine *machine, Step *step)
     return action;
 }
 
-static void decode_instruction(Decoder *decoder, const IrValue *instruction, Step *step)
+static void decode_as(Decoder *decoder, const IrValue *instruction, Builtin builtin, Step *step)
 {
     Machine *machine = decoder->machine;
     *step = (Step){.result = describe(machine, instruction),
@@ -151,7 +151,7 @@ static void decode_instruction(Decoder *decoder, const IrValue *instruction, Ste
                    .flags = instruction->flags,
                    .position = instruction->position,
                    .source = instruction,
-                   .builtin = builtin_of(instruction)};
+                   .builtin = builtin};
     if (instruction->op == IR_UNSUPPORTED)
         decoder->refusal = instruction->text;
     if (step->builtin.id == BUILTIN_NOTHING) { /* It may take metadata and give a token. */
@@ -165,6 +165,27 @@ static void decode_instruction(Decoder *decoder, const IrValue *instruction, Ste
         step->action = find_action(machine, step);
     if (!step->action && !decoder->refusal)
         decoder->refusal = text_format(&machine->arena, "this '%s' is not supported", ir_ops[step->op].text);
+}
+
+static void decode_instruction(Decoder *decoder, const IrValue *instruction, Step *step)
+{
+    decode_as(decoder, instruction, builtin_of(instruction), step);
+}
+
+const Step *builtin_step_of(Machine *machine, const IrValue *call, const IrSymbol *callee)
+{
+    uint64_t key = (uint64_t)call->id << 32 | callee->id;
+    Step *step = map_get(&machine->builtin_steps, key);
+    if (step)
+        return step;
+    Builtin builtin = builtin_find(callee->name, call, NULL);
+    if (builtin.id == BUILTIN_NONE)
+        return NULL;
+    Decoder decoder = {.machine = machine};
+    step = NEW(&machine->arena, Step);
+    decode_as(&decoder, call, builtin, step);
+    apply_refusal(&decoder, step);
+    return *map_place(&machine->arena, &machine->builtin_steps, key) = step;
 }
 
 static Edge *entrance_of(const Decoder *decoder, const IrBlock *block)

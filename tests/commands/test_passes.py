@@ -61,6 +61,14 @@ class Targets(CommandTest):
         self.assertNotIn("OpFMul", self.assembly(text))
         self.assertIn("OpFMul", self.assembly(text, "--features", "default,-avoid-zero-folding"))
 
+    def test_pointers_alone_send_no_array_to_the_scratch_buffer(self):
+        choices = "".join(f"%c{i} = icmp eq i32 %x, {i}\n%p{i + 1} = select i1 %c{i}, ptr %{'ab'[i % 2]}, ptr %p{i}\n"
+                          for i in range(400))
+        text = ("define i32 @main(i32 %x) {\n%a = alloca [32 x i32]\n%b = alloca [32 x i32]\n"
+                f"%p0 = getelementptr i32, ptr %a, i32 %x\n{choices}store i32 %x, ptr %p400\n"
+                "%result = load i32, ptr %b\nret i32 %result\n}\n")
+        self.assertNotIn("%scratch", self.assembly(text))
+
 
 class Functions(CommandTest):
     def test_the_stack_has_the_stated_depth(self):
@@ -82,13 +90,19 @@ class Functions(CommandTest):
         self.assertLess(len(self.translate(text)), 60_000)
         self.assertEqual(self.assembly(text).count("OpFunctionCall"), 1)
 
-    def test_calls_in_a_loop_use_no_loop_passes_where_those_are_counted(self):
-        calls = "".join(f"%x{i + 1} = call float @sinf(float %x{i})\n" for i in range(20))
+    def calls_left_in_a_loop(self, count, *options):
+        calls = "".join(f"%x{i + 1} = call float @sinf(float %x{i})\n" for i in range(count))
         text = ("declare float @sinf(float)\ndefine float @main(float %x) {\nentry:\nbr label %loop\nloop:\n"
-                f"%x0 = phi float [%x, %entry], [%x20, %loop]\n{calls}%again = fcmp ogt float %x20, 0.5\n"
-                "br i1 %again, label %loop, label %done\ndone:\nret float %x20\n}\n")
-        self.assertEqual(self.assembly(text).count("OpFunctionCall"), 20)
-        self.assertEqual(self.assembly(text, "--features", "desktop,-avoid-loop-passes").count("OpFunctionCall"), 1)
+                f"%x0 = phi float [%x, %entry], [%x{count}, %loop]\n{calls}%again = fcmp ogt float %x{count}, 0.5\n"
+                f"br i1 %again, label %loop, label %done\ndone:\nret float %x{count}\n}}\n")
+        return self.assembly(text, *options).count("OpFunctionCall")
+
+    def test_calls_in_a_loop_are_shared_only_for_a_very_large_saving(self):
+        self.assertEqual(self.calls_left_in_a_loop(20, "--features", "desktop,-avoid-loop-passes"), 20)
+        self.assertEqual(self.calls_left_in_a_loop(150, "--features", "desktop,-avoid-loop-passes"), 1)
+
+    def test_calls_in_a_loop_use_no_loop_passes_where_those_are_counted(self):
+        self.assertEqual(self.calls_left_in_a_loop(150), 150)
 
     def test_every_stage_can_hide_constants(self):
         text = (GOLDEN / "hide-constants.ll").read_text().replace("float @main", "void @main")

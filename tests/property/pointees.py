@@ -18,9 +18,10 @@ static word *alias, global[4];
 
 
 class Generator:
-    def __init__(self, rng):
+    def __init__(self, rng, is_heavy):
         self.rng = rng
-        self.count = rng.randint(1, 3)
+        self.is_heavy = is_heavy
+        self.count = 1 if is_heavy else rng.randint(1, 3)
         self.uses_alias = rng.random() < 0.4
         self.has_roles = rng.random() < 0.7
 
@@ -54,7 +55,7 @@ class Generator:
 
     def function(self, number):
         steps = [self.read(self.rng.choice(["a", "b", "b", "out"])) for _ in range(self.rng.randint(1, 5))]
-        steps.append(self.arithmetic(self.rng.choice([40, 150])))
+        steps.append(self.arithmetic(1500 if self.is_heavy else self.rng.choice([30, 60])))
         if number:
             callee = f"f{self.rng.randrange(number)}"
             target = self.rng.choice(["own", "out"])
@@ -105,7 +106,7 @@ data += get_global_id(0) * {WORDS};
 word x = data[7];
 {arrays}global[0] = global[1] = global[2] = global[3] = x;
 {"alias = v0;" if self.uses_alias else ""}
-{self.block(1, self.rng.randint(15, 30))}
+{self.block(1, 30 if self.is_heavy else self.rng.randint(10, 20))}
 {results}data[7] = x;
 }}
 """
@@ -113,12 +114,14 @@ word x = data[7];
 
 def generate(rng, seed):
     data = rng.randbytes(4 * INVOCATIONS * WORDS)
-    # Only a target that avoids large arrays passes by value. No loop here is long enough to use up a driver's passes.
-    features = rng.choice(["default", "desktop", "desktop,-avoid-loop-passes"])
-    skipped = rng.choice([[]] * 4 + [["--skip-pass", "number-values"], ["--skip-pass", "share-calls"]])
-    return program_from_c(f"pointees-{seed}", Generator(rng).source(), data, rng.choice(["-O0", "-O1", "-O2"]),
+    # Only a heavy program has its calls shared even in loops, none of which is long enough to use up a driver's passes.
+    is_heavy = rng.random() < 0.4
+    features = "desktop,-avoid-loop-passes" if is_heavy else rng.choice(["default", "desktop"])
+    skipped = ["--skip-pass", "number-values"] if rng.random() < 0.15 else []
+    source = Generator(rng, is_heavy).source()
+    return program_from_c(f"pointees-{seed}", source, data, rng.choice(["-O0", "-O1", "-O2"]),
                           ["--features", features, *skipped])
 
 
 if __name__ == "__main__":
-    main(generate, 10)
+    main(generate, 8)

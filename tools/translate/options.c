@@ -16,7 +16,7 @@ static const char usage[] =
     "  -o, --output FILE      where the module goes (default: a.spv; text goes to standard output)\n"
     "  -e, --entry NAME       the function to run (default: the only kernel or shader, else main)\n"
     "                         repeat it to put several in one module, each under its own name\n"
-    "      --all-entries      the same for every kernel and shader\n"
+    "      --all-entries      the same for every kernel and shader, or else every exported function\n"
     "      --list-entries     print those, one to a line, and translate nothing\n"
     "      --features LIST    what the module may use: none, default or desktop, then names to add\n"
     "                         or to remove, as in desktop,-float64; see ll2spv-run --print-features\n"

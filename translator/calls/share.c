@@ -17,6 +17,7 @@
 enum {
     ACCESS_SIZE = 8, /* With its test of bounds, and on a CPU its loop over the lanes. */
     LEAST_SAVING = 8000,
+    LEAST_SAVING_IN_LOOPS = 64000, /* There the cost at run time is paid on every trip. */
 };
 
 typedef struct Facts {
@@ -142,7 +143,7 @@ static uint64_t share_stretch(Sharer *sharer, const Stretch *stretch, bool is_in
     }
     /* A driver that limits loop passes counts each shared call as one, and a loop could use them all up. */
     bool is_counted = is_in_loop && target_has(sharer->program->module->target, AVOID_LOOP_PASSES);
-    if (is_counted || saving < LEAST_SAVING)
+    if (is_counted || saving < (is_in_loop || stretch->repeats ? LEAST_SAVING_IN_LOOPS : LEAST_SAVING))
         return size;
     build_hub(sharer, repeated);
     return size - saving;

@@ -121,6 +121,7 @@ static void add_block(Divider *divider, IrBlock *block, bool keeps_loops)
     if (!stretch->calls.count)
         LIST_PUSH(divider->scratch, divider->stretches, stretch);
     LIST_PUSH(divider->scratch, stretch->calls, block);
+    stretch->repeats |= level != &divider->root;
 }
 
 StretchList find_stretches(const Program *program, const Body *body)

@@ -110,8 +110,7 @@ static Member *member_of(Pointers *pointers, const IrValue *value)
         return NULL;
     if (!pointers->members[value->id]) {
         pointers->members[value->id] = NEW(pointers->module->scratch, Member);
-        /* Its objects need their common region even if it is never accessed. */
-        pointers->members[value->id]->pooled.count = pointer.kind == POINTER_POOLED;
+        pointers->members[value->id]->has_pooled_pointer = pointer.kind == POINTER_POOLED;
     }
     return pointers->members[value->id];
 }
@@ -122,6 +121,7 @@ static void unify(Member *a, Member *b)
         return;
     usage_merge(&set_of(a)->general, &set_of(b)->general);
     usage_merge(&set_of(a)->pooled, &set_of(b)->pooled);
+    set_of(a)->has_pooled_pointer |= set_of(b)->has_pooled_pointer;
     set_of(a)->insight |= set_of(b)->insight;
     set_of(b)->parent = set_of(a);
 }

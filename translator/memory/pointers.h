@@ -39,6 +39,7 @@ typedef struct Member {
     struct Member *parent;
     Insight insight;
     Usage general, pooled;    /* Through pointers of those kinds. */
+    bool has_pooled_pointer;  /* Its objects then need a common region, even if it is never accessed. */
     struct ObjectFacts *pool; /* What pooled pointers are offsets from, once its region is known. */
     LIST(IrRegion *) regions; /* Where its objects were placed. */
     struct Pool *pools[2];    /* Of its private and of its work-group objects. */

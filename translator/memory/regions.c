@@ -93,7 +93,7 @@ static Pool *join_pool(Placer *placer, ObjectFacts *facts)
     bool is_private = object->storage == STORAGE_PRIVATE || object->storage == STORAGE_CONSTANT;
     if ((!is_workgroup && !is_private) || !usage_of(facts).count || is_large_table(facts))
         return NULL;
-    bool is_pooled = set->pooled.count && is_poolable(object);
+    bool is_pooled = set->has_pooled_pointer && is_poolable(object);
     Pool *own = NULL;
     Pool **pool = set->general.count || is_pooled ? &set->pools[is_workgroup] : &own;
     if (!*pool) {
@@ -158,7 +158,7 @@ static void join_set(Placer *placer, ObjectFacts *facts)
 {
     Member *set = set_of(&facts->member);
     IrRegion *region = facts->region;
-    if (set->pooled.count && !set->pool && is_poolable(facts->object))
+    if (set->has_pooled_pointer && !set->pool && is_poolable(facts->object))
         set->pool = arena_copy(placer->module->scratch, &(ObjectFacts){.region = region}, sizeof *set->pool);
     if (!set->general.count || region->space == SPACE_NONE)
         return;

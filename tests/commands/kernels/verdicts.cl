@@ -172,3 +172,12 @@ kernel void relay(global int *sums, global int *flags)
     mem_fence(CLK_GLOBAL_MEM_FENCE);
     atomic_xchg(flags + ID, 1);
 }
+
+// Too long for a modest run whatever it is given, and both are right on zeros.
+kernel void long_product(global uint *data)
+{
+    uint x = data[ID];
+    for (int i = 0; i < 3000; i++)
+        x = (x ^ x >> 7) * WRONG(19, 17);
+    data[ID + get_global_size(0)] = x;
+}
