@@ -288,19 +288,29 @@ static void finish(Pipeline *pipeline)
     run(pipeline, PASS_SWIZZLES);
 }
 
+static void expand(Pipeline *pipeline, bool inlines_all)
+{
+    pipeline->program->calls = call_graph_create(pipeline->program->entry);
+    if (!inlines_all) {
+        run(pipeline, PASS_FIND_RECURSION);
+        run(pipeline, PASS_PLAN_CALLS);
+    }
+    run(pipeline, PASS_EXPAND);
+}
+
+void run_until_expanded(Program *program)
+{
+    expand(&(Pipeline){.program = program}, false);
+}
+
 void run_pipeline(Program *program, Text *listing, bool inlines_all)
 {
     Pipeline pipeline = {.program = program, .listing = listing};
     const ll2spv_options *options = &program->entry->options;
     read_pass_list(program->module->context, options->print_after, false, pipeline.is_printed);
     read_pass_list(program->module->context, options->skip_passes, true, pipeline.is_skipped);
-    program->calls = call_graph_create(program->entry);
 
-    if (!inlines_all) {
-        run(&pipeline, PASS_FIND_RECURSION);
-        run(&pipeline, PASS_PLAN_CALLS);
-    }
-    run(&pipeline, PASS_EXPAND);
+    expand(&pipeline, inlines_all);
     remove_pointers(&pipeline);
     legalize(&pipeline);
     if (ir_any_value(program->function, needs_finishing))

@@ -9,6 +9,9 @@
  * With `inlines_all`, no function is kept. */
 void run_pipeline(Program *program, Text *listing, bool inlines_all);
 
+/* Stops at the expanded form, which still has its pointers. It prints and skips nothing. */
+void run_until_expanded(Program *program);
+
 /* Refuses options that name what is not a pass, or that skip one which is needed. */
 void check_pass_names(Context *context, const ll2spv_options *options);
 

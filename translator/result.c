@@ -15,7 +15,8 @@ ll2spv_result *result_create(ll2spv_result shape)
     size_t word_bytes = shape.word_count * sizeof *shape.words;
     size_t text_bytes = strlen(shape.text) + 1;
     size_t listing_bytes = strlen(shape.listing) + 1;
-    ll2spv_result *result = malloc(sizeof *result + word_bytes + text_bytes + listing_bytes);
+    size_t lack_bytes = shape.lack ? strlen(shape.lack) + 1 : 0;
+    ll2spv_result *result = malloc(sizeof *result + word_bytes + text_bytes + listing_bytes + lack_bytes);
     if (!result)
         return NULL;
     char *end = (char *)(result + 1);
@@ -23,6 +24,7 @@ ll2spv_result *result_create(ll2spv_result shape)
     result->words = append(&end, shape.words, word_bytes);
     result->text = append(&end, shape.text, text_bytes);
     result->listing = append(&end, shape.listing, listing_bytes);
+    result->lack = append(&end, shape.lack, lack_bytes);
     return result;
 }
 

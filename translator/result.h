@@ -2,8 +2,6 @@
 #ifndef LL2SPV_RESULT_H
 #define LL2SPV_RESULT_H
 
-#include <stdbool.h>
-
 #include "ll2spv.h"
 
 struct ll2spv_result {
@@ -11,7 +9,7 @@ struct ll2spv_result {
     size_t word_count; /* 0 on failure. */
     const char *text;  /* The reflection, or the error. */
     const char *listing;
-    bool lacks_feature; /* The error is that the target lacks something. */
+    const char *lack; /* If the error is that the target lacks something: its message, without a position. */
 };
 
 /* A copy of `shape` and all that it points at, in one allocation. Returns NULL when out of memory. */

@@ -228,7 +228,7 @@ static ll2spv_result *conclude(const Translation *translation, bool has_finished
         const Context *context = has_finished ? &translation->failure->context : &translation->context;
         diagnostic_format(context, context->failure_position, "error", context->failure, error);
         shape.text = error;
-        shape.lacks_feature = has_finished && translation->failure->needs.obstacle;
+        shape.lack = has_finished && translation->failure->needs.obstacle ? context->failure : NULL;
     }
     return result_create(shape);
 }

@@ -87,7 +87,7 @@ typedef struct CheckReport {
     const char *message; /* Unless it passed: lines, of which the first says why. */
     const char *advice;  /* Lines that say what might give a verdict, where there is none. */
     bool is_device_busy; /* The dispatch timed out, and check_destroy() will wait for it. */
-    bool lacks_feature;  /* It is refused because this device cannot run the module, or sample a texture. */
+    const char *lack;    /* Why, in one line, if this device cannot run the module or sample a texture. */
 
     /* The rest is set if `buffers` is. Of several sets of inputs, `buffers` and `grid` are from the one that
      * failed, or else the first. */

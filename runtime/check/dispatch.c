@@ -9,7 +9,8 @@ enum { GUARD_BYTES = 256 };
 
 static void require_feature(Check *check, ll2spv_status status, const ll2spv_error *error)
 {
-    check->report.lacks_feature = status == LL2SPV_ERROR_UNSUPPORTED;
+    if (status == LL2SPV_ERROR_UNSUPPORTED)
+        check->report.lack = text_format(check->arena, "%s", error->message);
     check_require(check, status, error);
 }
 

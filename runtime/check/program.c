@@ -76,10 +76,11 @@ static const uint32_t *translate(Check *check, size_t *word_count)
     const char *error = ll2spv_result_error(check->translation);
     if (!error)
         return ll2spv_result_words(check->translation, word_count);
-    check->report.lacks_feature = is_for_device && check->translation && check->translation->lacks_feature;
-    const char *note =
-        text_format(check->arena, "note: the target is %s\n", ll2spv_device_get_info(check->device)->name);
-    check_stop(check, CHECK_REFUSED, "%s%s", error, check->report.lacks_feature ? note : "");
+    if (!is_for_device || !check->translation || !check->translation->lack)
+        check_stop(check, CHECK_REFUSED, "%s", error);
+    const char *device = ll2spv_device_get_info(check->device)->name;
+    check->report.lack = text_format(check->arena, "%s; the target is %s", check->translation->lack, device);
+    check_stop(check, CHECK_REFUSED, "%snote: the target is %s\n", error, device);
 }
 
 /* A module with no interface of its own, such as a GLSL twin, takes that of the translation. */

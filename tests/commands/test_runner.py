@@ -73,7 +73,9 @@ class Skips(CommandTest):
         self.write("case.ll", "; entry: main\n; set x = i64:-1\n; expect out0 = i64:1\n; entry: main\n" + DEMANDING)
         self.write("modest.ll", "; entry: main\n" + STORE)
         report = self.command("ll2spv-test", ".", "--junit", "report.xml").stdout.decode()
-        self.assertRegex(report, r"case \.\.\. skipped: .* needs ")
+        feature = "this needs the feature 'int64', which the target lacks; the target is"
+        limit = "the module needs 60 storage buffers;"
+        self.assertRegex(report, rf"case \.\.\. skipped: ({feature}|{limit}) \w")
         self.assertIn("1 passed, 0 failed, 2 skipped\n", report)
         suite = ElementTree.parse(self.folder / "report.xml").getroot()
         self.assertEqual((suite.get("failures"), suite.get("skipped")), ("0", "2"))

@@ -3,8 +3,8 @@
 #include "use.h"
 
 #include "check/values.h"
-#include "expand/expand.h"
 #include "ir/memory.h"
+#include "pipeline.h"
 #include "support/number.h"
 #include "vulkan/module_interface.h"
 
@@ -135,10 +135,8 @@ static Use conclude(const Search *search)
 
 static Use use_in_code(Search *search, Entry *entry)
 {
-    Program program = {.module = entry->module, .entry = entry, .calls = call_graph_create(entry)};
-    find_recursion(&program);
-    plan_calls(&program);
-    expand_entry(&program);
+    Program program = {.module = entry->module, .entry = entry};
+    run_until_expanded(&program);
     const IrFunction *function = program.function;
     search->marks = NEW_ARRAY(entry->module->arena, uint8_t, entry->module->value_count);
     do {

@@ -48,12 +48,8 @@ static const char *compare_values(Arena *arena, const CheckReport *report, const
 
 static const char *judge_report(Runner *runner, Case *test, const CheckReport *report)
 {
-    if (report->lacks_feature) {
-        const char *reason = strstr(report->message, "error: ") + strlen("error: ");
-        const char *note = strstr(reason, "\nnote: "); /* It names the device if the reason does not. */
-        note = note ? note + strlen("\nnote: ") : "";
-        test->lack = text_format(runner->arena, "%.*s%s%.*s", (int)strcspn(reason, "\n"), reason,
-                                 *note ? "; " : "", (int)strcspn(note, "\n"), note);
+    if (report->lack) {
+        test->lack = text_format(runner->arena, "%s", report->lack);
         return NULL;
     }
     if (test->golden == GOLDEN_UNDEFINED && report->verdict == CHECK_NO_VERDICT)

@@ -4,6 +4,7 @@
 #include "calls/bodies.h"
 #include "calls/calls.h"
 #include "ir/uniform.h"
+#include "ir/writes.h"
 
 typedef struct Separated {
     IrFunction *function;
@@ -76,28 +77,17 @@ static void call_by_instruction(IrBuilder *builder, IrBlock *call, Separated *ca
     }
 }
 
-static void add_private_write(Arena *arena, IrFunction *function, IrValue *store)
-{
-    for (uint32_t i = 0; i < function->private_writes.count; i++) {
-        if (function->private_writes.items[i]->view == store->view)
-            return;
-    }
-    LIST_PUSH(arena, function->private_writes, store);
-}
-
 /* What its callers need to know of a function, whose callees have been summarised. */
 static void summarize(Arena *arena, IrFunction *function)
 {
+    IrWrites writes = {.arena = arena};
     for (uint32_t i = 0; i < function->blocks.count; i++) {
         IR_EACH_INSTRUCTION (instruction, function->blocks.items[i]) {
             function->may_vary |= ir_varies_by_nature(instruction) || instruction->op == IR_VIEW_LOAD;
-            if (ir_is_private_store(instruction))
-                add_private_write(arena, function, instruction);
-            for (uint32_t j = 0;
-                 instruction->op == IR_FUNCTION_CALL && j < instruction->callee->private_writes.count; j++)
-                add_private_write(arena, function, instruction->callee->private_writes.items[j]);
+            ir_note_private_stores(&writes, instruction);
         }
     }
+    function->private_writes = writes.list;
 }
 
 static Separated separate(Program *program, const Bodies *bodies, const Body *body, Separated *by_body)

@@ -7,9 +7,4 @@
 /* Whether invocations that run it together may get different results from the same operands. */
 bool ir_varies_by_nature(const IrValue *instruction);
 
-static inline bool ir_is_private_store(const IrValue *instruction)
-{
-    return instruction->op == IR_VIEW_STORE && instruction->view->region->space == SPACE_PRIVATE;
-}
-
 #endif

@@ -82,6 +82,8 @@ static void hide_loop_limits(IrBuilder *builder, IrExit *exit)
 
 bool hide_constants(Program *program)
 {
+    if (!(program->module->target.traits & (AVOID_ZERO_FOLDING | AVOID_LONG_COUNTERS)))
+        return false;
     Hider hider = {.stage = program->entry->options.stage};
     Table known = {0};
     ir_rewrite(

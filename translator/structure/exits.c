@@ -14,7 +14,7 @@
 #include "structure/exits.h"
 
 #include "ir/flow.h"
-#include "ir/uniform.h"
+#include "ir/writes.h"
 #include "structure/uniformity.h"
 
 typedef struct Protector {
@@ -49,29 +49,18 @@ static void route_use(void *state, IrValue **use, IrBlock *block)
     }
 }
 
-static void note_write(Protector *protector, Map *seen, IrValueList *writes, IrValue *write)
-{
-    void **place = map_place(protector->scratch, seen, (uintptr_t)write->detail);
-    if (!*place)
-        LIST_PUSH(protector->scratch, *writes, write);
-    *place = write;
-}
-
 /* One for each variable or view. */
 static IrValueList find_private_writes(Protector *protector, const NestedLoop *loop, IrBlockList order)
 {
-    IrValueList writes = {0};
-    Map seen = {0};
+    IrWrites writes = {.arena = protector->scratch};
     for (uint32_t i = loop->first; i < loop->end; i++) {
         IR_EACH_INSTRUCTION (instruction, order.items[i]) {
-            if (instruction->op == IR_SET || ir_is_private_store(instruction))
-                note_write(protector, &seen, &writes, instruction);
-            for (uint32_t j = 0;
-                 instruction->op == IR_FUNCTION_CALL && j < instruction->callee->private_writes.count; j++)
-                note_write(protector, &seen, &writes, instruction->callee->private_writes.items[j]);
+            if (instruction->op == IR_SET)
+                ir_note_write(&writes, instruction);
+            ir_note_private_stores(&writes, instruction);
         }
     }
-    return writes;
+    return writes.list;
 }
 
 static void clear_target(IrBuilder *builder, const IrValue *write)
