@@ -99,6 +99,43 @@ define void @summed(ptr %out, i32 %x) {
   ret void
 }
 
+; The sum and its products each promise something, but not the same thing.
+; entry: mixed
+; set out = zeros:4
+; set x = i32:3
+; expect out = i32:17
+define void @mixed(ptr %out, i32 %x) {
+  %table = alloca [16 x i32]
+  call void @fill(ptr %table, i32 %x)
+  %first = mul nuw i32 %x, u0x51000001
+  %second = mul nuw i32 %x, u0x54000003
+  %hash = add nsw i32 %first, %second
+  %index = lshr i32 %hash, 28
+  %at = getelementptr i32, ptr %table, i32 %index
+  %element = load i32, ptr %at
+  store i32 %element, ptr %out
+  ret void
+}
+
+; The driver finds that the seed is zero, which leaves the product.
+; entry: seeded
+; set out = zeros:4
+; set x = i32:21
+; expect out = i32:36
+define void @seeded(ptr %out, i32 %x) {
+  %table = alloca [16 x i32]
+  call void @fill(ptr %table, i32 %x)
+  %product = mul i32 %x, u0x9E3779B1
+  %first = load i32, ptr %table
+  %seed = sub i32 %first, %x
+  %hash = xor i32 %product, %seed
+  %index = lshr i32 %hash, 28
+  %at = getelementptr i32, ptr %table, i32 %index
+  %element = load i32, ptr %at
+  store i32 %element, ptr %out
+  ret void
+}
+
 ; The driver forwards the product from a store in a buffer to a load.
 ; entry: stored
 ; set out = zeros:12

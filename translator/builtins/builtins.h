@@ -77,6 +77,12 @@ Builtin builtin_find(const char *name, const IrValue *call, bool *is_known_name)
 /* The same for any instruction, with BUILTIN_NONE unless it calls an undefined function directly. */
 Builtin builtin_of(const IrValue *instruction);
 
+static inline bool builtin_is_atomic(BuiltinId id)
+{
+    return id == BUILTIN_ATOMIC || id == BUILTIN_ATOMIC_COMPARE_EXCHANGE || id == BUILTIN_ATOMIC_LOAD ||
+           id == BUILTIN_ATOMIC_STORE;
+}
+
 /* Whether BUILTIN_MATH or BUILTIN_SINCOS uses the device's functions, which exist for float and half, in
  * place of accurate ones. `is_relaxed` is set for a shader entry and under --fast-math. The device's forms
  * are:

@@ -143,7 +143,7 @@ static uint64_t share_stretch(Sharer *sharer, const Stretch *stretch, bool is_in
     }
     /* A driver that limits loop passes counts each shared call as one, and a loop could use them all up. */
     bool is_counted = is_in_loop && target_has(sharer->program->module->target, AVOID_LOOP_PASSES);
-    if (is_counted || saving < (is_in_loop || stretch->repeats ? LEAST_SAVING_IN_LOOPS : LEAST_SAVING))
+    if (is_counted || saving < (is_in_loop ? LEAST_SAVING_IN_LOOPS : LEAST_SAVING))
         return size;
     build_hub(sharer, repeated);
     return size - saving;

@@ -100,9 +100,7 @@ static void find_levels(Divider *divider, const Body *body)
 static Stretch *current_stretch(Divider *divider, Level *level)
 {
     if (!level->current)
-        level->current =
-            arena_copy(divider->scratch, &(Stretch){.is_in_loop = level->parent || divider->has_other_loops},
-                       sizeof(Stretch));
+        level->current = NEW(divider->scratch, Stretch);
     return level->current;
 }
 
@@ -121,7 +119,7 @@ static void add_block(Divider *divider, IrBlock *block, bool keeps_loops)
     if (!stretch->calls.count)
         LIST_PUSH(divider->scratch, divider->stretches, stretch);
     LIST_PUSH(divider->scratch, stretch->calls, block);
-    stretch->repeats |= level != &divider->root;
+    stretch->is_in_loop |= level != &divider->root || divider->has_other_loops;
 }
 
 StretchList find_stretches(const Program *program, const Body *body)

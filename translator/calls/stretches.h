@@ -7,8 +7,7 @@
 
 typedef struct Stretch {
     IrBlockList calls;
-    bool is_in_loop; /* It may be in one of its own function. */
-    bool repeats;    /* So may one of its calls, in a loop that is a part of the stretch. */
+    bool is_in_loop; /* Some call may be in a loop of its own function. */
 } Stretch;
 
 typedef LIST(Stretch *) StretchList;

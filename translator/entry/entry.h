@@ -53,6 +53,7 @@ typedef struct Entry {
     IrSymbolList functions;     /* The defined ones that it may call, itself first. */
     IrSymbolList variables;     /* The global ones that it may use. */
     IrSymbolList call_targets;  /* The functions, defined or not, whose address it may hold. */
+    bool has_indirect_atomics;  /* It may call an atomic builtin through a pointer. */
     IrSymbol *dynamic_shared;   /* All `extern` work-group arrays are this one. */
     uint32_t local_count;       /* Of `local` resources, each of which has a specialisation constant. */
 } Entry;

@@ -14,10 +14,8 @@ typedef struct Finding {
 /* A volatile access counts, since older code synchronises with those. */
 static bool is_atomic(const IrValue *value)
 {
-    BuiltinId id = builtin_of(value).id;
     return value->op == IR_ATOMIC || value->op == IR_CMPXCHG ||
-           value->flags & (FLAG_ATOMIC | FLAG_VOLATILE) || id == BUILTIN_ATOMIC ||
-           id == BUILTIN_ATOMIC_COMPARE_EXCHANGE || id == BUILTIN_ATOMIC_LOAD || id == BUILTIN_ATOMIC_STORE;
+           value->flags & (FLAG_ATOMIC | FLAG_VOLATILE) || builtin_is_atomic(builtin_of(value).id);
 }
 
 /* Only the plain operations are trusted to. Of the others, some commute only for certain operands. */
@@ -60,7 +58,7 @@ static void survey_function(Finding *finding, const IrBlockList *blocks)
 
 bool ordering_can_matter(const Entry *entry)
 {
-    Finding finding = {.update = ATOMIC_EXCHANGE};
+    Finding finding = {.update = ATOMIC_EXCHANGE, .can_matter = entry->has_indirect_atomics};
     for (uint32_t i = 0; i < entry->functions.count && !finding.can_matter; i++)
         survey_function(&finding, &entry->functions.items[i]->function->blocks);
     return finding.can_matter;

@@ -11,6 +11,7 @@ typedef struct Surveyor {
     bool has_constructors;
     bool *is_reached; /* By symbol. */
     LIST(IrSymbol *) unvisited;
+    IrValueList indirect_calls;
 } Surveyor;
 
 static void reach(Surveyor *surveyor, IrSymbol *symbol)
@@ -78,9 +79,8 @@ static void note_axis(Entry *entry, const IrValue *call, Builtin builtin)
         entry->dimensions = MAXIMUM(entry->dimensions, (uint32_t)axis + 1);
 }
 
-static void survey_call(Surveyor *surveyor, const IrValue *call)
+static void survey_builtin(Surveyor *surveyor, Builtin builtin, const IrValue *call)
 {
-    Builtin builtin = builtin_of(call);
     Entry *entry = surveyor->entry;
     Survey *survey = surveyor->survey;
     Export export;
@@ -135,9 +135,24 @@ static void survey_function(Surveyor *surveyor, IrSymbol *symbol)
         IR_EACH_INSTRUCTION (instruction, block) {
             if (instruction->op != IR_CALL)
                 continue;
-            survey_call(surveyor, instruction);
+            if (!ir_direct_callee(instruction))
+                LIST_PUSH(surveyor->entry->module->scratch, surveyor->indirect_calls, instruction);
+            survey_builtin(surveyor, builtin_of(instruction), instruction);
             note_kernel_feature(surveyor->survey, instruction->position);
         }
+    }
+}
+
+/* A builtin whose address is taken, as in `id = get_global_id`, may be the callee of any call that fits it.
+ */
+static void survey_indirect_calls(Surveyor *surveyor, const IrSymbol *target)
+{
+    for (uint32_t i = 0; i < surveyor->indirect_calls.count; i++) {
+        const IrValue *call = surveyor->indirect_calls.items[i];
+        Builtin builtin = builtin_find(target->name, call, NULL);
+        surveyor->entry->has_indirect_atomics |= builtin_is_atomic(builtin.id);
+        survey_builtin(surveyor, builtin, call);
+        note_kernel_feature(surveyor->survey, call->position);
     }
 }
 
@@ -186,6 +201,10 @@ Survey *survey_entry(Entry *entry)
             survey_variable(&surveyor, symbol);
         else if (ir_is_defined(symbol))
             survey_function(&surveyor, symbol);
+    }
+    for (uint32_t i = 0; i < entry->call_targets.count; i++) {
+        if (!ir_is_defined(entry->call_targets.items[i]))
+            survey_indirect_calls(&surveyor, entry->call_targets.items[i]);
     }
     return surveyor.survey;
 }

@@ -12,17 +12,28 @@
  * bounded below 2^width. Above, the index has the width 4, and so the product has 32. Such a product has its
  * top bit flipped twice, by a xor and an addition. The driver knows no bound of that, but can still fold it.
  *
- * The driver also makes products of its own: `x * A + x * B` and `x * A << B` each become one. So where a sum
- * or a shift of full width may wrap, even the products in it that cannot are disguised. */
+ * The driver also makes products of its own: `x * A + x * B` and `x * A << B` each become one. That product
+ * may wrap unless the sum and its terms all make the same promise, `nsw` or `nuw`. */
 #include "ir/flow.h"
 #include "legalize/legalize.h"
 #include "support/number.h"
 
-enum { FULL_WIDTH = 32, IN_WRAPPING_SUM = 33 /* A width that stands for that last case. */ };
+enum {
+    FULL_WIDTH = 32,
+    /* Either will do: a negative product that does not overflow is at most 2^32 - |C|, which the driver's
+     * bound still covers. */
+    PROMISES = FLAG_NO_SIGNED_WRAP | FLAG_NO_UNSIGNED_WRAP,
+};
+
+/* What the uses of a value ask of it. */
+typedef struct Demand {
+    uint8_t width;
+    uint8_t broken; /* The PROMISES that some sum of full width, which it is a term of, does not make. */
+} Demand;
 
 typedef struct Search {
     Arena *scratch;
-    uint8_t *widths; /* By id. */
+    Demand *demands; /* By id. */
     IrValueList waiting;
     Map arrays; /* An Array for each view. */
 } Search;
@@ -30,7 +41,7 @@ typedef struct Search {
 /* The driver may forward what is stored to a load, and the value then keeps its bound. */
 typedef struct Array {
     IrValueList stored;
-    unsigned width;
+    Demand demand;
 } Array;
 
 bool is_32_bit_product(const IrValue *value)
@@ -38,24 +49,24 @@ bool is_32_bit_product(const IrValue *value)
     return value->op == IR_MUL && ir_scalar_bits(value->type) == FULL_WIDTH;
 }
 
-/* A negative product that does not overflow is at most 2^32 - |C|, which the driver's bound still covers.
- */
-static bool may_wrap(const IrValue *value)
+/* Returns whether `known` grows. */
+static bool add_demand(Demand *known, Demand demand)
 {
-    return !(value->flags & (FLAG_NO_SIGNED_WRAP | FLAG_NO_UNSIGNED_WRAP));
+    bool grows = demand.width > known->width || demand.broken & ~known->broken;
+    known->width = MAXIMUM(known->width, demand.width);
+    known->broken |= demand.broken;
+    return grows;
 }
 
-static void widen(Search *search, IrValue *value, unsigned width)
+static void widen(Search *search, IrValue *value, Demand demand)
 {
-    if (!value->block || search->widths[value->id] >= width)
-        return;
-    search->widths[value->id] = (uint8_t)width;
-    LIST_PUSH(search->scratch, search->waiting, value);
+    if (value->block && add_demand(&search->demands[value->id], demand))
+        LIST_PUSH(search->scratch, search->waiting, value);
 }
 
 static void note_limit(Search *search, IrValue *value, uint64_t limit)
 {
-    widen(search, value, MINIMUM(bit_length(limit), FULL_WIDTH));
+    widen(search, value, (Demand){.width = MINIMUM(bit_length(limit), FULL_WIDTH)});
 }
 
 static Array *array_of(Search *search, const IrValue *access)
@@ -100,48 +111,47 @@ static unsigned bits_dropped(const IrValue *value)
     return value->op == IR_UDIV ? bit_length(constant) : (unsigned)MINIMUM(constant, FULL_WIDTH);
 }
 
-static void widen_array(Search *search, Array *array, unsigned width)
+static void widen_array(Search *search, Array *array, Demand demand)
 {
-    for (uint32_t i = 0; width > array->width && i < array->stored.count; i++)
-        widen(search, array->stored.items[i], width);
-    array->width = MAXIMUM(array->width, width);
+    if (!add_demand(&array->demand, demand))
+        return;
+    for (uint32_t i = 0; i < array->stored.count; i++)
+        widen(search, array->stored.items[i], demand);
 }
 
 static bool needs_disguise(const Search *search, const IrValue *value)
 {
-    return is_32_bit_product(value) &&
-           search->widths[value->id] >= (may_wrap(value) ? FULL_WIDTH : IN_WRAPPING_SUM);
+    Demand demand = search->demands[value->id];
+    return is_32_bit_product(value) && demand.width == FULL_WIDTH &&
+           !(value->flags & PROMISES & ~demand.broken);
 }
 
-static unsigned width_of_operand(const IrValue *user, uint32_t operand, unsigned width)
+static Demand demand_of_operand(const IrValue *user, uint32_t operand, Demand demand)
 {
     static const bool sums[IR_OP_COUNT] = {[IR_ADD] = true, [IR_SUB] = true, [IR_SHL] = true};
-    static const bool copies[IR_OP_COUNT] = {[IR_SELECT] = true,
-                                             [IR_EXTRACT] = true,
-                                             [IR_INSERT] = true,
-                                             [IR_COMPOSE] = true,
-                                             [IR_SWIZZLE] = true};
-    if (sums[user->op] && width == FULL_WIDTH && may_wrap(user))
-        return IN_WRAPPING_SUM;
+    /* An `or` or a `xor` is a copy if the driver finds that its other operand is zero. */
+    static const bool copies[IR_OP_COUNT] = {
+        [IR_SELECT] = true,  [IR_EXTRACT] = true, [IR_INSERT] = true, [IR_COMPOSE] = true,
+        [IR_SWIZZLE] = true, [IR_OR] = true,      [IR_XOR] = true};
+    if (sums[user->op] && demand.width == FULL_WIDTH)
+        demand.broken |= PROMISES & ~user->flags;
     if (sums[user->op] || copies[user->op])
-        return width;
-    return MINIMUM(width + (operand ? 0 : bits_dropped(user)), FULL_WIDTH);
+        return demand;
+    return (Demand){.width = MINIMUM(demand.width + (operand ? 0 : bits_dropped(user)), FULL_WIDTH)};
 }
 
-/* The bound of an `or` or a `xor` rests only on the top bits of its operands' bounds, and those are right. A
- * disguised product has no bound, whatever its factors have. */
+/* A disguised product has no bound, whatever its factors have. */
 static void widen_sources(Search *search, const IrValue *value)
 {
-    unsigned width = search->widths[value->id];
+    Demand demand = search->demands[value->id];
     for (uint32_t i = 0; value->op == IR_PARAMETER && i < value->block->predecessor_count; i++)
-        widen(search, value->block->predecessors[i]->arguments.items[value->bits], width);
+        widen(search, value->block->predecessors[i]->arguments.items[value->bits], demand);
     if (ir_view_access(value))
-        widen_array(search, array_of(search, value), width);
-    if (ir_view_access(value) || value->op == IR_ICMP || value->op == IR_OR || value->op == IR_XOR ||
-        needs_disguise(search, value))
+        widen_array(search, array_of(search, value), demand);
+    if (ir_view_access(value) || value->op == IR_ICMP || needs_disguise(search, value))
         return;
     for (uint32_t i = 0; i < value->operand_count; i++)
-        widen(search, value->operands[i], width_of_operand(value, i, width));
+        widen(search, value->operands[i], demand_of_operand(value, i, demand));
 }
 
 static IrValue *disguise(IrBuilder *builder, const IrValue *product)
@@ -158,7 +168,7 @@ bool disguise_products(Program *program)
     if (!target_has(module->target, AVOID_WRONG_BOUNDS))
         return false;
     Search search = {.scratch = module->scratch,
-                     .widths = NEW_ARRAY(module->scratch, uint8_t, module->value_count)};
+                     .demands = NEW_ARRAY(module->scratch, Demand, module->value_count)};
     for (uint32_t i = 0; i < program->function->blocks.count; i++)
         note_uses(&search, program->function->blocks.items[i]);
     bool changes = false;

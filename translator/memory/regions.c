@@ -91,9 +91,11 @@ static Pool *join_pool(Placer *placer, ObjectFacts *facts)
     Member *set = set_of(&facts->member);
     bool is_workgroup = object->storage == STORAGE_WORKGROUP;
     bool is_private = object->storage == STORAGE_PRIVATE || object->storage == STORAGE_CONSTANT;
-    if ((!is_workgroup && !is_private) || !usage_of(facts).count || is_large_table(facts))
-        return NULL;
+    /* Pooled pointers are compared as offsets, so even an object that is never accessed needs its own. */
     bool is_pooled = set->has_pooled_pointer && is_poolable(object);
+    bool needs_place = is_pooled || usage_of(facts).count;
+    if ((!is_workgroup && !is_private) || !needs_place || is_large_table(facts))
+        return NULL;
     Pool *own = NULL;
     Pool **pool = set->general.count || is_pooled ? &set->pools[is_workgroup] : &own;
     if (!*pool) {
