@@ -22,11 +22,12 @@ def choice_of_pointer(rng, names):
 
 def statement(rng, objects, accessed):
     first, second = (f"p{rng.randrange(POINTERS)}" for _ in range(2))
+    named = rng.choice(objects)
     return rng.choices([f"x = 3 * x + ({first} == {second});",
-                        f"x = 3 * x + ({first} != {rng.choice(objects)});",
+                        f"x = 3 * x + ({first} != {named});",
                         f"x += {rng.choice(accessed)}[x & 3];",
                         f"{first} = {choice_of_pointer(rng, objects)};",
-                        f"for (word i = x & 3; i; i--) {first} = {first} == {second} ? {rng.choice(objects)} : {second};",
+                        f"for (word i = x & 3; i; i--) {first} = {first} == {second} ? {named} : {second};",
                         f"x += {first} ? *{first} : 0;"], weights=[4, 4, 4, 2, 2, 0.5])[0]
 
 
