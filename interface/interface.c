@@ -27,6 +27,10 @@ const Field interface_module_fields[] = {
     {"workgroup_bytes", offsetof(Interface, workgroup_bytes), 0, NULL},
     {"fence_specialization", offsetof(Interface, fence_specialization), NO_NUMBER, NULL},
     {"stack_depth", offsetof(Interface, stack_depth), 0, NULL},
+    {"needs_fused_fma", offsetof(Interface, needs_fused_fma), 0, NULL},
+    {"needs_fused_fma16", offsetof(Interface, needs_fused_fma16), 0, NULL},
+    {"needs_special_values", offsetof(Interface, needs_special_values), 0, NULL},
+    {"needs_exact_halves", offsetof(Interface, needs_exact_halves), 0, NULL},
     {NULL, 0, 0, NULL},
 };
 

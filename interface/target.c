@@ -7,7 +7,7 @@ enum {
     FIRST_RELEASE_FEATURES = FEATURE_INT64 | FEATURE_FLOAT64 | FEATURE_STORAGE8 | FEATURE_STORAGE16 |
                              FEATURE_BUFFER_ATOMICS64 | FEATURE_SHARED_ATOMICS64 | FEATURE_CUBE_ARRAY |
                              FEATURE_FLOAT_CONTROLS,
-    DESKTOP_FEATURES = FIRST_RELEASE_FEATURES | FEATURE_INT8 | FEATURE_INT16 | FEATURE_FLOAT16,
+    DESKTOP_FEATURES = FIRST_RELEASE_FEATURES | FEATURE_INT8 | FEATURE_INT16 | FEATURE_FLOAT16 | FEATURES_TRIED,
 };
 
 typedef struct Word {
@@ -35,6 +35,12 @@ static const Word names[] = {
     {"shared-atomics64", {.traits = FEATURE_SHARED_ATOMICS64}},
     {"cube-array", {.traits = FEATURE_CUBE_ARRAY}},
     {"float-controls", {.traits = FEATURE_FLOAT_CONTROLS}},
+    {"float-controls2", {.traits = FEATURE_FLOAT_CONTROLS2}},
+    {"buffer-float-atomics", {.traits = FEATURE_BUFFER_FLOAT_ATOMICS}},
+    {"shared-float-atomics", {.traits = FEATURE_SHARED_FLOAT_ATOMICS}},
+    {"fused-fma", {.traits = FEATURE_FUSED_FMA}},
+    {"fused-fma16", {.traits = FEATURE_FUSED_FMA16}},
+    {"special-values", {.traits = FEATURE_SPECIAL_VALUES}},
     {"avoid-zero-folding", {.traits = AVOID_ZERO_FOLDING}},
     {"avoid-wrong-folding", {.traits = AVOID_WRONG_FOLDING}},
     {"avoid-wrong-bounds", {.traits = AVOID_WRONG_BOUNDS}},

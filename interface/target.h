@@ -18,23 +18,33 @@ typedef enum Trait {
     FEATURE_SHARED_ATOMICS64 = 1 << 8,
     FEATURE_CUBE_ARRAY = 1 << 9,
     FEATURE_FLOAT_CONTROLS = 1 << 10,
+    FEATURE_FLOAT_CONTROLS2 = 1 << 11,
+    FEATURE_BUFFER_FLOAT_ATOMICS = 1 << 12,
+    FEATURE_SHARED_FLOAT_ATOMICS = 1 << 13,
+    /* Vulkan has no word for these three, so the runtime tries them out. */
+    FEATURE_FUSED_FMA = 1 << 14,
+    FEATURE_FUSED_FMA16 = 1 << 15,
+    FEATURE_SPECIAL_VALUES = 1 << 16,
+    FEATURES_TRIED = FEATURE_FUSED_FMA | FEATURE_FUSED_FMA16 | FEATURE_SPECIAL_VALUES,
+    /* Computing in halves also takes their bits as integers, and an execution mode that says how they round. */
+    FEATURES_FOR_HALVES = FEATURE_FLOAT16 | FEATURE_INT16 | FEATURE_FLOAT_CONTROLS,
 
-    AVOID_WRONG_FOLDING = 1 << 16,
-    AVOID_LONG_COUNTERS = 1 << 17,
-    AVOID_LOST_VALUES = 1 << 18,
-    AVOID_FENCES = 1 << 19,
-    AVOID_DEEP_NESTING = 1 << 20,
-    AVOID_CONTINUE_IN_SWITCH = 1 << 21,
-    AVOID_LOOP_PASSES = 1 << 22,
-    AVOID_LARGE_ARRAYS = 1 << 23,
-    AVOID_ZERO_FOLDING = 1 << 24,
-    AVOID_WRONG_BOUNDS = 1 << 25,
+    AVOID_WRONG_FOLDING = 1 << 20,
+    AVOID_LONG_COUNTERS = 1 << 21,
+    AVOID_LOST_VALUES = 1 << 22,
+    AVOID_FENCES = 1 << 23,
+    AVOID_DEEP_NESTING = 1 << 24,
+    AVOID_CONTINUE_IN_SWITCH = 1 << 25,
+    AVOID_LOOP_PASSES = 1 << 26,
+    AVOID_LARGE_ARRAYS = 1 << 27,
+    AVOID_ZERO_FOLDING = 1 << 28,
+    AVOID_WRONG_BOUNDS = 1 << 29,
     /* Every preset has these. */
     AVOID_USUAL = AVOID_ZERO_FOLDING | AVOID_WRONG_FOLDING | AVOID_LONG_COUNTERS | AVOID_LOST_VALUES |
                   AVOID_FENCES | AVOID_DEEP_NESTING | AVOID_CONTINUE_IN_SWITCH | AVOID_LOOP_PASSES |
                   AVOID_LARGE_ARRAYS | AVOID_WRONG_BOUNDS,
     /* No preset has this one: no result depends on it, and it can make a module ten times as large. */
-    AVOID_MANY_ACCESSES = 1 << 26,
+    AVOID_MANY_ACCESSES = 1 << 30,
 } Trait;
 
 typedef struct Target {
@@ -43,7 +53,7 @@ typedef struct Target {
     bool keeps_first_needs;
 } Target;
 
-enum { TARGET_LIST_CAPACITY = 512 };
+enum { TARGET_LIST_CAPACITY = 640 };
 
 static inline bool target_has(Target target, uint32_t traits)
 {

@@ -9,12 +9,13 @@
 struct Form {
     const char *name;
     const Form *before;
-    const char *(*test_value)(const IrValue *value);
+    const char *(*test_value)(Target target, const IrValue *value);
     const char *(*test_block)(const IrBlock *block);
 };
 
-static const char *test_expanded(const IrValue *value)
+static const char *test_expanded(Target target, const IrValue *value)
 {
+    (void)target;
     return ir_has(value, OP_ONLY_IN_SOURCE) ? "belongs to the source" : NULL;
 }
 
@@ -30,8 +31,9 @@ static bool is_result_list(const IrValue *value)
            (value->block && value->block->exit.kind == EXIT_RETURN && value->op == IR_COMPOSE);
 }
 
-static const char *test_without_pointers(const IrValue *value)
+static const char *test_without_pointers(Target target, const IrValue *value)
 {
+    (void)target;
     if (ir_scalar_kind(value->type) == TYPE_POINTER)
         return "is a pointer";
     return ir_is_aggregate(value->type) && !is_result_list(value) ? "is an aggregate" : NULL;
@@ -42,11 +44,11 @@ static const char *test_recursion(const IrBlock *block)
     return block->exit.is_recursive ? "ends in a recursive call" : NULL;
 }
 
-static const char *test_legal(const IrValue *value)
+static const char *test_legal(Target target, const IrValue *value)
 {
-    if (value->type->kind != TYPE_VOID && !ir_is_aggregate(value->type) && !ir_is_native_type(value->type))
+    if (value->type->kind != TYPE_VOID && !ir_is_aggregate(value->type) && !ir_is_native_type(target, value->type))
         return "has a type that is not native";
-    return value->block && needs_arithmetic_lowering(value) ? "is not an operation of SPIR-V" : NULL;
+    return value->block && needs_arithmetic_lowering(target, value) ? "is not an operation of SPIR-V" : NULL;
 }
 
 /* The blocks are in SPIR-V's order, so a break or a continue skips at least one. */
@@ -80,13 +82,14 @@ const Form form_structured = {"structured", &form_legal, NULL, test_structured};
 
 typedef struct Verifier {
     Context *context;
+    Target native;
     const Form *form;
 } Verifier;
 
 static void verify_value(const Verifier *verifier, const IrValue *value)
 {
     for (const Form *form = verifier->form; form; form = form->before) {
-        const char *fault = form->test_value ? form->test_value(value) : NULL;
+        const char *fault = form->test_value ? form->test_value(verifier->native, value) : NULL;
         if (fault)
             fail_at(verifier->context, value->position, "'%s' %s, so the IR is not %s",
                     ir_ops[value->op].text, fault, form->name);
@@ -95,15 +98,15 @@ static void verify_value(const Verifier *verifier, const IrValue *value)
 
 /* A pass that takes values apart leaves their holders for the removal of dead code, so a holder is held to
  * the form only where something else still uses it. */
-static bool is_holder(const IrValue *value)
+static bool is_holder(const Verifier *verifier, const IrValue *value)
 {
-    return value->op == IR_PARTS || (value->op == IR_COMPOSE && !ir_is_native_type(value->type));
+    return value->op == IR_PARTS || (value->op == IR_COMPOSE && !ir_is_native_type(verifier->native, value->type));
 }
 
 static void verify_operands(const Verifier *verifier, IrValue *const *operands, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
-        if (!operands[i]->block || is_holder(operands[i]))
+        if (!operands[i]->block || is_holder(verifier, operands[i]))
             verify_value(verifier, operands[i]);
     }
 }
@@ -113,7 +116,7 @@ static void verify_block(const Verifier *verifier, const IrBlock *block)
     for (uint32_t i = 0; i < block->parameters.count; i++)
         verify_value(verifier, block->parameters.items[i]);
     IR_EACH_INSTRUCTION (instruction, block) {
-        if (is_holder(instruction))
+        if (is_holder(verifier, instruction))
             continue;
         verify_value(verifier, instruction);
         verify_operands(verifier, instruction->operands, instruction->operand_count);
@@ -136,7 +139,7 @@ static void verify_function(IrModule *module, IrFunction *function, const Form *
         ir_verify_dominance(module, function);
     }
     for (uint32_t i = 0; i < function->blocks.count; i++)
-        verify_block(&(Verifier){module->context, form}, function->blocks.items[i]);
+        verify_block(&(Verifier){module->context, module->native, form}, function->blocks.items[i]);
 }
 
 void verify_form(Program *program, const Form *form)

@@ -27,6 +27,7 @@ typedef struct Pass {
     const char *name;
     bool (*run)(Program *program);
     bool (*test)(const IrValue *value);
+    IrTargetTest *test_for_target;
     bool needs_calls; /* It has nothing to do in a program of one function. */
     bool is_optional;
     const Form *gives;                                 /* If it alone brings the IR into a new form. */
@@ -148,12 +149,19 @@ static void verify(Pipeline *pipeline)
             pipeline->last->name, fault);
 }
 
+static bool has_work(const Program *program, const Pass *pass)
+{
+    if (pass->test_for_target)
+        return ir_any_value_for(program->module->native, program->function, pass->test_for_target);
+    return !pass->test || ir_any_value(program->function, pass->test);
+}
+
 /* Returns what the pass does, or false if it does not run. */
 static bool run(Pipeline *pipeline, PassId id)
 {
     Program *program = pipeline->program;
     const Pass *pass = &passes[id];
-    if (pipeline->is_skipped[id] || (pass->test && !ir_any_value(program->function, pass->test)))
+    if (pipeline->is_skipped[id] || !has_work(program, pass))
         return false;
     arena_reset(program->module->scratch);
     analyze(program);
@@ -173,11 +181,16 @@ static void reach_form(Pipeline *pipeline, const Form *form)
     verify(pipeline);
 }
 
+bool may_have_calls(const Program *program)
+{
+    return program->has_subroutines || (program->calls && program->calls->keeps_any);
+}
+
 static void simplify(Pipeline *pipeline)
 {
     bool changed = true;
     for (int round = 0; changed && round < MOST_SIMPLIFY_ROUNDS; round++) {
-        changed = pipeline->program->calls->keeps_any && run(pipeline, PASS_MERGE_FUNCTIONS);
+        changed = may_have_calls(pipeline->program) && run(pipeline, PASS_MERGE_FUNCTIONS);
         changed |= run(pipeline, PASS_NUMBER_VALUES);
         run(pipeline, PASS_DEAD_CODE);
         changed |= run(pipeline, PASS_RESHAPE);
@@ -221,14 +234,14 @@ static bool needs_preparing(const IrValue *value)
     return has_composite(value) || is_copy(value) || is_unsupported(value);
 }
 
-static bool needs_legalizing(const IrValue *value)
+static bool needs_legalizing(Target target, const IrValue *value)
 {
-    return has_illegal_integer(value) || needs_arithmetic_lowering(value);
+    return has_illegal_integer(target, value) || needs_arithmetic_lowering(target, value);
 }
 
 static bool needs_finishing(const IrValue *value)
 {
-    return is_64_bit_integer(value) || risks_driver_fault(value) || is_composed(value);
+    return involves_i64(value) || risks_driver_fault(value) || is_composed(value);
 }
 
 static void prepare(Pipeline *pipeline)
@@ -265,7 +278,10 @@ static void remove_pointers(Pipeline *pipeline)
 
 static void legalize(Pipeline *pipeline)
 {
-    if (ir_any_value(pipeline->program->function, needs_legalizing)) {
+    const Program *program = pipeline->program;
+    if (ir_any_value_for(program->module->native, program->function, needs_legalizing)) {
+        if (ir_any_value_for(program->module->native, program->function, needs_subroutine))
+            simplify(pipeline);
         run(pipeline, PASS_LOWER_ARITHMETIC);
         run(pipeline, PASS_LEGALIZE_INTEGERS);
     }
@@ -277,21 +293,18 @@ static void legalize(Pipeline *pipeline)
 
 static void finish(Pipeline *pipeline)
 {
-    const Program *program = pipeline->program;
     if (run(pipeline, PASS_NARROW))
         simplify(pipeline);
-    /* That the host chooses an address is no reason to ask the device for 64-bit integers. */
-    bool avoids_i64 = program->has_host_addresses || !target_has(program->module->target, FEATURE_INT64);
-    if (avoids_i64 && run(pipeline, PASS_SPLIT_64))
+    if (run(pipeline, PASS_SPLIT_64))
         simplify(pipeline);
     run(pipeline, PASS_DRIVER_FAULTS);
     run(pipeline, PASS_SWIZZLES);
 }
 
-static void expand(Pipeline *pipeline, bool inlines_all)
+static void expand(Pipeline *pipeline)
 {
     pipeline->program->calls = call_graph_create(pipeline->program->entry);
-    if (!inlines_all) {
+    if (!pipeline->program->inlines_all) {
         run(pipeline, PASS_FIND_RECURSION);
         run(pipeline, PASS_PLAN_CALLS);
     }
@@ -300,23 +313,27 @@ static void expand(Pipeline *pipeline, bool inlines_all)
 
 void run_until_expanded(Program *program)
 {
-    expand(&(Pipeline){.program = program}, false);
+    expand(&(Pipeline){.program = program});
 }
 
-void run_pipeline(Program *program, Text *listing, bool inlines_all)
+void run_pipeline(Program *program, Text *listing)
 {
     Pipeline pipeline = {.program = program, .listing = listing};
     const ll2spv_options *options = &program->entry->options;
     read_pass_list(program->module->context, options->print_after, false, pipeline.is_printed);
     read_pass_list(program->module->context, options->skip_passes, true, pipeline.is_skipped);
 
-    expand(&pipeline, inlines_all);
+    expand(&pipeline);
     remove_pointers(&pipeline);
     legalize(&pipeline);
     if (ir_any_value(program->function, needs_finishing))
         finish(&pipeline);
     run(&pipeline, PASS_DISGUISE_PRODUCTS);
     run(&pipeline, PASS_HIDE_CONSTANTS);
+    /* The work-arounds take doubles as integers. */
+    bool has_doubles_alone = (program->module->target.traits & (FEATURE_FLOAT64 | FEATURE_INT64)) == FEATURE_FLOAT64;
+    if (has_doubles_alone && run(&pipeline, PASS_SPLIT_64))
+        run(&pipeline, PASS_DEAD_CODE);
     run(&pipeline, PASS_SHARE_CALLS);
     run(&pipeline, PASS_SEPARATE_FUNCTIONS);
     run(&pipeline, PASS_STRUCTURIZE);

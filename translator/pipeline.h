@@ -5,9 +5,11 @@
 #include "passes/program.h"
 #include "support/text.h"
 
-/* From an entry of the source to the functions that the emitter takes. What is printed goes to `listing`.
- * With `inlines_all`, no function is kept. */
-void run_pipeline(Program *program, Text *listing, bool inlines_all);
+/* From an entry of the source to the functions that the emitter takes. What is printed goes to `listing`. */
+void run_pipeline(Program *program, Text *listing);
+
+/* Whether the program has had any function but the entry's. */
+bool may_have_calls(const Program *program);
 
 /* Stops at the expanded form, which still has its pointers. It prints and skips nothing. */
 void run_until_expanded(Program *program);

@@ -64,7 +64,8 @@ static void run_attempt(void *state)
     program->module = ir_module_fork(&attempt->context, translation->source, attempt->target);
     program->entry = entry_describe(program->module, translation->symbol, &translation->options);
     program->avoids_scratch = attempt->avoids_scratch;
-    run_pipeline(program, &attempt->listing, attempt->inlines_all);
+    program->inlines_all = attempt->inlines_all;
+    run_pipeline(program, &attempt->listing);
     attempt->needs = find_needs(program, translation->names_entries);
     if (attempt->needs.obstacle)
         refuse_for_lack(program, &attempt->needs);
@@ -88,8 +89,8 @@ static bool try_to_translate(Translation *translation, Attempt *attempt, Attempt
 static bool try_frugally(Translation *translation)
 {
     const Needs *allowed = &translation->inlined.needs;
-    uint32_t harmless = translation->target.traits & (AVOID_USUAL | FEATURE_FLOAT_CONTROLS);
-    Attempt settings = {.target.traits = harmless | allowed->features,
+    uint32_t harmless = translation->target.traits & (AVOID_USUAL | FEATURE_FLOAT_CONTROLS | FEATURE_FLOAT64);
+    Attempt settings = {.target = {harmless | allowed->features, .keeps_first_needs = true},
                         .avoids_scratch = !interface_at_binding(&allowed->interface, BINDING_SCRATCH)};
     return try_to_translate(translation, &translation->frugal, settings) &&
            needs_are_within(&translation->frugal.needs, allowed);
@@ -105,8 +106,10 @@ static Attempt *fall_back(Translation *translation, const char *reason)
 
 static bool may_gain_by_inlining(const Attempt *kept)
 {
-    if (kept->context.is_fatal || !kept->program.calls || !kept->program.calls->keeps_any)
+    if (kept->context.is_fatal || !may_have_calls(&kept->program))
         return false;
+    if (!kept->program.calls->keeps_any) /* Subroutines hide nothing, but add to the nesting. */
+        return kept->has_failed;
     return kept->has_failed || kept->needs.interface.stack_depth || kept->target.keeps_first_needs ||
            kept->driver_effort > SMALL_DRIVER_EFFORT;
 }

@@ -68,7 +68,12 @@ enum {
     LL2SPV_FEATURE_IMAGE_CUBE_ARRAY = 1 << 9,
     LL2SPV_FEATURE_ROBUST_BUFFER_ACCESS = 1 << 10,
     LL2SPV_FEATURE_SHADER_FLOAT_CONTROLS = 1 << 11, /* VK_KHR_shader_float_controls; part of Vulkan 1.2. */
-    LL2SPV_FEATURE_MAINTENANCE4 = 1 << 12           /* Vulkan 1.3's LocalSizeId. */
+    LL2SPV_FEATURE_MAINTENANCE4 = 1 << 12, /* Vulkan 1.3's LocalSizeId. */
+    /* VK_EXT_shader_atomic_float */
+    LL2SPV_FEATURE_SHADER_BUFFER_FLOAT32_ATOMIC_ADD = 1 << 13,
+    LL2SPV_FEATURE_SHADER_SHARED_FLOAT32_ATOMIC_ADD = 1 << 14,
+    /* VK_KHR_shader_float_controls2. It is used only by a build whose headers know it. */
+    LL2SPV_FEATURE_SHADER_FLOAT_CONTROLS2 = 1 << 15
 };
 
 typedef struct ll2spv_device_info {
@@ -95,7 +100,7 @@ typedef struct ll2spv_device_options {
 } ll2spv_device_options;
 
 /* Opens the best device selected (discrete, then integrated, virtual and CPU) with every LL2SPV_FEATURE that
- * it has. `options` may be NULL. */
+ * it has. `options` may be NULL. Opening and adopting both run one small dispatch, to see how it computes. */
 LL2SPV_API ll2spv_status ll2spv_device_open(const ll2spv_device_options *options, ll2spv_device **device,
                                             ll2spv_error *error);
 

@@ -34,6 +34,26 @@ static void write_integer(const Arithmetic *arithmetic, const Step *step, Real r
     conversion_to_integer(arithmetic, real, true, saturates, step->result.bits, result);
 }
 
+/* The product dominates the sum, so its factors still have the values that it saw. */
+static Real allow_contraction(const Machine *machine, const Lane *lane, uint32_t index, Real result)
+{
+    const Arithmetic *arithmetic = lane->arithmetic;
+    for (int side = 0; side < 2 && arithmetic->is_bounded; side++) {
+        const Operand *factors = lane->step->factors[side];
+        if (!factors || machine->job.entry->has_arithmetic_fence)
+            continue;
+        Real first = real_read(arithmetic, lane_of(machine, &factors[0], index));
+        Real second = real_read(arithmetic, lane_of(machine, &factors[1], index));
+        Real other = lane->x[!side];
+        if (lane->step->op == IR_FSUB && side == 1)
+            first = real_negate(arithmetic, first);
+        else if (lane->step->op == IR_FSUB)
+            other = real_negate(arithmetic, other);
+        result = real_hull(arithmetic, result, real_fma(arithmetic, first, second, other));
+    }
+    return result;
+}
+
 static void apply(Machine *machine, const Step *step)
 {
     const Lanewise *lanewise = step->detail;
@@ -43,7 +63,7 @@ static void apply(Machine *machine, const Step *step)
         Real operands[REAL_MOST_OPERANDS];
         float_read_operands(machine, step, &arithmetic, i, step->operand_count, operands);
         Lane lane = {&arithmetic, step, operands, operand_lane(machine, step, step->operand_count - 1, i)};
-        Real result = lanewise->formula(&lane);
+        Real result = allow_contraction(machine, &lane, i, lanewise->formula(&lane));
         if (ir_scalar_kind(step->result.type) == TYPE_FLOAT)
             *result_lane(machine, step, i) = real_write(&arithmetic, result);
         else
@@ -114,8 +134,9 @@ Action *float_action(Machine *machine, Step *step)
     if (step->op != IR_FNEG && !ir_has(step->source, OP_FLOAT_BINARY))
         return NULL;
     step->detail = &lanewise_instruction;
-    bool is_strict =
-        !machine->job.is_bounded || (!step->flags && !(machine->job.entry->options.flags & LL2SPV_FAST_MATH));
+    bool is_relaxed = step->flags & FLAGS_FAST || step->factors[0] || step->factors[1] ||
+                      machine->job.entry->options.flags & LL2SPV_FAST_MATH;
+    bool is_strict = !machine->job.is_bounded || !is_relaxed;
     if (is_strict && step->result.bits == 32 &&
         (step->op == IR_FADD || step->op == IR_FSUB || step->op == IR_FMUL))
         return apply_to_singles;

@@ -25,6 +25,8 @@ typedef struct Operand {
 struct Step {
     Action *action;
     Operand *operands; /* Without the callee, if the call is to a builtin. */
+    /* For each operand of a sum that need not be rounded first: the two factors of that product. */
+    const Operand *factors[2];
     Operand result;
     uint32_t operand_count;
     uint32_t lanes; /* Of the result. */

@@ -226,11 +226,20 @@ static Real (*const hardware_forms[MATH_COUNT])(const Hardware *hardware, const 
 #undef HARDWARE
 };
 
+static Real repeated_product(const Arithmetic *arithmetic, const Real *x)
+{
+    double count = fabs(x[1].value);
+    Real product = real_apply(arithmetic, host_POWN, (Real[]){x[0], real_exact(count)}, 2, (Accuracy){count, 0});
+    return x[1].value < 0 ? real_divide(arithmetic, real_exact(1), product) : product;
+}
+
 static Real evaluate(const Machine *machine, const Step *step, const Arithmetic *arithmetic, MathFunction id,
                      const Real *x)
 {
     const Entry *entry = machine->job.entry;
     bool is_fast = entry->options.flags & LL2SPV_FAST_MATH;
+    if (id == MATH_POWN && step->builtin.is_native && fabs(x[1].value) <= LONGEST_PRODUCT)
+        return real_hull(arithmetic, accurate(arithmetic, id, x, 2), repeated_product(arithmetic, x));
     if (!builtin_uses_hardware(&step->builtin, step->source, entry->is_shader || is_fast))
         return accurate(arithmetic, id, x, math_operand_count(&math_functions[id]));
     Hardware hardware = {.arithmetic = *arithmetic,

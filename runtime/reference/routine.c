@@ -161,6 +161,10 @@ static void decode_as(Decoder *decoder, const IrValue *instruction, Builtin buil
         require_supported(decoder, instruction->type);
     }
     step->operands = decode_operands(decoder, instruction->operands, step->operand_count);
+    for (int side = 0; side < 2 && (step->op == IR_FADD || step->op == IR_FSUB); side++) {
+        if (ir_may_contract(instruction, side))
+            step->factors[side] = decode_operands(decoder, instruction->operands[side]->operands, 2);
+    }
     if (!decoder->refusal)
         step->action = find_action(machine, step);
     if (!step->action && !decoder->refusal)

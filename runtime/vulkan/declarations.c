@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 typedef struct Id {
-    const uint32_t *definition; /* Only for types and constants. */
+    const uint32_t *definition; /* Only for types, constants and pointers. */
     uint32_t binding, descriptor_set, specialization;
     bool has_binding, has_specialization, is_buffer_block;
 } Id;
@@ -58,6 +58,14 @@ static void note_pointer_type(Scan *scan, const uint32_t *instruction)
         words_operand(pointee, 2) == 64)
         scan->declarations->has_shared_int64 = true;
     operand_id(scan, instruction, 1)->definition = instruction;
+}
+
+static void note_float_atomic(Scan *scan, const uint32_t *atomic)
+{
+    const uint32_t *pointer_type = operand_id(scan, operand_id(scan, atomic, 3)->definition, 1)->definition;
+    scan->declarations->float_atomics |= words_operand(pointer_type, 2) == SpvStorageClassWorkgroup
+                                             ? LL2SPV_FEATURE_SHADER_SHARED_FLOAT32_ATOMIC_ADD
+                                             : LL2SPV_FEATURE_SHADER_BUFFER_FLOAT32_ATOMIC_ADD;
 }
 
 static Descriptor descriptor_of_variable(const Scan *scan, const uint32_t *variable)
@@ -113,6 +121,8 @@ static ll2spv_status note_instruction(Scan *scan, const uint32_t *instruction)
     case SpvOpTypeStruct:
     case SpvOpTypeSampledImage: operand_id(scan, instruction, 1)->definition = instruction; break;
     case SpvOpTypePointer: note_pointer_type(scan, instruction); break;
+    case SpvOpAtomicFAddEXT: note_float_atomic(scan, instruction); break;
+    case SpvOpAccessChain:
     case SpvOpConstant:
     case SpvOpConstantComposite:
     case SpvOpSpecConstant:

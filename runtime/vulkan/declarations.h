@@ -18,6 +18,7 @@ typedef struct Declarations {
     bool is_compute;
     bool has_push_constants;
     bool has_shared_int64;  /* Whether it has pointers to 64-bit integers in work-group memory. */
+    uint32_t float_atomics; /* The LL2SPV_FEATURE flags that its atomic sums of floats need. */
     uint32_t local_size[3]; /* Zero where it is specialised. */
     Descriptor bindings[BINDING_COUNT];
 } Declarations;

@@ -2,6 +2,7 @@
 
 #include "instance.h"
 #include "traits.h"
+#include "trial.h"
 
 #include <stdlib.h>
 
@@ -11,13 +12,15 @@ static ll2spv_status equip(ll2spv_device *device, uint32_t index, uint32_t flags
         return FAIL(error, LL2SPV_ERROR_ARGUMENT, "unknown device flags in 0x%x", flags);
     device->info = physical_info(&device->physical, index);
     device->target = traits_of_device(&device->physical);
-    target_format(device->target, device->feature_list);
     /* A discrete GPU may let the host map its memory, but reading that across the bus is very slow. */
     device->stages_transfers = (flags & LL2SPV_DEVICE_FORCE_STAGING) ||
                                device->physical.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
     TRY(queue_create(&device->queue, device->handle, error));
     VkPipelineCacheCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO};
-    return CREATE(error, &device->pipeline_cache, vkCreatePipelineCache, device->handle, &info);
+    TRY(CREATE(error, &device->pipeline_cache, vkCreatePipelineCache, device->handle, &info));
+    TRY(trial_run(device, error));
+    target_format(device->target, device->feature_list);
+    return LL2SPV_OK;
 }
 
 static ll2spv_status open_device(ll2spv_device *device, const void *given, ll2spv_error *error)

@@ -16,7 +16,7 @@ static ll2spv_status fill(ll2spv_dispatch *dispatch, ll2spv_device *device, cons
         return FAIL(error, LL2SPV_ERROR_ARGUMENT,
                     "the module is a %s shader; only compute modules can be dispatched",
                     interface_stage_words[interface->stage]);
-    TRY(requirements_check(&device->physical, module, error));
+    TRY(requirements_check(device, module, error));
 
     dispatch->settings = calloc((size_t)interface->resource_count + 1, sizeof(Setting));
     dispatch->arguments = calloc(

@@ -12,6 +12,10 @@ typedef struct FeatureChain {
     VkPhysicalDeviceShaderFloat16Int8Features narrow;
     VkPhysicalDeviceShaderAtomicInt64Features atomics;
     VkPhysicalDeviceMaintenance4Features maintenance4;
+    VkPhysicalDeviceShaderAtomicFloatFeaturesEXT float_atomics;
+#ifdef LL2SPV_HAS_FLOAT_CONTROLS2
+    VkPhysicalDeviceShaderFloatControls2FeaturesKHR float_controls2;
+#endif
 } FeatureChain;
 
 #define FEATURE(flag, part, member)                                                                          \
@@ -34,7 +38,14 @@ static const struct {
     {FEATURE(IMAGE_CUBE_ARRAY, core.features, imageCubeArray)},
     {FEATURE(ROBUST_BUFFER_ACCESS, core.features, robustBufferAccess)},
     {FEATURE(MAINTENANCE4, maintenance4, maintenance4)},
+    {FEATURE(SHADER_BUFFER_FLOAT32_ATOMIC_ADD, float_atomics, shaderBufferFloat32AtomicAdd)},
+    {FEATURE(SHADER_SHARED_FLOAT32_ATOMIC_ADD, float_atomics, shaderSharedFloat32AtomicAdd)},
+#ifdef LL2SPV_HAS_FLOAT_CONTROLS2
+    {FEATURE(SHADER_FLOAT_CONTROLS2, float_controls2, shaderFloatControls2)},
+#endif
 };
+
+#define NEVER_CORE UINT32_MAX
 
 /* An addition to Vulkan 1.0: an extension at first, and part of the core from `core_version`. */
 typedef struct Addition {
@@ -57,6 +68,13 @@ static const Addition additions[] = {
     {LL2SPV_FEATURE_SHADER_FLOAT_CONTROLS, VK_API_VERSION_1_2, VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME, 0,
      0},
     {LL2SPV_FEATURE_MAINTENANCE4, VK_API_VERSION_1_3, NULL, LINK(MAINTENANCE_4, maintenance4)},
+    {LL2SPV_FEATURE_SHADER_BUFFER_FLOAT32_ATOMIC_ADD | LL2SPV_FEATURE_SHADER_SHARED_FLOAT32_ATOMIC_ADD, NEVER_CORE,
+     VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT,
+     offsetof(FeatureChain, float_atomics)},
+#ifdef LL2SPV_HAS_FLOAT_CONTROLS2
+    {LL2SPV_FEATURE_SHADER_FLOAT_CONTROLS2, NEVER_CORE, VK_KHR_SHADER_FLOAT_CONTROLS_2_EXTENSION_NAME,
+     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT_CONTROLS_2_FEATURES_KHR, offsetof(FeatureChain, float_controls2)},
+#endif
 };
 
 const char *physical_feature_name(uint32_t features)

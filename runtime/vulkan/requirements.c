@@ -31,6 +31,10 @@ static const struct {
     {FEATURE(SignedZeroInfNanPreserve, SHADER_FLOAT_CONTROLS)},
     {FEATURE(DenormPreserve, SHADER_FLOAT_CONTROLS)},
     {FEATURE(RoundingModeRTE, SHADER_FLOAT_CONTROLS)},
+#ifdef LL2SPV_HAS_FLOAT_CONTROLS2
+    {FEATURE(FloatControls2, SHADER_FLOAT_CONTROLS2)},
+#endif
+    {ALWAYS(AtomicFloat32AddEXT)}, /* What it needs depends on the memory. */
     {SUBGROUP(GroupNonUniform, BASIC)},
     {SUBGROUP(GroupNonUniformVote, VOTE)},
     {SUBGROUP(GroupNonUniformArithmetic, ARITHMETIC)},
@@ -80,6 +84,8 @@ static ll2spv_status check_capability(const Physical *physical, const ll2spv_mod
         uint32_t features = capabilities[i].feature;
         if (capability == SpvCapabilityInt64Atomics && module->declarations.has_shared_int64)
             features |= LL2SPV_FEATURE_SHADER_SHARED_INT64_ATOMICS;
+        if (capability == SpvCapabilityAtomicFloat32AddEXT)
+            features |= module->declarations.float_atomics;
         return check_features(physical, features, capabilities[i].name, error);
     }
     return FAIL(error, LL2SPV_ERROR_UNSUPPORTED,
@@ -138,8 +144,23 @@ static ll2spv_status check_limits(const Physical *physical, const Interface *int
     return LL2SPV_OK;
 }
 
-ll2spv_status requirements_check(const Physical *physical, const ll2spv_module *module, ll2spv_error *error)
+/* What trial.c has found. */
+static ll2spv_status check_arithmetic(const ll2spv_device *device, const Interface *interface, ll2spv_error *error)
 {
+    uint32_t needed = (interface->needs_fused_fma ? FEATURE_FUSED_FMA : 0) | (interface->needs_fused_fma16 ? FEATURE_FUSED_FMA16 : 0) |
+                      (interface->needs_special_values ? FEATURE_SPECIAL_VALUES : 0) |
+                      (interface->needs_exact_halves ? FEATURE_FLOAT16 : 0);
+    const char *missing = target_trait_name(needed & ~device->target.traits);
+    if (missing)
+        return FAIL(error, LL2SPV_ERROR_UNSUPPORTED,
+                    "the module's results depend on the feature '%s', which %s lacks; translate it with '-%s' among its features",
+                    missing, device->physical.properties.deviceName, missing);
+    return LL2SPV_OK;
+}
+
+ll2spv_status requirements_check(const ll2spv_device *device, const ll2spv_module *module, ll2spv_error *error)
+{
+    const Physical *physical = &device->physical;
     Words words = module->words;
     TRY(check_version(physical, words, error));
     for (const uint32_t *at = words_next(words, NULL); at; at = words_next(words, at)) {
@@ -148,5 +169,6 @@ ll2spv_status requirements_check(const Physical *physical, const ll2spv_module *
         if (words_opcode(at) == SpvOpExecutionMode || words_opcode(at) == SpvOpExecutionModeId)
             TRY(check_execution_mode(physical, words_operand(at, 2), words_operand(at, 3), error));
     }
+    TRY(check_arithmetic(device, &module->interface, error));
     return check_limits(physical, &module->interface, error);
 }

@@ -2,8 +2,8 @@
 #ifndef LL2SPV_RUNTIME_VULKAN_REQUIREMENTS_H
 #define LL2SPV_RUNTIME_VULKAN_REQUIREMENTS_H
 
-#include "physical.h"
+#include "device.h"
 
-ll2spv_status requirements_check(const Physical *physical, const ll2spv_module *module, ll2spv_error *error);
+ll2spv_status requirements_check(const ll2spv_device *device, const ll2spv_module *module, ll2spv_error *error);
 
 #endif

@@ -18,6 +18,9 @@ static const struct {
     {LL2SPV_FEATURE_SHADER_SHARED_INT64_ATOMICS, FEATURE_SHARED_ATOMICS64},
     {LL2SPV_FEATURE_IMAGE_CUBE_ARRAY, FEATURE_CUBE_ARRAY},
     {LL2SPV_FEATURE_SHADER_FLOAT_CONTROLS, FEATURE_FLOAT_CONTROLS},
+    {LL2SPV_FEATURE_SHADER_FLOAT_CONTROLS2, FEATURE_FLOAT_CONTROLS2},
+    {LL2SPV_FEATURE_SHADER_BUFFER_FLOAT32_ATOMIC_ADD, FEATURE_BUFFER_FLOAT_ATOMICS},
+    {LL2SPV_FEATURE_SHADER_SHARED_FLOAT32_ATOMIC_ADD, FEATURE_SHARED_FLOAT_ATOMICS},
 };
 
 /* Two of the usual faults come from how old versions of lavapipe run invocations on a CPU. */
@@ -50,6 +53,16 @@ static const struct Driver *driver_of(const Physical *physical)
     return driver;
 }
 
+/* The execution modes that a module with halves declares. */
+static bool controls_halves(const Physical *physical)
+{
+    const VkPhysicalDeviceFloatControlsProperties *controls = &physical->float_controls;
+    bool has_doubles = physical->features & LL2SPV_FEATURE_SHADER_FLOAT64;
+    return controls->shaderSignedZeroInfNanPreserveFloat16 && controls->shaderRoundingModeRTEFloat16 &&
+           (!has_doubles || controls->shaderRoundingModeRTEFloat64) &&
+           controls->roundingModeIndependence != VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE;
+}
+
 Target traits_of_device(const Physical *physical)
 {
     Target target = {.traits = driver_of(physical)->work_arounds};
@@ -57,6 +70,8 @@ Target traits_of_device(const Physical *physical)
         target.traits |= physical->features & features[i].flag ? features[i].trait : 0;
     if (!physical->float_controls.shaderSignedZeroInfNanPreserveFloat32)
         target.traits &= ~(uint32_t)FEATURE_FLOAT_CONTROLS;
+    if (!controls_halves(physical))
+        target.traits &= ~(uint32_t)FEATURE_FLOAT16;
     return target;
 }
 

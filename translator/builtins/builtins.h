@@ -41,6 +41,10 @@ extern const MathInfo math_functions[MATH_COUNT];
 
 uint32_t math_operand_count(const MathInfo *function);
 
+/* MATH_POWN with `is_native` is llvm.powi, which may be that many factors multiplied in any order, and for a
+ * negative exponent the reciprocal of that. This is the most that it is taken to be. */
+enum { LONGEST_PRODUCT = 64 };
+
 typedef enum InfinityRule { INFINITY_STAYS, INFINITY_TO_LARGEST, INFINITY_TO_ZERO } InfinityRule;
 
 /* Memory holds the value's elements or halves; with VECTOR_HALVES_ALIGNED, three take the room of four. */

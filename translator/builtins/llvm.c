@@ -33,7 +33,7 @@ static const BuiltinRow rows[] = {
     ROW("maximum", MAXIMUM),
     ROW("minimumnum", MINIMUM, .variant = 1),
     ROW("maximumnum", MAXIMUM, .variant = 1),
-    ROW("powi", MATH, .variant = MATH_POWN),
+    ROW("powi", MATH, .variant = MATH_POWN, .is_native = true),
     ROW("is.fpclass", CLASSIFY),
     ROW("fptosi.sat", CONVERT, .saturates = true, .has_signed_result = true),
     ROW("fptoui.sat", CONVERT, .saturates = true),

@@ -176,6 +176,29 @@ IrValue *ir_broadcast(IrBuilder *builder, IrValue *x, const IrType *shape)
     return ir_compose(builder, ir_shaped_like(builder->module, shape, x->type), lanes);
 }
 
+IrValue *ir_by_members(IrBuilder *builder, const IrValue *operation)
+{
+    IrValue **members = ir_values(builder, operation->type->count);
+    for (uint64_t i = 0; i < operation->type->count; i++) {
+        IrValue *operands[3];
+        for (uint32_t j = 0; j < operation->operand_count; j++) {
+            IrValue *whole = operation->operands[j];
+            operands[j] = ir_is_composite(whole->type) ? ir_extract(builder, whole, i) : whole;
+        }
+        IrValue shape = *operation;
+        shape.type = ir_member_type(operation->type, i);
+        shape.operands = operands;
+        shape.name = NULL;
+        members[i] = ir_emit(builder, shape);
+    }
+    return ir_compose(builder, operation->type, members);
+}
+
+IrValue *ir_repack(IrBuilder *builder, IrValue *x, IrType *type)
+{
+    return ir_emit(builder, (IrValue){.op = IR_REPACK, .type = type, IR_OPERANDS(x)});
+}
+
 IrValue **ir_values(IrBuilder *builder, size_t count)
 {
     return NEW_ARRAY(builder->module->scratch, IrValue *, count);

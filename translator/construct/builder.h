@@ -85,6 +85,12 @@ IrValue *ir_lane(IrBuilder *builder, IrValue *x, uint32_t lane);
 IrValue *ir_from_lanes(IrBuilder *builder, IrType *type, IrValue **lanes);
 IrValue *ir_broadcast(IrBuilder *builder, IrValue *x, const IrType *shape);
 
+/* An operation on vectors or aggregates as the same on each member. An operand that is neither serves all. */
+IrValue *ir_by_members(IrBuilder *builder, const IrValue *operation);
+
+/* The same bits as a scalar or vector with another number of lanes. Both types must be native. */
+IrValue *ir_repack(IrBuilder *builder, IrValue *x, IrType *type);
+
 /* Room for `count` operands, until the pass ends. */
 IrValue **ir_values(IrBuilder *builder, size_t count);
 
@@ -118,6 +124,10 @@ void ir_pass(IrBuilder *builder, IrEdge *edge, IrValue *argument);
 /* What is built between these two runs only if `condition` holds. */
 IrBlock *ir_begin_if(IrBuilder *builder, IrValue *condition);
 void ir_end_if(IrBuilder *builder, IrBlock *join);
+
+/* Gives what `usual` builds if the condition holds, and otherwise what `rare` does, and runs only that one. */
+IrValue *ir_choose_path(IrBuilder *builder, IrValue *condition, const IrValue *instruction, IrLowering *usual,
+                        IrLowering *rare);
 
 /* A top-tested loop over `count` variables, which are `header`'s parameters inside and after it. */
 typedef struct IrLoop {

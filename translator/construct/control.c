@@ -67,6 +67,21 @@ void ir_end_if(IrBuilder *builder, IrBlock *join)
     builder->block = join;
 }
 
+IrValue *ir_choose_path(IrBuilder *builder, IrValue *condition, const IrValue *instruction, IrLowering *usual,
+                        IrLowering *rare)
+{
+    IrBlock *paths[] = {ir_new_block(builder), ir_new_block(builder)};
+    IrBlock *join = ir_new_block(builder);
+    ir_branch(builder, condition, paths[0], paths[1]);
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        builder->block = paths[i];
+        IrValue *result = (i ? rare : usual)(builder, instruction);
+        ir_jump(builder, join, 1, &result);
+    }
+    builder->block = join;
+    return ir_block_add_parameter(builder->module, join, instruction->type);
+}
+
 IrLoop ir_begin_loop(IrBuilder *builder, uint32_t count, IrValue **initial)
 {
     IrLoop loop = {.header = ir_new_block(builder)};

@@ -1,4 +1,4 @@
-/* Float operations that read signs from the bits, because a driver may treat -0 and NaN loosely. */
+/* Float operations of several steps. Signs are read from the bits, because a driver may treat -0 and NaN loosely. */
 #ifndef LL2SPV_CONSTRUCT_FLOATS_H
 #define LL2SPV_CONSTRUCT_FLOATS_H
 
@@ -8,6 +8,12 @@
 IrValue *ir_magnitude_bits(IrBuilder *builder, IrValue *x);
 
 IrValue *ir_is_nan(IrBuilder *builder, IrValue *x);
+
+/* A signed integer in the order of the floats, with both zeros at 0. */
+IrValue *ir_float_ordinal(IrBuilder *builder, IrValue *x);
+
+/* coefficients[0] + x * (coefficients[1] + ...), with products that may be fused. */
+IrValue *ir_polynomial(IrBuilder *builder, IrValue *x, const double *coefficients, size_t count);
 
 /* The greater or the lesser, with -0 below +0. */
 IrValue *ir_float_extreme(IrBuilder *builder, IrValue *x, IrValue *y, bool is_maximum, bool ignores_nan);

@@ -1,5 +1,6 @@
 #include "construct/fold.h"
 
+#include "construct/bits.h"
 #include "support/number.h"
 
 static bool is_small_constant(const IrValue *value)
@@ -114,6 +115,14 @@ static IrValue *fold_bitcast(IrBuilder *builder, const IrValue *cast)
                                : NULL;
 }
 
+static IrValue *fold_repack(IrBuilder *builder, const IrValue *repack)
+{
+    IrValue *x = repack->operands[0];
+    if (x->op == IR_REPACK && x->operands[0]->type == repack->type)
+        return x->operands[0];
+    return x->block ? NULL : ir_reinterpret(builder, x, repack->type);
+}
+
 static void put_constant_second(IrValue *instruction)
 {
     IrValue **operands = instruction->operands;
@@ -136,6 +145,8 @@ IrValue *ir_fold(IrBuilder *builder, IrValue *instruction)
     const IrValue *first = instruction->operands[0];
     if (instruction->op == IR_EXTRACT)
         return first->op == IR_COMPOSE ? first->operands[instruction->bits] : NULL;
+    if (instruction->op == IR_REPACK)
+        return fold_repack(builder, instruction);
     if (instruction->op == IR_SELECT)
         return fold_select(builder, instruction);
     if (instruction->op == IR_LOAD)

@@ -205,7 +205,9 @@ static IrValue *fold_resize(IrBuilder *builder, const IrValue *cast)
     if (cast->op != IR_TRUNC) {
         if (x->op == IR_ZEXT || x->op == cast->op)
             return ir_resize(builder, x->operands[0], bits, x->op == IR_SEXT);
-        return NULL;
+        bool restores = cast->op == IR_ZEXT && x->op == IR_TRUNC && x->operands[0]->type == cast->type &&
+                        cast->type->bits == 32;
+        return restores ? with_bits(builder, IR_AND, x->operands[0], low_mask(x->type->bits)) : NULL;
     }
     if (was_extended || x->op == IR_TRUNC)
         return ir_resize(builder, x->operands[0], bits, x->op == IR_SEXT);

@@ -113,18 +113,33 @@ void ir_rewrite(IrModule *module, IrFunction *function, const IrRewrite *rewrite
         rewrite_block(&rewriter, order[i]);
 }
 
-bool ir_any_value(const IrFunction *function, bool (*test)(const IrValue *value))
+static bool passes(const IrValue *value, bool (*test)(const IrValue *value), IrTargetTest *target_test, Target target)
+{
+    return test ? test(value) : target_test(target, value);
+}
+
+static bool any_value(const IrFunction *function, bool (*test)(const IrValue *value), IrTargetTest *target_test, Target target)
 {
     for (uint32_t i = 0; i < function->blocks.count; i++) {
         const IrBlock *block = function->blocks.items[i];
         for (uint32_t j = 0; j < block->parameters.count; j++) {
-            if (test(block->parameters.items[j]))
+            if (passes(block->parameters.items[j], test, target_test, target))
                 return true;
         }
         IR_EACH_INSTRUCTION (instruction, block) {
-            if (test(instruction))
+            if (passes(instruction, test, target_test, target))
                 return true;
         }
     }
     return false;
+}
+
+bool ir_any_value(const IrFunction *function, bool (*test)(const IrValue *value))
+{
+    return any_value(function, test, NULL, (Target){0});
+}
+
+bool ir_any_value_for(Target target, const IrFunction *function, IrTargetTest *test)
+{
+    return any_value(function, NULL, test, target);
 }

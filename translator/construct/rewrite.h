@@ -28,4 +28,8 @@ void ir_rewrite(IrModule *module, IrFunction *function, const IrRewrite *rewrite
 /* Whether a parameter or instruction of the function passes the test. */
 bool ir_any_value(const IrFunction *function, bool (*test)(const IrValue *value));
 
+/* The same for a test that depends on what is native. */
+typedef bool IrTargetTest(Target target, const IrValue *value);
+bool ir_any_value_for(Target target, const IrFunction *function, IrTargetTest *test);
+
 #endif

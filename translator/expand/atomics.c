@@ -1,5 +1,5 @@
-/* Vulkan has integer atomics of 32 and 64 bits. Every other kind is a compare-and-swap loop on the word that
- * holds the value. */
+/* Vulkan has integer atomics of 32 and 64 bits, and some devices can add floats. Every other kind is a
+ * compare-and-swap loop on the word that holds the value. */
 #include "construct/combine.h"
 #include "expand/expander.h"
 #include "ir/atomic.h"
@@ -100,6 +100,11 @@ IrValue *expand_atomic(Expander *expander, IrAtomic operation, IrValue *pointer,
     if (!fits_a_word(operand->type))
         return refuse_size(expander, operand->type);
     flags = expander->entry->needs_ordering ? flags : 0;
+    bool adds_floats = (operation == ATOMIC_FADD || operation == ATOMIC_FSUB) && operand->type == builder->module->f32;
+    if (adds_floats && builder->module->target.traits & (FEATURE_BUFFER_FLOAT_ATOMICS | FEATURE_SHARED_FLOAT_ATOMICS)) {
+        IrValue *term = operation == ATOMIC_FSUB ? ir_unary(builder, IR_FNEG, operand) : operand;
+        return access_word(builder, (IrValue){.op = IR_ATOMIC, .variant = ATOMIC_FADD, .type = term->type, IR_OPERANDS(pointer, term)}, flags);
+    }
     if (!ir_atomics[operation].is_native || !is_whole_word(operand->type))
         return update_in_loop(builder, operation, pointer, operand, NULL, flags);
     IrValue *word = as_word(builder, operand);

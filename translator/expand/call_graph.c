@@ -10,6 +10,7 @@ enum {
     CALL_SIZE = 4,
     INDEXED_WORD_SIZE = 8,      /* What a word costs more at an unknown index than at a known one. */
     EXACT_OPERATION_SIZE = 60,  /* An fma or fmod, which is done in integers. */
+    OWN_FUNCTION_SIZE = 40, /* A sine. */
     MOST_SIGNATURE_WORDS = 128, /* SPIR-V allows 255 parameters. */
     MOST_ADDRESS_STEPS = 4,
     LARGEST_COUNT = 1 << 24, /* Sizes and copies saturate here. */
@@ -69,9 +70,10 @@ static bool may_poll(CallGraph *graph, const CallNode *node, const IrValue *inst
 }
 
 /* Promotion will remove a local variable and its accesses. */
-static uint64_t size_of(const IrValue *instruction, BuiltinId builtin)
+static uint64_t size_of(const CallGraph *graph, const IrValue *instruction, BuiltinId builtin)
 {
-    if (builtin == BUILTIN_FMA || builtin == BUILTIN_FMOD || instruction->op == IR_FREM)
+    bool has_fma = target_has(graph->entry->module->target, FEATURE_FUSED_FMA);
+    if ((builtin == BUILTIN_FMA && !has_fma) || builtin == BUILTIN_FMOD || instruction->op == IR_FREM)
         return (uint64_t)EXACT_OPERATION_SIZE * ir_lane_count(instruction->type);
     bool is_variable = instruction->op == IR_ALLOCA ||
                        (ir_has(instruction, OP_ACCESSES) && instruction->operands[0]->op == IR_ALLOCA);
@@ -91,18 +93,21 @@ static void survey_call(CallGraph *graph, CallNode *node, const IrValue *call, c
         return;
     }
     Builtin builtin = builtin_find(callee->name, call, NULL);
-    node->size += size_of(call, builtin.id);
+    node->size += size_of(graph, call, builtin.id);
     node->must_merge |= involves_others(call, builtin.id);
     const IrSymbol *routines[MOST_ROUTINES];
     uint32_t count = routines_for_call(graph, call, &builtin, routines);
     for (uint32_t i = 0; i < count; i++)
         add_edge(graph, node, routines[i], ir_lane_count(builtin.type));
+    if (builtin.id == BUILTIN_MATH && routine_is_replaced(builtin.variant, builtin.type) &&
+        !routine_is_spared(graph->entry, &builtin, call))
+        node->size += (uint64_t)OWN_FUNCTION_SIZE * ir_lane_count(builtin.type);
 }
 
 static void survey_instruction(CallGraph *graph, CallNode *node, const IrValue *instruction)
 {
     if (instruction->op != IR_CALL) {
-        node->size += size_of(instruction, BUILTIN_NONE);
+        node->size += size_of(graph, instruction, BUILTIN_NONE);
         node->must_merge |= involves_others(instruction, BUILTIN_NONE) || may_poll(graph, node, instruction);
     } else if (ir_direct_callee(instruction)) {
         survey_call(graph, node, instruction, ir_direct_callee(instruction));

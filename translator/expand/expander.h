@@ -138,6 +138,13 @@ IrValue *expand_classify(IrBuilder *builder, IrValue *x, unsigned classes);
 IrValue *expand_legacy_product(IrBuilder *builder, IrValue *x, IrValue *y);
 IrValue *expand_below_one(IrBuilder *builder, IrValue *x); /* A NaN stays. */
 
+/* maths.c. An accurate function from libclc, of scalars. */
+IrValue *expand_routine(Expander *expander, MathFunction function, IrValue **arguments);
+
+/* trigonometry.c and gamma.c, for a scalar float and a scalar double. They need a builder with no flags. */
+IrValue *expand_trigonometry(IrBuilder *builder, MathFunction function, IrValue *x);
+IrValue *expand_gamma(Expander *expander, IrValue *x);
+
 /* conversion.c */
 IrValue *expand_rounded_float(IrBuilder *builder, IrValue *x, uint32_t bits, IrRounding rounding);
 IrValue *expand_float_to_integer(IrBuilder *builder, const Builtin *builtin, IrValue *x, IrType *scalar);

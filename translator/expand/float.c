@@ -106,7 +106,9 @@ static IrValue *compensated_fma(IrBuilder *builder, IrValue *x, IrValue *y, IrVa
 static bool may_compensate(const Expansion *expansion)
 {
     const IrSymbol *caller = expansion->expander->frame->symbol;
-    return caller->tolerates_inexact_fma && ir_scalar_bits(expansion->result) == 64;
+    Target target = expansion->builder->module->target;
+    return caller->tolerates_inexact_fma && ir_scalar_bits(expansion->result) == 64 &&
+           target_has(target, FEATURE_FLOAT64) && !target_has(target, FEATURE_FUSED_FMA);
 }
 
 static IrValue *apply_operation(const Expansion *expansion, IrOp op, unsigned variant)
@@ -239,18 +241,10 @@ FORMULA(FDIM, positive_difference)
                      ir_fsub(builder, x, y));
 }
 
-/* An integer in the order of the floats, with both zeros at 0. */
-static IrValue *ordinal(IrBuilder *builder, IrValue *x)
-{
-    IrValue *magnitude = ir_magnitude_bits(builder, x);
-    return ir_select(builder, ir_icmp_with(builder, IR_SLT, ir_to_bits(builder, x), 0),
-                     ir_negate(builder, magnitude), magnitude);
-}
-
 FORMULA(NEXT_AFTER, next_after)
 {
-    IrValue *from = ordinal(builder, x);
-    IrValue *to = ordinal(builder, y);
+    IrValue *from = ir_float_ordinal(builder, x);
+    IrValue *to = ir_float_ordinal(builder, y);
     IrValue *grows =
         ir_xor(builder, ir_icmp(builder, IR_SLT, from, to), ir_icmp_with(builder, IR_SLT, from, 0));
     IrValue *step = ir_select(builder, grows, ir_like(builder, from, 1), ir_like(builder, from, -1));

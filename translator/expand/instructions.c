@@ -1,6 +1,7 @@
 /* LLVM's instructions in terms of the smaller set that the passes know. */
 
 #include "expand/expander.h"
+#include "ir/legal.h"
 
 typedef IrValue *OperationExpander(Expander *expander, const IrValue *original, IrValue **operands);
 
@@ -173,8 +174,27 @@ static IrValue *copy_of(Expander *expander, const IrValue *original, IrValue **o
     IrValue shape = *original;
     shape.operands = operands;
     shape.name = NULL;
-    shape.flags &= ~FLAGS_FAST; /* The builder has those that apply. */
+    shape.flags &= ~(FLAGS_FAST | FLAG_CONTRACT); /* The builder has those that apply. */
     return ir_emit(&expander->builder, shape);
+}
+
+/* Where a sum and the product in it both allow it, they round once. A driver that may reorder them decides. */
+static IrValue *expand_sum(Expander *expander, const IrValue *original, IrValue **operands)
+{
+    IrBuilder *builder = &expander->builder;
+    bool fuses = target_has(builder->module->target, ir_fusing_features(original->type)) && !expander->entry->has_arithmetic_fence &&
+                 !(builder->float_flags & FLAG_REASSOCIATE);
+    for (int side = 0; fuses && side < 2; side++) {
+        if (!ir_may_contract(original, side) || operands[side]->op != IR_FMUL)
+            continue;
+        IrValue *const *factors = original->operands[side]->operands;
+        IrValue *terms[] = {expand_value(expander, factors[0]), operands[!side]};
+        if (original->op == IR_FSUB)
+            terms[!side] = ir_unary(builder, IR_FNEG, terms[!side]);
+        builder->float_flags &= original->operands[side]->flags;
+        return ir_ternary(builder, IR_FMULADD, terms[0], expand_value(expander, factors[1]), terms[1]);
+    }
+    return copy_of(expander, original, operands);
 }
 
 static IrValue *expand_load_or_store(Expander *expander, const IrValue *original, IrValue **operands)
@@ -238,6 +258,8 @@ static OperationExpander *const expanders[IR_OP_COUNT] = {
     [IR_SHUFFLE] = expand_shuffle,
     [IR_EXTRACT_VALUE] = expand_extract_value,
     [IR_INSERT_VALUE] = expand_insert_value,
+    [IR_FADD] = expand_sum,
+    [IR_FSUB] = expand_sum,
     [IR_GEP] = expand_gep,
     [IR_ALLOCA] = expand_alloca,
     [IR_LOAD] = expand_load_or_store,

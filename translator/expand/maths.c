@@ -1,10 +1,11 @@
-/* Transcendental functions: libclc's accurate ones, or the device's. */
+/* Transcendental functions: accurate ones, which are mostly libclc's, or the device's. */
 #include <float.h>
 #include <math.h>
 #include <spirv/unified1/GLSL.std.450.h>
 
 #include "expand/expander.h"
 #include "expand/routines.h"
+#include "support/number.h"
 #include "support/text.h"
 
 #define TWO_PI 6.283185307179586
@@ -120,21 +121,25 @@ static IrValue *mend_special_cases(IrBuilder *builder, MathFunction function, Ir
             builder, result_is_zero,
             signed_zero(builder, ir_select(builder, floor_is_even, x, ir_unary(builder, IR_FNEG, x))),
             result);
-    case MATH_TGAMMA: {
-        IrValue *vanishes = ir_and(builder, ir_fcmp_with(builder, IR_LT, x, -1),
-                                   expand_classify(builder, result, CLASS_INFINITE));
-        result = ir_select(
-            builder, vanishes,
-            ir_select(builder, floor_is_even, ir_real_like(builder, x, 0), ir_real_like(builder, x, -0.0)),
-            result);
-        return ir_select(builder, x_is_zero, expand_copysign(builder, ir_real_like(builder, x, INFINITY), x),
-                         result);
-    }
     case MATH_LGAMMA:
         return ir_select(builder, expand_classify(builder, x, CLASS_INFINITE),
                          ir_real_like(builder, x, INFINITY), result);
     default: return result;
     }
+}
+
+static IrValue *refuse_without_library(Expander *expander, const MathInfo *function, IrType *type)
+{
+    return expand_refusal(expander, type,
+                          text_format(expander->module->scratch,
+                                      "an accurate '%s' needs libclc, which this build of ll2spv lacks", function->name));
+}
+
+IrValue *expand_routine(Expander *expander, MathFunction function, IrValue **arguments)
+{
+    const IrSymbol *routine = routine_load(expander->calls, &math_functions[function], arguments[0]->type);
+    return routine ? expand_invocation(expander, routine, arguments, NULL)
+                   : refuse_without_library(expander, &math_functions[function], arguments[0]->type);
 }
 
 /* Runs the scalar routine on each lane, with a half widened to float. `written` receives its int results. */
@@ -165,12 +170,45 @@ static IrValue *call_library(const Expansion *expansion, const MathInfo *functio
     if (written)
         *written =
             routine ? ir_from_lanes(builder, written_type, written_lanes) : ir_zero(module, written_type);
-    if (routine)
-        return ir_from_lanes(builder, type, lanes);
-    return expand_refusal(expansion->expander, type,
-                          text_format(module->scratch,
-                                      "an accurate '%s' needs libclc, which this build of ll2spv lacks",
-                                      function->name));
+    return routine ? ir_from_lanes(builder, type, lanes) : refuse_without_library(expansion->expander, function, type);
+}
+
+/* Like the library's code, it is never relaxed. */
+static IrValue *compute_here(const Expansion *expansion, MathFunction function, IrValue *x)
+{
+    IrBuilder *builder = expansion->builder;
+    IrValue **lanes = ir_values(builder, ir_lane_count(x->type));
+    uint16_t flags = builder->float_flags;
+    builder->float_flags = 0;
+    for (uint32_t i = 0; i < ir_lane_count(x->type); i++) {
+        IrValue *lane = ir_lane(builder, x, i);
+        lane = function == MATH_TGAMMA ? expand_gamma(expansion->expander, ir_resize_float(builder, lane, 64))
+                                       : expand_trigonometry(builder, function, ir_resize_float(builder, lane, 32));
+        lanes[i] = ir_resize_float(builder, lane, ir_scalar_bits(x->type));
+    }
+    builder->float_flags = flags;
+    return ir_from_lanes(builder, x->type, lanes);
+}
+
+/* By repeated squaring. Returns NULL unless the exponent is a constant that keeps that accurate enough. */
+static IrValue *multiply_out(const Expansion *expansion, IrValue *x)
+{
+    IrBuilder *builder = expansion->builder;
+    uint64_t bits = 0;
+    if (!ir_get_constant(expansion->arguments[1], &bits))
+        return NULL;
+    int64_t exponent = sign_extend(bits, ir_scalar_bits(expansion->arguments[1]->type));
+    uint64_t count = exponent < 0 ? 0 - (uint64_t)exponent : (uint64_t)exponent;
+    if (expansion->builtin.is_native ? count > LONGEST_PRODUCT : exponent < 0 || count > math_functions[MATH_POWN].ulps)
+        return NULL;
+    IrValue *square = ir_resize_float(builder, x, MAXIMUM(ir_scalar_bits(x->type), 32));
+    IrValue *one = ir_real_like(builder, square, 1);
+    IrValue *product = one;
+    for (; count; count /= 2) {
+        product = count % 2 ? ir_fmul(builder, square, product) : product;
+        square = ir_fmul(builder, square, square);
+    }
+    return ir_resize_float(builder, exponent < 0 ? ir_fdiv(builder, one, product) : product, ir_scalar_bits(x->type));
 }
 
 static IrValue *evaluate(const Expansion *expansion, MathFunction function)
@@ -178,12 +216,13 @@ static IrValue *evaluate(const Expansion *expansion, MathFunction function)
     IrBuilder *builder = expansion->builder;
     const Entry *entry = expansion->expander->entry;
     IrValue *x = expansion_operand(expansion, 0);
-    if (!routine_is_spared(entry, &expansion->builtin, expansion->call)) {
-        IrValue *result = call_library(expansion, &math_functions[function], NULL);
-        return mend_special_cases(builder, function, x, result);
-    }
-    return ir_resize_float(builder, hardware_forms[function](expansion, ir_resize_float(builder, x, 32)),
-                           ir_scalar_bits(x->type));
+    if (routine_is_spared(entry, &expansion->builtin, expansion->call))
+        return ir_resize_float(builder, hardware_forms[function](expansion, ir_resize_float(builder, x, 32)),
+                               ir_scalar_bits(x->type));
+    if (routine_is_replaced(function, x->type))
+        return compute_here(expansion, function, x);
+    IrValue *product = function == MATH_POWN ? multiply_out(expansion, x) : NULL;
+    return product ? product : mend_special_cases(builder, function, x, call_library(expansion, &math_functions[function], NULL));
 }
 
 static IrValue *expand_math(const Expansion *expansion)

@@ -33,21 +33,33 @@ const IrSymbol *routine_load(CallGraph *graph, const MathInfo *function, const I
     return routine;
 }
 
+bool routine_is_replaced(MathFunction function, const IrType *type)
+{
+    bool takes_angle = function == MATH_SIN || function == MATH_COS || function == MATH_TAN;
+    return function == MATH_TGAMMA || (takes_angle && ir_scalar_bits(type) < 64);
+}
+
 uint32_t routines_for_call(CallGraph *graph, const IrValue *call, const Builtin *builtin,
                            const IrSymbol *routines[MOST_ROUTINES])
 {
     const MathInfo *functions[MOST_ROUTINES] = {0};
+    const IrType *type = builtin->type;
+    MathFunction function = builtin->id == BUILTIN_MATH ? builtin->variant : MATH_SIN;
     if (builtin->id == BUILTIN_REMQUO || builtin->id == BUILTIN_LGAMMA_R) {
         functions[0] = builtin->id == BUILTIN_REMQUO ? &remquo_info : &lgamma_r_info;
-    } else if (builtin->id == BUILTIN_MATH && !routine_is_spared(graph->entry, builtin, call)) {
-        functions[0] = &math_functions[builtin->variant];
-    } else if (builtin->id == BUILTIN_SINCOS && !routine_is_spared(graph->entry, builtin, call)) {
-        functions[0] = &math_functions[MATH_SIN];
-        functions[1] = &math_functions[MATH_COS];
+    } else if (function == MATH_TGAMMA) {
+        functions[0] = &math_functions[MATH_POW];
+        functions[1] = &math_functions[MATH_EXP];
+        functions[2] = &math_functions[MATH_SINPI];
+        type = ir_float_type(graph->entry->module, 64);
+    } else if ((builtin->id == BUILTIN_MATH || builtin->id == BUILTIN_SINCOS) &&
+               !routine_is_spared(graph->entry, builtin, call) && !routine_is_replaced(function, type)) {
+        functions[0] = &math_functions[function];
+        functions[1] = builtin->id == BUILTIN_SINCOS ? &math_functions[MATH_COS] : NULL;
     }
     uint32_t count = 0;
     for (size_t i = 0; i < MOST_ROUTINES && functions[i]; i++) {
-        routines[count] = routine_load(graph, functions[i], builtin->type);
+        routines[count] = routine_load(graph, functions[i], type);
         count += routines[count] != NULL;
     }
     return count;

@@ -5,13 +5,16 @@
 #include "builtins/builtins.h"
 #include "expand/call_graph.h"
 
-enum { MOST_ROUTINES = 2 }; /* For one builtin: sincos. */
+enum { MOST_ROUTINES = 3 }; /* For one builtin: tgamma. */
 
 /* The two that are not in math.def, since they have a second result. */
 extern const MathInfo remquo_info, lgamma_r_info;
 
 /* Whether a call of BUILTIN_MATH or BUILTIN_SINCOS is left to the device's own functions. */
 bool routine_is_spared(const Entry *entry, const Builtin *builtin, const IrValue *call);
+
+/* Whether the function is computed for this type by trigonometry.c or gamma.c, in place of libclc's. */
+bool routine_is_replaced(MathFunction function, const IrType *type);
 
 /* The scalar routine for numbers of `type`, which may take wider ones. NULL if this build has no libclc. */
 const IrSymbol *routine_load(CallGraph *graph, const MathInfo *function, const IrType *type);

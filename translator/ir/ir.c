@@ -40,6 +40,7 @@ IrModule *ir_module_fork(Context *context, const IrModule *parent, Target target
     module->arena = arena;
     module->scratch = &context->scratch;
     module->target = target;
+    module->native.traits = target.traits | FEATURE_INT64;
     LIST_DETACH(arena, module->symbols);
     LIST_DETACH(arena, module->types);
     module->type_table = table_copy(arena, &parent->type_table);

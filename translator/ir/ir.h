@@ -150,6 +150,7 @@ enum {
     FLAG_VOLATILE = 1 << 8,
     FLAG_ATOMIC = 1 << 9,  /* On a load or store. */
     FLAG_ORDERS = 1 << 10, /* An atomic access that is stronger than `monotonic`. */
+    FLAG_CONTRACT = 1 << 11, /* Only in the source. */
     FLAGS_NO_SPECIALS = FLAG_NO_NANS | FLAG_NO_INFINITIES | FLAG_NO_SIGNED_ZEROS,
     FLAGS_RELAXED = FLAGS_NO_SPECIALS | FLAG_REASSOCIATE,
     FLAGS_FAST = FLAGS_RELAXED | FLAG_APPROXIMATE,
@@ -307,6 +308,9 @@ struct IrModule {
 
     /* Only a fork has these. */
     Target target;
+    /* What to legalise for. It always has 64-bit integers, so that those can be narrowed first, except while
+     * split_64_bit_integers() runs. */
+    Target native;
     Map objects; /* By the id of a symbol. */
     uint32_t object_count, private_object_count;
 };
@@ -378,6 +382,13 @@ IrEdge *ir_taken_edge(const IrExit *exit, const IrValue *operand);
 static inline bool ir_has(const IrValue *value, unsigned properties)
 {
     return ir_ops[value->op].properties & properties;
+}
+
+/* Whether that operand of a sum or difference in the source is a product which need not be rounded. */
+static inline bool ir_may_contract(const IrValue *sum, int operand)
+{
+    const IrValue *product = sum->operands[operand];
+    return product->op == IR_FMUL && sum->flags & product->flags & FLAG_CONTRACT;
 }
 
 static inline IrValue *ir_resolve(IrValue *value)

@@ -1,16 +1,17 @@
 #include "ir/legal.h"
 
-bool ir_is_native_scalar(const IrType *type)
+bool ir_is_native_scalar(Target target, const IrType *type)
 {
-    return (type->kind == TYPE_INTEGER || type->kind == TYPE_FLOAT) &&
-           (type->bits == 1 || ir_is_native_width(type->bits));
+    bool is_number = type->kind == TYPE_INTEGER || type->kind == TYPE_FLOAT;
+    bool has_spirv_width = type->bits == 1 || type->bits == 8 || type->bits == 16 || ir_is_whole_words(type->bits);
+    return is_number && has_spirv_width && target_has(target, ir_type_features(type));
 }
 
-bool ir_is_native_type(const IrType *type)
+bool ir_is_native_type(Target target, const IrType *type)
 {
     if (type->kind != TYPE_VECTOR)
-        return ir_is_native_scalar(type);
-    return type->count >= 2 && type->count <= MOST_NATIVE_LANES && ir_is_native_scalar(type->element);
+        return ir_is_native_scalar(target, type);
+    return type->count >= 2 && type->count <= MOST_NATIVE_LANES && ir_is_native_scalar(target, type->element);
 }
 
 bool ir_is_buffer_element(Target target, const IrType *type)
@@ -18,15 +19,22 @@ bool ir_is_buffer_element(Target target, const IrType *type)
     if (type->kind == TYPE_VECTOR)
         return type->element->bits == 32 && type->count != 3;
     bool is_narrow = type->kind == TYPE_INTEGER && (type->bits == 8 || type->bits == 16);
-    return (is_narrow || ir_is_native_width(type->bits)) && target_has(target, ir_type_features(type));
+    return (is_narrow || ir_is_whole_words(type->bits)) && target_has(target, ir_element_features(type));
 }
 
 uint32_t ir_type_features(const IrType *type)
 {
+    bool is_float = ir_scalar_kind(type) == TYPE_FLOAT;
     switch (ir_scalar_bits(type)) {
-    case 8: return FEATURE_STORAGE8;
-    case 16: return FEATURE_STORAGE16;
-    case 64: return ir_scalar_kind(type) == TYPE_FLOAT ? FEATURE_FLOAT64 : FEATURE_INT64;
+    case 8: return FEATURE_INT8;
+    case 16: return is_float ? FEATURES_FOR_HALVES : FEATURE_INT16;
+    case 64: return is_float ? FEATURE_FLOAT64 : FEATURE_INT64;
     default: return 0;
     }
+}
+
+uint32_t ir_element_features(const IrType *type)
+{
+    uint32_t bits = ir_scalar_bits(type);
+    return bits == 8 ? FEATURE_STORAGE8 : bits == 16 ? FEATURE_STORAGE16 : ir_type_features(type);
 }

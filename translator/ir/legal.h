@@ -1,4 +1,5 @@
-/* The one place that says which types reach the emitter, and what each needs of the target. */
+/* The one place that says which types reach the emitter, and what each needs of the target. A type that the
+ * target computes with is *native*. */
 #ifndef LL2SPV_IR_LEGAL_H
 #define LL2SPV_IR_LEGAL_H
 
@@ -7,28 +8,40 @@
 
 enum { WIDEST_NATIVE_BITS = 64, MOST_NATIVE_LANES = 4 };
 
-/* Whether modules compute with numbers of this many bits. */
-static inline bool ir_is_native_width(uint32_t bits)
+/* Whether a number of this many bits is one word or two. */
+static inline bool ir_is_whole_words(uint32_t bits)
 {
     return bits == 32 || bits == WIDEST_NATIVE_BITS;
 }
 
-/* The native width that holds a number of up to WIDEST_NATIVE_BITS. */
-static inline uint32_t ir_native_width(uint32_t bits)
+/* The one of those widths that holds a number of up to WIDEST_NATIVE_BITS. */
+static inline uint32_t ir_holding_width(uint32_t bits)
 {
     return bits <= 32 ? 32 : WIDEST_NATIVE_BITS;
 }
 
-/* A boolean, or a number of a native width. */
-bool ir_is_native_scalar(const IrType *type);
+static inline uint32_t ir_widest_integer(Target target)
+{
+    return target_has(target, FEATURE_INT64) ? WIDEST_NATIVE_BITS : 32;
+}
+
+/* A boolean, or a number of a width that the target has. */
+bool ir_is_native_scalar(Target target, const IrType *type);
 
 /* One of those, or a short vector of them. */
-bool ir_is_native_type(const IrType *type);
+bool ir_is_native_type(Target target, const IrType *type);
 
 /* Whether a buffer can be an array of this type on the target. */
 bool ir_is_buffer_element(Target target, const IrType *type);
 
-/* The features that a module needs to declare a native type or a buffer's element. */
+/* The features that a module needs to compute with a type, and to have a buffer of it. */
 uint32_t ir_type_features(const IrType *type);
+uint32_t ir_element_features(const IrType *type);
+
+/* What it takes for a product and a sum of this type to be rounded once. */
+static inline uint32_t ir_fusing_features(const IrType *type)
+{
+    return ir_type_features(type) | (ir_scalar_bits(type) == 16 ? FEATURE_FUSED_FMA16 : FEATURE_FUSED_FMA);
+}
 
 #endif

@@ -116,6 +116,12 @@ static inline Access ir_view_access(const IrValue *instruction)
                                                            : ACCESS_NONE;
 }
 
+/* What adding floats atomically takes in memory that invocations share. */
+static inline Trait ir_float_atomics_feature(IrSpace space)
+{
+    return space == SPACE_WORKGROUP ? FEATURE_SHARED_FLOAT_ATOMICS : FEATURE_BUFFER_FLOAT_ATOMICS;
+}
+
 /* Whether the host gives this system value, at the start of the argument block. */
 static inline bool ir_is_in_argument_block(IrSystemValue which)
 {

@@ -26,7 +26,7 @@ static bool are_one_and_opposite_zero(const IrValue *a, const IrValue *b)
             return true;
     }
     uint32_t bits = a->type->bits;
-    if (a->op != IR_CONSTANT || b->op != IR_CONSTANT || bits == 1)
+    if (a->op != IR_CONSTANT || b->op != IR_CONSTANT || bits < 16)
         return false;
     return (a->bits ^ b->bits) == float_encode(-1, bits) && (has_zero_lane(a) || has_zero_lane(b));
 }
@@ -54,7 +54,7 @@ bool risks_driver_fault(const IrValue *value)
     if (counter_of(value))
         return true;
     if (value->op == IR_SEXT)
-        return true;
+        return ir_scalar_bits(value->type) == 64;
     if (value->op == IR_FTRUNC || value->op == IR_RINT)
         return ir_scalar_bits(value->type) == 64;
     if (value->op == IR_SELECT)
@@ -103,6 +103,7 @@ static IrValue *select_in_disguise(IrBuilder *builder, const IrValue *select)
 
 static IrValue *extend_by_bias(IrBuilder *builder, IrValue *x)
 {
+    x = ir_resize(builder, x, 32, true);
     return ir_with(builder, IR_ADD, ir_resize(builder, ir_with(builder, IR_XOR, x, INT32_MIN), 64, false),
                    INT32_MIN);
 }
@@ -163,18 +164,6 @@ static IrValue *disguise_counter_test(IrBuilder *builder, const IrValue *test)
                    ir_with(builder, IR_ADD, limit, counts_up ? 1 : -1));
 }
 
-static IrValue *lower_lanes(IrBuilder *builder, const IrValue *instruction)
-{
-    IrValue *lanes[4];
-    for (uint32_t i = 0; i < instruction->type->count; i++) {
-        IrValue *operands[3];
-        for (uint32_t j = 0; j < instruction->operand_count; j++)
-            operands[j] = ir_extract(builder, instruction->operands[j], i);
-        lanes[i] = ir_operate(builder, instruction->op, 0, instruction->operand_count, operands);
-    }
-    return ir_compose(builder, instruction->type, lanes);
-}
-
 static IrValue *lower(IrBuilder *builder, const IrValue *instruction)
 {
     if (!risks_driver_fault(instruction))
@@ -187,7 +176,7 @@ static IrValue *lower(IrBuilder *builder, const IrValue *instruction)
     if (instruction->op == IR_SEXT)
         return extend_by_bias(builder, instruction->operands[0]);
     if (instruction->type->kind == TYPE_VECTOR)
-        return lower_lanes(builder, instruction);
+        return ir_by_members(builder, instruction);
     IrValue *x = instruction->operands[0];
     if (instruction->operand_count == 1)
         return (instruction->op == IR_RINT ? round_from_floor : truncate_by_sign)(builder, x);

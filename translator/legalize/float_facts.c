@@ -1,12 +1,14 @@
 #include "legalize/float_facts.h"
 
-#include <float.h>
 #include <math.h>
 
 #include "support/number.h"
 
 /* Well above the relative error of any one operation that is followed here. */
-#define MARGIN 0x1p-16
+static double margin(unsigned bits)
+{
+    return bits == 16 ? 0x1p-8 : 0x1p-16;
+}
 
 #define ANY_FLOAT ((FloatRange){-INFINITY, INFINITY, true})
 
@@ -50,17 +52,22 @@ static FloatRange magnitude(FloatRange a)
 
 static double largest_finite(unsigned bits)
 {
-    return bits == 64 ? DBL_MAX : FLT_MAX;
+    return float_decode(float_format(bits).infinity - 1, bits);
+}
+
+static double least_normal(unsigned bits)
+{
+    return float_decode((uint64_t)1 << float_format(bits).fraction_bits, bits);
 }
 
 /* Allows for error, overflow and the flushing of subnormal numbers. It is never +infinity. */
 static double lowered(double bound, unsigned bits)
 {
     if (bound >= 0) {
-        bound = MINIMUM(bound, largest_finite(bits)) * (1 - MARGIN);
-        return bound < (bits == 64 ? DBL_MIN : FLT_MIN) ? 0 : bound;
+        bound = MINIMUM(bound, largest_finite(bits)) * (1 - margin(bits));
+        return bound < least_normal(bits) ? 0 : bound;
     }
-    bound *= 1 + MARGIN;
+    bound = MINIMUM(bound * (1 + margin(bits)), -least_normal(bits));
     return bound < -largest_finite(bits) ? -INFINITY : bound;
 }
 
@@ -155,6 +162,7 @@ static FloatRange range_of_arithmetic(const IrValue *instruction, const FloatRan
     case IR_FADD: return sum(x[0], x[1]);
     case IR_FSUB: return sum(x[0], negation(x[1]));
     case IR_FMUL: return range_of_product(instruction, x);
+    case IR_FMA:
     case IR_FMULADD:
         return sum(rounded(range_of_product(instruction, x), ir_scalar_bits(instruction->type)), x[2]);
     case IR_MAXNUM: return maximum(x[0], x[1]);
@@ -223,6 +231,7 @@ static const uint8_t zero_uses[IR_OP_COUNT] = {
     [IR_FSUB] = ZERO_CHANGES_ZERO,
     [IR_FMUL] = ZERO_CHANGES_ZERO,
     [IR_FMULADD] = ZERO_CHANGES_ZERO,
+    [IR_FMA] = ZERO_CHANGES_ZERO,
     [IR_FNEG] = ZERO_CHANGES_ZERO,
     [IR_SQRT] = ZERO_CHANGES_ZERO,
     [IR_MINNUM] = ZERO_CHANGES_ZERO,

@@ -1,30 +1,29 @@
-/* Integers of every other width in terms of i32 and i64. One of up to 32 or 64 bits is held in the next of
- * those, and a wider one in i32 limbs. The spare bits at the top are always zero. A half is held as its 16
- * bits, so that modules need neither Int8, Int16 nor Float16. */
+/* Integers of every other width in terms of native ones. One of up to 32 or 64 bits is held in the next of
+ * those, and a wider one in i32 limbs. The spare bits at the top are always zero. A half or a double that the
+ * target lacks is held as its bits. */
 #include "ir/legal.h"
 #include "legalize/legalize.h"
 #include "legalize/limbs.h"
 #include "support/number.h"
 
-static bool is_illegal(const IrType *type)
+static bool is_illegal(Target target, const IrType *type)
 {
-    return (type->kind == TYPE_INTEGER || type->kind == TYPE_FLOAT) && !ir_is_native_scalar(type);
+    return (type->kind == TYPE_INTEGER || type->kind == TYPE_FLOAT) && !ir_is_native_scalar(target, type);
 }
 
-bool has_illegal_integer(const IrValue *value)
+bool has_illegal_integer(Target target, const IrValue *value)
 {
-    return is_illegal(value->type) || (value->operand_count && is_illegal(value->operands[0]->type));
-}
-
-/* The builder's state is the width of the widest integer that may stay whole. */
-static bool needs_limbs(const IrBuilder *builder, const IrType *type)
-{
-    return type->kind == TYPE_INTEGER && type->bits > *(const uint32_t *)builder->state;
+    return is_illegal(target, value->type) || (value->operand_count && is_illegal(target, value->operands[0]->type));
 }
 
 static bool is_replaced(const IrBuilder *builder, const IrType *type)
 {
-    return is_illegal(type) || needs_limbs(builder, type);
+    return is_illegal(builder->module->native, type);
+}
+
+static bool needs_limbs(const IrBuilder *builder, const IrType *type)
+{
+    return is_replaced(builder, type) && type->bits > ir_widest_integer(builder->module->native);
 }
 
 static uint32_t part_count(const IrBuilder *builder, const IrType *type)
@@ -34,7 +33,8 @@ static uint32_t part_count(const IrBuilder *builder, const IrType *type)
 
 static IrType *part_type(const IrBuilder *builder, const IrType *type)
 {
-    return ir_integer_type(builder->module, needs_limbs(builder, type) ? 32 : ir_native_width(type->bits));
+    uint32_t bits = is_replaced(builder, type) ? ir_holding_width(type->bits) : type->bits;
+    return ir_integer_type(builder->module, needs_limbs(builder, type) ? 32 : bits);
 }
 
 static uint32_t top_part_bits(const IrBuilder *builder, const IrType *type)
@@ -91,11 +91,23 @@ static IrValue *lower_resize(IrBuilder *builder, const IrValue *cast)
             parts[0] = ir_resize(builder, whole, 32, false);
             parts[1] = ir_resize(builder, ir_with(builder, IR_LSHR, whole, 32), 32, false);
         }
+        parts[0] = ir_resize(builder, parts[0], 32, is_signed);
         IrValue *fill = is_signed ? ir_with(builder, IR_ASHR, parts[have - 1], 31) : ir_word(builder, 0);
         for (uint32_t i = 0; i < want; i++)
             result[i] = i < have ? parts[i] : fill;
     }
     return hold(builder, cast->type, result, cast->op == IR_ZEXT || cast->op == IR_BITCAST);
+}
+
+/* Between an i64 in limbs and a double that the target has. */
+static IrValue *lower_repacking(IrBuilder *builder, const IrValue *cast)
+{
+    IrValue *x = cast->operands[0];
+    IrType *pair = ir_vector_type(builder->module, builder->module->i32, 2);
+    if (cast->type->kind == TYPE_FLOAT)
+        return ir_repack(builder, ir_compose(builder, pair, parts_of(builder, x, false)), cast->type);
+    IrValue *words = ir_repack(builder, x, pair);
+    return hold(builder, cast->type, (IrValue *[]){ir_extract(builder, words, 0), ir_extract(builder, words, 1)}, true);
 }
 
 static IrValue *lower_select(IrBuilder *builder, const IrValue *select)
@@ -130,10 +142,11 @@ static IrValue *lower_binary(IrBuilder *builder, const IrValue *instruction)
 
 static IrValue *lower(IrBuilder *builder, const IrValue *instruction)
 {
-    bool is_affected = is_replaced(builder, instruction->type) ||
-                       (instruction->operand_count && is_replaced(builder, instruction->operands[0]->type));
-    if (!is_affected || instruction->op == IR_PARTS)
+    if (!has_illegal_integer(builder->module->native, instruction) || instruction->op == IR_PARTS)
         return NULL;
+    if (instruction->op == IR_BITCAST &&
+        needs_limbs(builder, instruction->type) != needs_limbs(builder, instruction->operands[0]->type))
+        return lower_repacking(builder, instruction);
     if (instruction->op == IR_SELECT)
         return lower_select(builder, instruction);
     return ir_has(instruction, OP_CAST) ? lower_resize(builder, instruction)
@@ -161,45 +174,10 @@ static void split_argument(IrBuilder *builder, const IrValue *parameter, IrValue
         ir_pass(builder, edge, parts[i]);
 }
 
-static bool replace_integers(Program *program, uint32_t widest)
-{
-    IrRewrite rewrite = {.state = &widest,
-                         .lower = lower,
-                         .splits = splits,
-                         .split_parameter = split_parameter,
-                         .split_argument = split_argument};
-    ir_rewrite(program->module, program->function, &rewrite);
-    return true;
-}
-
 bool legalize_integers(Program *program)
 {
-    return replace_integers(program, WIDEST_NATIVE_BITS);
-}
-
-static bool is_i64_or_vector_of_it(const IrType *type)
-{
-    return ir_scalar_kind(type) == TYPE_INTEGER && ir_scalar_bits(type) == 64;
-}
-
-static bool needs_whole_i64(const IrValue *value)
-{
-    static const bool has_limb_form[IR_OP_COUNT] = {
-        [IR_PARAMETER] = true, [IR_ADD] = true,  [IR_SUB] = true,    [IR_MUL] = true,   [IR_SHL] = true,
-        [IR_LSHR] = true,      [IR_ASHR] = true, [IR_AND] = true,    [IR_OR] = true,    [IR_XOR] = true,
-        [IR_ICMP] = true,      [IR_ZEXT] = true, [IR_SELECT] = true, [IR_TRUNC] = true, [IR_SEXT] = true};
-    bool has_i64 = is_i64_or_vector_of_it(value->type);
-    for (uint32_t i = 0; i < value->operand_count; i++)
-        has_i64 |= is_i64_or_vector_of_it(value->operands[i]->type);
-    return has_i64 && (!has_limb_form[value->op] || value->type->kind == TYPE_VECTOR);
-}
-
-bool split_64_bit_integers(Program *program)
-{
-    for (uint32_t i = 0; i < program->function->blocks.count; i++) {
-        const IrValue *selector = program->function->blocks.items[i]->exit.operand;
-        if (selector && is_64_bit_integer(selector))
-            return false;
-    }
-    return !ir_any_value(program->function, needs_whole_i64) && replace_integers(program, 32);
+    IrRewrite rewrite = {
+        .lower = lower, .splits = splits, .split_parameter = split_parameter, .split_argument = split_argument};
+    ir_rewrite(program->module, program->function, &rewrite);
+    return true;
 }

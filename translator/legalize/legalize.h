@@ -4,12 +4,14 @@
 
 #include "passes/program.h"
 
-/* Rewrites the operations that Vulkan lacks or means less by, and all arithmetic on halves. */
-bool needs_arithmetic_lowering(const IrValue *value);
+/* Rewrites the operations that the target lacks, or that Vulkan means less by. The second test is for those
+ * that it turns into calls, which no later pass removes or merges. */
+bool needs_arithmetic_lowering(Target target, const IrValue *value);
+bool needs_subroutine(Target target, const IrValue *value);
 bool lower_arithmetic(Program *program);
 
-/* Leaves only integers of the native widths. */
-bool has_illegal_integer(const IrValue *value);
+/* Leaves only native numbers. */
+bool has_illegal_integer(Target target, const IrValue *value);
 bool legalize_integers(Program *program);
 
 /* Gives NaN, infinities and signed zeros their meaning in the operations that become GLSL.std.450. */
@@ -20,7 +22,8 @@ bool keep_special_values(Program *program);
 bool is_64_bit_integer(const IrValue *value);
 bool narrow_integers(Program *program);
 
-/* Leaves only i1 and i32, unless something needs the type i64 itself. Then it does nothing. */
+/* Computes 64-bit integers in halves, if the target lacks them or that costs little. */
+bool involves_i64(const IrValue *value);
 bool split_64_bit_integers(Program *program);
 
 /* Disguises the few operations that the target's driver may fold wrongly. */
@@ -28,7 +31,7 @@ bool risks_driver_fault(const IrValue *value);
 bool avoid_driver_faults(Program *program);
 
 /* Keeps a driver from relying on its wrong bound of a product. */
-bool is_32_bit_product(const IrValue *value);
+bool is_short_product(const IrValue *value);
 bool disguise_products(Program *program);
 
 /* Keeps a driver from meeting those faults through the constants that it finds by inlining. */

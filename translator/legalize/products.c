@@ -11,6 +11,7 @@
  * This pass works back from each use to find the *width* of every value: it matters whether the value is
  * bounded below 2^width. Above, the index has the width 4, and so the product has 32. Such a product has its
  * top bit flipped twice, by a xor and an addition. The driver knows no bound of that, but can still fold it.
+ * Products of 8 and 16 bits are treated alike.
  *
  * The driver also makes products of its own: `x * A + x * B` and `x * A << B` each become one. That product
  * may wrap unless the sum and its terms all make the same promise, `nsw` or `nuw`. */
@@ -44,9 +45,9 @@ typedef struct Array {
     Demand demand;
 } Array;
 
-bool is_32_bit_product(const IrValue *value)
+bool is_short_product(const IrValue *value)
 {
-    return value->op == IR_MUL && ir_scalar_bits(value->type) == FULL_WIDTH;
+    return value->op == IR_MUL && ir_scalar_bits(value->type) <= FULL_WIDTH;
 }
 
 /* Returns whether `known` grows. */
@@ -122,7 +123,7 @@ static void widen_array(Search *search, Array *array, Demand demand)
 static bool needs_disguise(const Search *search, const IrValue *value)
 {
     Demand demand = search->demands[value->id];
-    return is_32_bit_product(value) && demand.width == FULL_WIDTH &&
+    return is_short_product(value) && demand.width >= ir_scalar_bits(value->type) &&
            !(value->flags & PROMISES & ~demand.broken);
 }
 
@@ -133,7 +134,7 @@ static Demand demand_of_operand(const IrValue *user, uint32_t operand, Demand de
     static const bool copies[IR_OP_COUNT] = {
         [IR_SELECT] = true,  [IR_EXTRACT] = true, [IR_INSERT] = true, [IR_COMPOSE] = true,
         [IR_SWIZZLE] = true, [IR_OR] = true,      [IR_XOR] = true};
-    if (sums[user->op] && demand.width == FULL_WIDTH)
+    if (sums[user->op] && demand.width >= MINIMUM(ir_scalar_bits(user->type), FULL_WIDTH))
         demand.broken |= PROMISES & ~user->flags;
     if (sums[user->op] || copies[user->op])
         return demand;
@@ -159,7 +160,8 @@ static IrValue *disguise(IrBuilder *builder, const IrValue *product)
     if (!product->block || !needs_disguise(builder->state, product))
         return NULL;
     IrValue *same = ir_mul(builder, product->operands[0], product->operands[1]);
-    return ir_with(builder, IR_ADD, ir_with(builder, IR_XOR, same, INT32_MIN), INT32_MIN);
+    int64_t top_bit = (int64_t)sign_bit(ir_scalar_bits(same->type));
+    return ir_with(builder, IR_ADD, ir_with(builder, IR_XOR, same, top_bit), top_bit);
 }
 
 bool disguise_products(Program *program)

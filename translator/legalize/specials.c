@@ -13,23 +13,24 @@
 #include "legalize/legalize.h"
 #include "support/number.h"
 
+typedef struct Keeper {
+    Program *program;
+    FloatFacts **facts;
+} Keeper;
+
 typedef IrValue *Guard(IrBuilder *builder, const IrValue *instruction, const FloatFacts *facts);
 
 /* A double is taken apart into words, since a device that has it may lack i64. */
 static IrValue *words_of(IrBuilder *builder, IrValue *x)
 {
     IrType *pair = ir_vector_type(builder->module, builder->module->i32, 2);
-    if (x->op == IR_CONSTANT)
-        return ir_compose(
-            builder, pair,
-            (IrValue *[]){ir_word(builder, (uint32_t)x->bits), ir_word(builder, (uint32_t)(x->bits >> 32))});
-    return ir_emit(builder, (IrValue){.op = IR_REPACK, .type = pair, IR_OPERANDS(x)});
+    return ir_repack(builder, x, pair);
 }
 
-/* The i32 of each lane that holds its sign and exponent. */
+/* The integer of up to 32 bits in each lane that holds its sign and exponent. */
 static IrValue *top_word(IrBuilder *builder, IrValue *x)
 {
-    if (ir_scalar_bits(x->type) == 32)
+    if (ir_scalar_bits(x->type) <= 32)
         return ir_to_bits(builder, x);
     IrValue *lanes[4];
     for (uint32_t i = 0; i < ir_lane_count(x->type); i++)
@@ -40,26 +41,31 @@ static IrValue *top_word(IrBuilder *builder, IrValue *x)
 static IrValue *with_top_word(IrBuilder *builder, IrValue *x, IrValue *top)
 {
     IrType *scalar = ir_scalar_type(x->type);
-    if (scalar->bits == 32)
+    if (scalar->bits <= 32)
         return ir_from_bits(builder, top, scalar);
     IrValue *lanes[4];
     for (uint32_t i = 0; i < ir_lane_count(x->type); i++) {
         IrValue *words = words_of(builder, ir_lane(builder, x, i));
         words = ir_compose(builder, words->type,
                            (IrValue *[]){ir_extract(builder, words, 0), ir_lane(builder, top, i)});
-        lanes[i] = ir_emit(builder, (IrValue){.op = IR_REPACK, .type = scalar, IR_OPERANDS(words)});
+        lanes[i] = ir_repack(builder, words, scalar);
     }
     return ir_from_lanes(builder, x->type, lanes);
 }
 
+static int64_t top_word_sign(const IrValue *x)
+{
+    return (int64_t)sign_bit(MINIMUM(ir_scalar_bits(x->type), 32));
+}
+
 static IrValue *top_word_unsigned(IrBuilder *builder, IrValue *x)
 {
-    return ir_with(builder, IR_AND, top_word(builder, x), INT32_MAX);
+    return ir_with(builder, IR_AND, top_word(builder, x), top_word_sign(x) - 1);
 }
 
 static IrValue *with_sign_of(IrBuilder *builder, IrValue *x, IrValue *source)
 {
-    IrValue *sign = ir_with(builder, IR_AND, top_word(builder, source), INT32_MIN);
+    IrValue *sign = ir_with(builder, IR_AND, top_word(builder, source), top_word_sign(source));
     return with_top_word(builder, x, ir_or(builder, top_word_unsigned(builder, x), sign));
 }
 
@@ -72,7 +78,7 @@ static IrValue *is_finite(IrBuilder *builder, IrValue *x)
 {
     FloatFormat format = float_format(ir_scalar_bits(x->type));
     return ir_icmp_with(builder, IR_LT, top_word_unsigned(builder, x),
-                        (int64_t)(format.infinity >> (format.bits - 32)));
+                        (int64_t)(format.infinity >> (format.bits - MINIMUM(format.bits, 32))));
 }
 
 static IrValue *guard_magnitude(IrBuilder *builder, const IrValue *instruction, const FloatFacts *facts)
@@ -219,13 +225,29 @@ static bool meets_special_values(const IrValue *instruction, const FloatFacts *f
     return !float_range_is_finite(facts->result) || facts->zero_sign_matters;
 }
 
+/* Whether the target is known to do better than Vulkan promises. That never extends to the order of zeros, nor
+ * to doubles, which drivers make of several steps. */
+static bool is_kept_by_device(Target target, const IrValue *instruction, const FloatFacts *facts)
+{
+    IrOp op = instruction->op;
+    if (op == IR_FMULADD)
+        return target_has(target, FEATURE_FUSED_FMA);
+    bool orders_zeros = instruction->variant && facts->zero_sign_matters;
+    return target_has(target, FEATURE_SPECIAL_VALUES) && op != IR_HARDWARE_MATH && !orders_zeros &&
+           ir_scalar_bits(instruction->type) < 64;
+}
+
 static IrValue *lower(IrBuilder *builder, const IrValue *instruction)
 {
     /* What a guard builds has no block yet, and stays plain. */
-    const FloatFacts *facts = instruction->block ? ((FloatFacts **)builder->state)[instruction->id] : NULL;
-    return facts && meets_special_values(instruction, facts)
-               ? guards[instruction->op](builder, instruction, facts)
-               : NULL;
+    Keeper *keeper = builder->state;
+    const FloatFacts *facts = instruction->block ? keeper->facts[instruction->id] : NULL;
+    if (!facts || !meets_special_values(instruction, facts))
+        return NULL;
+    if (!is_kept_by_device(builder->module->target, instruction, facts))
+        return guards[instruction->op](builder, instruction, facts);
+    keeper->program->trusts_special_values |= instruction->op != IR_FMULADD;
+    return NULL;
 }
 
 bool keep_special_values(Program *program)
@@ -236,6 +258,6 @@ bool keep_special_values(Program *program)
     FloatFacts **facts =
         float_facts_find(program->module, program->function,
                          program->entry->is_shader ? may_lose_them_in_shader : may_lose_special_values);
-    ir_rewrite(program->module, program->function, &(IrRewrite){.state = facts, .lower = lower});
+    ir_rewrite(program->module, program->function, &(IrRewrite){.state = &(Keeper){program, facts}, .lower = lower});
     return true;
 }

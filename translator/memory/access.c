@@ -123,9 +123,22 @@ static bool has_own_view(Place place, const IrType *type)
         return type == place.region->cell;
     if (place.flags & FLAG_ATOMIC) /* Pieces could tear, so a target that lacks the type must refuse it. */
         return true;
-    /* Where nobody writes its neighbours, a narrow value is taken out of a word. */
-    return ir_is_buffer_element(place.builder->module->target, type) &&
-           (type->store_size >= sizeof(uint32_t) || is_shared(place.region));
+    /* Where nobody writes its neighbours, a narrow value can be taken out of a word, which needs no feature. That
+     * is also the quicker way if its place in the word is known. */
+    Target target = place.builder->module->target;
+    bool is_placed = alignment >= sizeof(uint32_t) || 1U << place.offset.granule >= sizeof(uint32_t);
+    bool prefers_word = !is_shared(place.region) && (is_placed || target.keeps_first_needs);
+    return ir_is_buffer_element(target, type) && (type->store_size >= sizeof(uint32_t) || !prefers_word);
+}
+
+/* The words in which a vector of narrow lanes moves whole, or NULL. */
+static IrType *words_for(Place place, const IrType *type)
+{
+    IrModule *module = place.builder->module;
+    bool is_packed = type->kind == TYPE_VECTOR && type->element->bits < 32 && type->store_size % sizeof(uint32_t) == 0;
+    if (!is_packed || MINIMUM(place.alignment, alignment_of(place)) < sizeof(uint32_t) || place.region->cell->store_size < sizeof(uint32_t))
+        return NULL;
+    return type->store_size == sizeof(uint32_t) ? module->i32 : ir_vector_type(module, module->i32, 2);
 }
 
 /* The integer that the place's cell holds; of a constant buffer's vec4, one lane. */
@@ -171,6 +184,8 @@ static IrValue *load_value(Place place, IrType *type)
         IrValue *value = load_element(place, type);
         return type->store_size < 4 ? ir_resize(builder, value, type->bits, false) : value;
     }
+    if (words_for(place, type))
+        return ir_repack(builder, load_value(place, words_for(place, type)), type);
     IrPiece pieces[LIMIT_INTEGER_BITS / 8];
     uint32_t count = 0;
     for (uint32_t done = 0; done < type->store_size; count++) {
@@ -231,6 +246,10 @@ static void store_value(Place place, IrValue *value)
         store_element(place, type, type->store_size < 4 ? ir_resize(builder, value, 32, false) : value);
         return;
     }
+    if (words_for(place, type)) {
+        store_value(place, ir_repack(builder, value, words_for(place, type)));
+        return;
+    }
     for (uint32_t done = 0; done < type->store_size;) {
         Place here = advanced(place, done);
         IrType *piece =
@@ -251,27 +270,37 @@ static IrValue *updated_value(IrBuilder *builder, const IrValue *access, IrValue
     return ir_select(builder, ir_icmp(builder, IR_EQ, old, access->operands[1]), access->operands[2], old);
 }
 
-/* A 32-bit atomic in work-group memory that also has 64-bit ones, and so has 64-bit cells. */
-static IrValue *update_half_cell(Place place, const IrValue *access)
+/* For a 32-bit atomic in cells of 64 bits, and for a sum of floats that the target lacks in this memory. As in
+ * expand/atomics.c, fences around the loop give it its order. */
+static IrValue *update_in_loop(Place place, const IrValue *access)
 {
     IrBuilder *builder = place.builder;
+    bool orders = place.flags & FLAG_ORDERS;
+    place.flags &= ~FLAG_ORDERS;
+    if (orders)
+        ir_emit(builder, (IrValue){.op = IR_FENCE});
     IrLoop loop = ir_begin_loop(builder, 1, (IrValue *[]){load_cell(place)});
     IrValue *cell = loop.variables[0];
-    IrValue *old = ir_resize(builder, ir_binary(builder, IR_LSHR, cell, bit_within_cell(place)), 32, false);
+    IrValue *bits = ir_resize(builder, ir_binary(builder, IR_LSHR, cell, bit_within_cell(place)), 32, false);
+    IrValue *old = ir_from_bits(builder, bits, ir_accessed_type(access));
     IrValue *updated = access->op == IR_STORE ? access->operands[1] : updated_value(builder, access, old);
-    IrValue *desired =
-        ir_or(builder, ir_and(builder, cell, rest_of_cell(place, old)), moved_into_cell(place, updated));
+    IrValue *desired = ir_or(builder, ir_and(builder, cell, rest_of_cell(place, bits)),
+                             moved_into_cell(place, ir_to_bits(builder, updated)));
     IrValue *seen = access_element(place, cell->type, (IrValue){.op = IR_VIEW_CMPXCHG}, cell, desired);
     ir_loop_while(builder, &loop, ir_icmp(builder, IR_NE, seen, cell));
     ir_end_loop(builder, &loop, &seen);
+    if (orders)
+        ir_emit(builder, (IrValue){.op = IR_FENCE});
     return old;
 }
 
 static IrValue *update_atomically(Place place, const IrValue *access)
 {
     IrType *type = ir_accessed_type(access);
-    if (place.region->space == SPACE_WORKGROUP && type != place.region->cell)
-        return update_half_cell(place, access);
+    IrSpace space = place.region->space;
+    bool is_lacking = type->kind == TYPE_FLOAT && !target_has(place.builder->module->target, ir_float_atomics_feature(space));
+    if (is_lacking || (space == SPACE_WORKGROUP && type != place.region->cell))
+        return update_in_loop(place, access);
     if (access->op == IR_STORE) {
         store_element(place, type, access->operands[1]);
         return ir_nothing(place.builder);

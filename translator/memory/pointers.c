@@ -1,5 +1,6 @@
 #include "memory/pointers.h"
 
+#include "ir/legal.h"
 #include "support/number.h"
 
 /* An object starts at a multiple of 4 bytes in its pool. */
@@ -132,6 +133,7 @@ void usage_merge(Usage *usage, const Usage *other)
     usage->scalar = usage->scalar ? usage->scalar : other->scalar;
     usage->is_written |= other->is_written;
     usage->has_long_atomics |= other->has_long_atomics;
+    usage->has_float_atomics |= other->has_float_atomics;
     usage->count += other->count;
 }
 
@@ -141,10 +143,12 @@ static void note_access(Pointers *pointers, const IrValue *access)
     IrType *scalar = ir_scalar_type(type);
     Pointer pointer = pointer_of(pointers, access->operands[0]);
     uint32_t alignment = MAXIMUM(ir_alignment(access, 1), 1U << pointer.granule);
+    bool is_element = ir_is_whole_words(scalar->bits) || (scalar->bits > 1 && ir_is_native_scalar(pointers->module->target, scalar));
     Usage usage = {.count = ir_lane_count(type),
                    .is_written = access->op != IR_LOAD,
                    .has_long_atomics = access->flags & FLAG_ATOMIC && type->bits == 64,
-                   .is_mixed = (scalar->bits != 32 && scalar->bits != 64) || alignment < scalar->store_size,
+                   .has_float_atomics = access->flags & FLAG_ATOMIC && type->kind == TYPE_FLOAT,
+                   .is_mixed = !is_element || alignment < scalar->store_size,
                    .scalar = scalar->kind == TYPE_POINTER ? ir_integer_type(pointers->module, scalar->bits)
                                                           : scalar};
     if (pointer.object) {

@@ -26,7 +26,7 @@ typedef struct Pointer {
 typedef struct Usage {
     uint32_t count;
     bool is_written;
-    bool has_long_atomics;
+    bool has_long_atomics, has_float_atomics;
     bool is_mixed;
     IrType *scalar; /* Unless mixed, that of every access, each naturally aligned. */
 } Usage;

@@ -6,6 +6,7 @@
 
 #include <string.h>
 
+#include "ir/legal.h"
 #include "memory/scratch.h"
 #include "support/demangle.h"
 #include "support/number.h"
@@ -58,7 +59,10 @@ static IrType *cell_for(IrModule *module, Usage usage, IrSpace space)
 {
     if (usage.has_long_atomics && space == SPACE_WORKGROUP)
         return module->i64;
-    return usage.is_mixed || !usage.scalar ? module->i32 : usage.scalar;
+    bool swaps_floats = usage.has_float_atomics && !target_has(module->target, FEATURE_SHARED_FLOAT_ATOMICS);
+    if (usage.is_mixed || !usage.scalar || !ir_is_native_scalar(module->target, usage.scalar) || swaps_floats)
+        return module->i32;
+    return ir_is_whole_words(usage.scalar->bits) ? usage.scalar : ir_integer_type(module, usage.scalar->bits);
 }
 
 static Usage usage_of(ObjectFacts *facts)

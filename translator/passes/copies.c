@@ -35,7 +35,7 @@ static IrType *piece_type(IrBuilder *builder, const IrValue *copy, uint32_t done
         int64_t start = 0;
         const IrObject *object = ir_constant_address(copy->operands[i], &start);
         IrType *hint = object ? scalar_at(object->type, (uint64_t)start + done) : NULL;
-        if (hint && ir_is_native_width(hint->bits) && hint->store_size <= left)
+        if (hint && ir_is_whole_words(hint->bits) && hint->store_size <= left)
             return hint;
     }
     uint32_t size = alignment_after(4, done);

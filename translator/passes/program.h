@@ -12,6 +12,8 @@
 typedef struct Program {
     IrModule *module; /* A fork, which belongs to this entry alone. */
     const Entry *entry;
+    bool inlines_all;    /* No function is kept, unless it is recursive. */
+    bool keeps_loops;    /* None is unrolled. */
     bool avoids_scratch; /* Private memory stays out of the scratch buffer, however large it is. */
 
     struct CallGraph *calls;  /* Of the source. See expand/call_graph.h. */
@@ -19,12 +21,15 @@ typedef struct Program {
     IrFunctionList functions; /* Once they are separated: the entry's, then each after all its callers. */
     uint32_t first_value;     /* Lower ids belong to the source. */
     bool keeps_branches; /* Set while objects are promoted, which selects between pointers would prevent. */
+    bool has_subroutines; /* See legalize/subroutines.h. */
+    bool has_unrolled;
 
     /* What the passes have come to ask of the host. find_needs() describes it. */
     LIST(IrRegion *) regions;
     IrRegion *globals, *scratch;
     const IrSpecialization *scratch_spans[3], *fences;
     uint32_t specialization_count;
+    bool trusts_special_values; /* A guard has been left out for FEATURE_SPECIAL_VALUES. */
     bool has_host_addresses; /* Some addresses are specialisation constants. */
 } Program;
 

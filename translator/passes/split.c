@@ -5,9 +5,9 @@
 #include "passes/passes.h"
 #include "support/number.h"
 
-static bool must_split(const IrType *type)
+static bool must_split(const IrBuilder *builder, const IrType *type)
 {
-    return ir_is_composite(type) && !ir_is_native_type(type);
+    return ir_is_composite(type) && !ir_is_native_type(builder->module->target, type);
 }
 
 bool has_composite(const IrValue *value)
@@ -36,7 +36,7 @@ static IrValue *split_access(IrBuilder *builder, const IrValue *access)
     IrType *type = ir_accessed_type(access);
     if (type->kind == TYPE_VECTOR && type->element->bits % 8)
         return access_as_integer(builder, access, type);
-    if (!must_split(type))
+    if (!must_split(builder, type))
         return NULL;
     IrValue **members = ir_values(builder, type->count);
     for (uint64_t i = 0; i < type->count; i++) {
@@ -51,24 +51,6 @@ static IrValue *split_access(IrBuilder *builder, const IrValue *access)
     return access->op == IR_LOAD ? ir_compose(builder, type, members) : ir_nothing(builder);
 }
 
-static IrValue *split_operation(IrBuilder *builder, const IrValue *operation)
-{
-    IrValue **members = ir_values(builder, operation->type->count);
-    for (uint64_t i = 0; i < operation->type->count; i++) {
-        IrValue *operands[3];
-        for (uint32_t j = 0; j < operation->operand_count; j++) {
-            IrValue *whole = operation->operands[j];
-            operands[j] = ir_is_composite(whole->type) ? ir_extract(builder, whole, i) : whole;
-        }
-        IrValue shape = *operation;
-        shape.type = ir_member_type(operation->type, i);
-        shape.operands = operands;
-        shape.name = NULL;
-        members[i] = ir_emit(builder, shape);
-    }
-    return ir_compose(builder, operation->type, members);
-}
-
 static IrValue *lower(IrBuilder *builder, const IrValue *instruction)
 {
     if (instruction->op == IR_LOAD || instruction->op == IR_STORE)
@@ -77,9 +59,9 @@ static IrValue *lower(IrBuilder *builder, const IrValue *instruction)
         return NULL;
     IrValue *const *operands = instruction->operands;
     bool has_rounding_mode = ir_has(instruction, OP_CAST) && instruction->variant;
-    if (!ir_has(instruction, OP_VECTORS) || has_rounding_mode || must_split(instruction->type) ||
-        must_split(operands[0]->type))
-        return split_operation(builder, instruction);
+    if (!ir_has(instruction, OP_VECTORS) || has_rounding_mode || must_split(builder, instruction->type) ||
+        must_split(builder, operands[0]->type))
+        return ir_by_members(builder, instruction);
     if (instruction->op == IR_SELECT &&
         operands[0]->type->kind != TYPE_VECTOR) /* SPIR-V 1.3 wants one for each lane. */
         return ir_select(builder, ir_broadcast(builder, operands[0], instruction->type), operands[1],
@@ -89,13 +71,12 @@ static IrValue *lower(IrBuilder *builder, const IrValue *instruction)
 
 static bool splits(const IrBuilder *builder, const IrValue *parameter)
 {
-    (void)builder;
-    return must_split(parameter->type);
+    return must_split(builder, parameter->type);
 }
 
 static IrValue *add_parameters(IrBuilder *builder, IrType *type)
 {
-    if (!must_split(type))
+    if (!must_split(builder, type))
         return ir_block_add_parameter(builder->module, builder->block, type);
     IrValue **members = ir_values(builder, type->count);
     for (uint64_t i = 0; i < type->count; i++)
@@ -110,7 +91,7 @@ static IrValue *split_parameter(IrBuilder *builder, const IrValue *parameter)
 
 static void split_argument(IrBuilder *builder, const IrValue *parameter, IrValue *argument, IrEdge *edge)
 {
-    if (!must_split(argument->type)) {
+    if (!must_split(builder, argument->type)) {
         ir_pass(builder, edge, argument);
         return;
     }

@@ -36,10 +36,11 @@ static const struct WordGroup {
     {WORD_FLAG, FLAG_NO_SIGNED_ZEROS, "nsz "},
     {WORD_FLAG, FLAG_REASSOCIATE, "reassoc "},
     {WORD_FLAG, FLAG_APPROXIMATE, "afn "},
-    {WORD_FLAG, FLAGS_FAST, "fast "},
+    {WORD_FLAG, FLAG_CONTRACT, "contract "},
+    {WORD_FLAG, FLAGS_FAST | FLAG_CONTRACT, "fast "},
     {WORD_FLAG, FLAG_VOLATILE, "volatile "},
     {WORD_FLAG, FLAG_ATOMIC, "atomic "},
-    {WORD_FLAG, 0, "arcp contract inbounds nusw "}, /* Permissions that are never taken up. */
+    {WORD_FLAG, 0, "arcp inbounds nusw "}, /* Permissions that are never taken up. */
 };
 
 static void classify(Name *name, WordClass word_class, uint16_t meaning)

@@ -71,7 +71,7 @@ static void emit_switch(Writer *writer, const IrExit *exit)
     for (uint32_t i = 0; i < exit->case_count; i++) {
         uint64_t bits = exit->cases[i].value->bits;
         spirv_extend(writer, SECTION_CODE, start, (const uint32_t[]){(uint32_t)bits, (uint32_t)(bits >> 32)},
-                     exit->operand->type->bits / 32);
+                     ir_limb_count(exit->operand->type->bits));
         spirv_extend(writer, SECTION_CODE, start,
                      WORDS(label_of(writer, exit->edges[exit->cases[i].edge].target)));
     }
@@ -174,13 +174,7 @@ static void emit_modes(Writer *writer, uint32_t function)
     if (writer->entry.writes_depth)
         spirv_write(writer, SECTION_MODES, SpvOpExecutionMode,
                     WORDS(function, SpvExecutionModeDepthReplacing));
-    for (uint32_t width = 32; width <= 64; width *= 2) {
-        if (writer->entry.strict_widths & width) {
-            spirv_require(writer, SpvCapabilitySignedZeroInfNanPreserve, "SPV_KHR_float_controls");
-            spirv_write(writer, SECTION_MODES, SpvOpExecutionMode,
-                        WORDS(function, SpvExecutionModeSignedZeroInfNanPreserve, width));
-        }
-    }
+    spirv_float_modes(writer, function);
 }
 
 static void emit_entry_point(Writer *writer, uint32_t function, const char *name)
@@ -209,10 +203,9 @@ void spirv_add_entry(Writer *writer, const Program *program, const Interface *in
     writer->module = module;
     writer->scratch = module->scratch;
     writer->entry = (EntryState){.value_ids = NEW_ARRAY(module->scratch, uint32_t, module->value_count)};
-    spirv_require(writer, SpvCapabilityShader, NULL);
+    spirv_require(writer, SpvCapabilityShader);
     const IrFunctionList *functions = &program->functions;
-    for (uint32_t i = 0; i < functions->count; i++)
-        spirv_survey_memory(writer, functions->items[i]);
+    spirv_survey_memory(writer);
     if (interface->stage == STAGE_COMPUTE && !interface->local_size[0] && !writer->local_size[0])
         spirv_declare_local_size(writer);
     for (uint32_t i = 0; i < functions->count; i++)

@@ -1,5 +1,4 @@
 /* One IR instruction as SPIR-V. Most need only their row of ops.def. */
-#include "spirv/needs.h"
 #include "spirv/writer.h"
 
 static const struct Encoding {
@@ -59,14 +58,6 @@ static SpvOp opcode_of(const IrValue *instruction)
     return encodings[instruction->op].opcode;
 }
 
-/* By default Vulkan may reassociate floats, and assume that there is no -0, infinity or NaN. */
-static void keep_strict(Writer *writer, const IrValue *instruction)
-{
-    writer->entry.strict_widths |= strict_float_width(writer->program, instruction);
-    if (ir_has(instruction, OP_ROUNDS) && !(instruction->flags & FLAG_REASSOCIATE))
-        spirv_decorate(writer, WORDS(spirv_value(writer, instruction), SpvDecorationNoContraction));
-}
-
 static void emit_by_table(Writer *writer, const IrValue *instruction)
 {
     uint32_t words[6];
@@ -88,7 +79,7 @@ static void emit_by_table(Writer *writer, const IrValue *instruction)
     for (uint32_t i = 0; i < instruction->operand_count; i++)
         words[count++] = spirv_value(writer, instruction->operands[i]);
     spirv_define(writer, instruction, opcode, words, count);
-    keep_strict(writer, instruction);
+    spirv_limit_freedom(writer, instruction);
 }
 
 /* An instruction with any number of operands, after those that it has already. */

@@ -5,22 +5,50 @@ static const SpvOp atomic_opcodes[ATOMIC_COUNT] = {
     [ATOMIC_EXCHANGE] = SpvOpAtomicExchange, [ATOMIC_ADD] = SpvOpAtomicIAdd,  [ATOMIC_SUB] = SpvOpAtomicISub,
     [ATOMIC_AND] = SpvOpAtomicAnd,           [ATOMIC_OR] = SpvOpAtomicOr,     [ATOMIC_XOR] = SpvOpAtomicXor,
     [ATOMIC_SMAX] = SpvOpAtomicSMax,         [ATOMIC_SMIN] = SpvOpAtomicSMin, [ATOMIC_UMAX] = SpvOpAtomicUMax,
-    [ATOMIC_UMIN] = SpvOpAtomicUMin,
+    [ATOMIC_UMIN] = SpvOpAtomicUMin, [ATOMIC_FADD] = SpvOpAtomicFAddEXT,
 };
 
-void spirv_survey_memory(Writer *writer, const IrFunction *function)
+static bool synchronizes(const IrValue *instruction)
 {
-    for (uint32_t i = 0; i < function->blocks.count; i++) {
-        IR_EACH_INSTRUCTION (instruction, function->blocks.items[i]) {
-            writer->entry.synchronizes |= instruction->op == IR_BARRIER || instruction->op == IR_FENCE ||
-                                          instruction->flags & (FLAG_ORDERS | FLAG_VOLATILE);
-            const IrRegion *region = ir_view_access(instruction) ? instruction->view->region : NULL;
-            if (!region || !region->resource)
-                continue;
-            writer->entry.shares_buffers |= region->space == SPACE_BUFFER &&
-                                            region->resource->kind != RESOURCE_SCRATCH && region->is_written;
-        }
+    return instruction->op == IR_BARRIER || instruction->op == IR_FENCE || instruction->flags & (FLAG_ORDERS | FLAG_VOLATILE);
+}
+
+/* Returns whether a buffer that may have other names has been written by the block's end. A callee is not
+ * searched, and is taken to write any. */
+static bool survey_block(EntryState *entry, const IrBlock *block, bool has_written)
+{
+    IR_EACH_INSTRUCTION (instruction, block) {
+        const IrRegion *region = ir_view_access(instruction) ? instruction->view->region : NULL;
+        has_written |= instruction->op == IR_FUNCTION_CALL ||
+                       (region && !region->no_alias && (ir_view_access(instruction) & ACCESS_WRITE || synchronizes(instruction)));
+        entry->synchronizes |= synchronizes(instruction);
+        entry->publishes |= has_written && synchronizes(instruction);
+        if (region && region->resource)
+            entry->shares_buffers |= region->space == SPACE_BUFFER && region->resource->kind != RESOURCE_SCRATCH && region->is_written;
     }
+    return has_written;
+}
+
+/* The blocks are in SPIR-V's order. So what can run after a block comes later, or is in a loop around it. */
+static void survey_function(EntryState *entry, const IrFunction *function)
+{
+    bool has_written = false;
+    for (uint32_t i = 0; i < function->blocks.count;) {
+        const IrBlock *block = function->blocks.items[i];
+        uint32_t end = block->continue_target ? block->merge->index : i + 1;
+        for (int trip = block->continue_target ? 0 : 1; trip < 2; trip++) {
+            for (uint32_t j = i; j < end; j++)
+                has_written = survey_block(entry, function->blocks.items[j], has_written);
+        }
+        i = end;
+    }
+}
+
+void spirv_survey_memory(Writer *writer)
+{
+    const IrFunctionList *functions = &writer->program->functions;
+    for (uint32_t i = 0; i < functions->count; i++)
+        survey_function(&writer->entry, functions->items[i]);
 }
 
 /* Vulkan forbids sequential consistency, so this is the strongest order there is. */
@@ -42,7 +70,9 @@ static void atomic_access(Writer *writer, const IrValue *access, uint32_t pointe
                                                                  : SpvMemorySemanticsAcquireReleaseMask;
     uint32_t strength = semantics(writer, orders ? order : 0);
     if (access->view->element->bits == 64)
-        spirv_require(writer, SpvCapabilityInt64Atomics, NULL);
+        spirv_require(writer, SpvCapabilityInt64Atomics);
+    if (access->view->element->kind == TYPE_FLOAT)
+        spirv_require(writer, SpvCapabilityAtomicFloat32AddEXT);
     if (access->op == IR_VIEW_LOAD) {
         spirv_define(writer, access, SpvOpAtomicLoad, WORDS(pointer, scope, strength));
     } else if (access->op == IR_VIEW_STORE) {

@@ -4,6 +4,8 @@
 #include "memory/scratch.h"
 #include "support/number.h"
 
+enum { ATOMICS64 = FEATURE_BUFFER_ATOMICS64 | FEATURE_SHARED_ATOMICS64 };
+
 typedef struct Surveyor {
     const Program *program;
     Needs needs;
@@ -16,24 +18,30 @@ static Resource *copy_of(const Surveyor *surveyor, const Resource *resource)
     return &surveyor->needs.interface.resources[resource - surveyor->program->entry->interface.resources];
 }
 
-uint32_t strict_float_width(const Program *program, const IrValue *instruction)
+uint32_t float_width(const IrValue *instruction)
 {
-    if (!ir_has(instruction, OP_LANEWISE) || (instruction->flags & FLAGS_NO_SPECIALS) == FLAGS_NO_SPECIALS ||
-        program->entry->options.flags & LL2SPV_FAST_MATH ||
-        !target_has(program->module->target, FEATURE_FLOAT_CONTROLS))
+    if (!ir_has(instruction, OP_LANEWISE))
         return 0;
     const IrType *operand = instruction->operands[instruction->operand_count - 1]->type;
     const IrType *type = ir_scalar_kind(operand) == TYPE_FLOAT ? operand : instruction->type;
     return ir_scalar_kind(type) == TYPE_FLOAT ? ir_scalar_bits(type) : 0;
 }
 
+uint32_t strict_float_width(const Program *program, const IrValue *instruction)
+{
+    bool is_strict = (instruction->flags & FLAGS_NO_SPECIALS) != FLAGS_NO_SPECIALS && !(program->entry->options.flags & LL2SPV_FAST_MATH);
+    return is_strict && target_has(program->module->target, FEATURE_FLOAT_CONTROLS) ? float_width(instruction) : 0;
+}
+
 static uint32_t features_of_access(const IrValue *access)
 {
+    const IrType *element = access->view->element;
+    IrSpace space = access->view->region->space;
     bool is_atomic = access->flags & FLAG_ATOMIC || ir_view_access(access) == ACCESS_READ_WRITE;
-    uint32_t atomics =
-        access->view->region->space == SPACE_WORKGROUP ? FEATURE_SHARED_ATOMICS64 : FEATURE_BUFFER_ATOMICS64;
-    return ir_type_features(access->view->element) |
-           (is_atomic && access->view->element->bits == 64 ? atomics : 0);
+    uint32_t features = space == SPACE_BUFFER ? ir_element_features(element) : ir_type_features(element);
+    if (is_atomic && element->bits == 64)
+        features |= space == SPACE_WORKGROUP ? FEATURE_SHARED_ATOMICS64 : FEATURE_BUFFER_ATOMICS64;
+    return features | (is_atomic && element->kind == TYPE_FLOAT ? ir_float_atomics_feature(space) : 0);
 }
 
 static uint32_t features_of(const Program *program, const IrValue *value)
@@ -43,6 +51,8 @@ static uint32_t features_of(const Program *program, const IrValue *value)
         features |= ir_type_features(value->operands[i]->type);
     if (ir_view_access(value))
         features |= features_of_access(value);
+    if (value->op == IR_FMA)
+        features |= ir_fusing_features(value->type);
     if (value->op == IR_TEXTURE && ((const Resource *)value->detail)->shape == TEXTURE_CUBE_ARRAY)
         features |= FEATURE_CUBE_ARRAY;
     return features | (strict_float_width(program, value) ? FEATURE_FLOAT_CONTROLS : 0);
@@ -53,8 +63,10 @@ static void note_features(Surveyor *surveyor, const IrValue *value)
     Needs *needs = &surveyor->needs;
     uint32_t features = features_of(surveyor->program, value);
     needs->features |= features;
-    if (!target_has(surveyor->program->module->target, features) &&
-        (!needs->obstacle || !needs->obstacle->position))
+    /* A 64-bit atomic keeps all other 64-bit integers whole, so it is the one to blame. */
+    uint32_t missing = features & ~surveyor->program->module->target.traits;
+    bool is_first_atomic = missing & ATOMICS64 && needs->obstacle && !(features_of(surveyor->program, needs->obstacle) & ATOMICS64);
+    if (missing && (!needs->obstacle || !needs->obstacle->position || is_first_atomic))
         needs->obstacle = value;
 }
 
@@ -163,6 +175,10 @@ Needs find_needs(const Program *program, bool is_named)
     describe_own_buffers(&surveyor);
     drop_unlisted(interface);
     interface->fence_specialization = program->fences ? program->fences->id : NO_NUMBER;
+    interface->needs_fused_fma = (surveyor.needs.features & FEATURE_FUSED_FMA) != 0;
+    interface->needs_fused_fma16 = (surveyor.needs.features & FEATURE_FUSED_FMA16) != 0;
+    interface->needs_special_values = program->trusts_special_values;
+    interface->needs_exact_halves = (surveyor.needs.features & FEATURE_FLOAT16) != 0;
     /* The oldest that will do, so that earlier runtimes read what they can run. */
     interface->version = is_named || interface->stack_depth ? INTERFACE_VERSION : FIRST_INTERFACE_VERSION;
     return surveyor.needs;
@@ -172,12 +188,11 @@ void refuse_for_lack(const Program *program, const Needs *needs)
 {
     const IrValue *obstacle = needs->obstacle;
     uint32_t missing = features_of(program, obstacle) & ~program->module->target.traits;
-    uint32_t atomics = missing & (FEATURE_BUFFER_ATOMICS64 | FEATURE_SHARED_ATOMICS64);
-    uint32_t named = atomics ? atomics : missing & FEATURE_FLOAT64 ? FEATURE_FLOAT64 : missing;
+    uint32_t atomics = missing & ATOMICS64;
     fail_at(program->module->context,
             obstacle->position ? obstacle->position : program->entry->symbol->position,
             "%s the feature '%s', which the target lacks", atomics ? "64-bit atomics need" : "this needs",
-            target_trait_name(named));
+            target_trait_name(atomics ? atomics : missing));
 }
 
 static bool is_same_resource(const Resource *a, const Resource *b)

@@ -20,6 +20,9 @@ _Noreturn void refuse_for_lack(const Program *program, const Needs *needs);
 /* Whether any host that can run a module with the needs `allowed` can run this one too. */
 bool needs_are_within(const Needs *needs, const Needs *allowed);
 
+/* The width of the floats that an instruction computes with, or 0. */
+uint32_t float_width(const IrValue *instruction);
+
 /* The width of the floats whose zeros, infinities and NaN the instruction must keep, or 0. */
 uint32_t strict_float_width(const Program *program, const IrValue *instruction);
 

@@ -18,7 +18,7 @@ static const struct Shape {
 static uint32_t image_type(Writer *writer, const Resource *texture)
 {
     const struct Shape *shape = &shapes[texture->shape];
-    spirv_require(writer, shape->capability, NULL);
+    spirv_require(writer, shape->capability);
     return spirv_declare(writer, SpvOpTypeImage, 0, 0, NULL,
                          WORDS(spirv_type(writer, writer->module->f32), shape->dimension, texture->compares,
                                shape->is_array, 0, 1, SpvImageFormatUnknown));
@@ -77,7 +77,7 @@ void spirv_texture(Writer *writer, const IrValue *instruction)
         emit_read(writer, instruction, image);
         return;
     }
-    spirv_require(writer, SpvCapabilityImageQuery, NULL);
+    spirv_require(writer, SpvCapabilityImageQuery);
     if (instruction->variant == TEXTURE_SIZE)
         spirv_define(writer, instruction, SpvOpImageQuerySizeLod,
                      WORDS(image, spirv_value(writer, instruction->operands[TEXTURE_LOD])));

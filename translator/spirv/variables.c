@@ -46,6 +46,8 @@ static uint32_t declare_buffer(Writer *writer, const IrView *view)
     const Resource *resource = interface_at_binding(writer->interface, region->resource->binding);
     bool is_uniform = region->space == SPACE_UNIFORM;
     uint32_t length = is_uniform ? spirv_word(writer, CONSTANT_BUFFER_BYTES / 16) : 0;
+    if (view->element->store_size < 4)
+        spirv_require(writer, view->element->bits == 8 ? SpvCapabilityStorageBuffer8BitAccess : SpvCapabilityStorageBuffer16BitAccess);
     uint32_t array = array_type(writer, view->element, length, true);
     const char *name = identifier(writer, resource);
     if (view != region->views.items[0])
@@ -63,7 +65,8 @@ static uint32_t declare_buffer(Writer *writer, const IrView *view)
     spirv_decorate(writer,
                    WORDS(variable, region->views.count > 1 || !region->no_alias ? SpvDecorationAliased
                                                                                 : SpvDecorationRestrict));
-    if (writer->entry.synchronizes && resource->kind != RESOURCE_SCRATCH)
+    bool sees_others = region->is_written ? writer->entry.synchronizes : writer->entry.publishes;
+    if (sees_others && resource->kind != RESOURCE_SCRATCH)
         spirv_decorate(writer, WORDS(variable, SpvDecorationCoherent));
     return variable;
 }
@@ -100,7 +103,7 @@ static uint32_t declare_contents(Writer *writer, const IrRegion *region, uint32_
         uint32_t words[2] = {0};
         for (uint32_t j = 0; j < cell_size; j++)
             words[j / 4] |= (uint32_t)region->contents[i * cell_size + j] << 8 * (j % 4);
-        cells[i] = spirv_declare(writer, SpvOpConstant, cell_type, 0, NULL, words, cell_size / 4);
+        cells[i] = spirv_declare(writer, SpvOpConstant, cell_type, 0, NULL, words, (cell_size + 3) / 4);
     }
     return spirv_declare(writer, SpvOpConstantComposite, type, 0, NULL, cells, region->size / cell_size);
 }

@@ -1,8 +1,10 @@
 #include "spirv/writer.h"
 
+#include <limits.h>
 #include <string.h>
 
 #include "ir/flow.h"
+#include "ir/legal.h"
 #include "support/text.h"
 
 enum { LONGEST_INSTRUCTION = 65535, LONGEST_NAME = 1024 };
@@ -91,15 +93,49 @@ static bool has_word(const Words *words, uint32_t stride, uint32_t word)
     return false;
 }
 
-void spirv_require(Writer *writer, SpvCapability capability, const char *extension)
+/* The capabilities that come from an extension, and the first target whose SPIR-V has them without it. */
+static const struct Extension {
+    SpvCapability capability;
+    const char *name;
+    unsigned core_target;
+} extensions[] = {
+    {SpvCapabilityStorageBuffer8BitAccess, "SPV_KHR_8bit_storage", LL2SPV_TARGET_VULKAN_1_2},
+    {SpvCapabilitySignedZeroInfNanPreserve, "SPV_KHR_float_controls", LL2SPV_TARGET_VULKAN_1_2},
+    {SpvCapabilityRoundingModeRTE, "SPV_KHR_float_controls", LL2SPV_TARGET_VULKAN_1_2},
+    {SpvCapabilityAtomicFloat32AddEXT, "SPV_EXT_shader_atomic_float_add", UINT_MAX},
+#ifdef LL2SPV_HAS_FLOAT_CONTROLS2
+    {SpvCapabilityFloatControls2, "SPV_KHR_float_controls2", UINT_MAX},
+#endif
+};
+
+static bool is_declared(const Writer *writer, SpvCapability capability)
+{
+    return has_word(&writer->sections[SECTION_CAPABILITIES], 2, capability);
+}
+
+static void declare_extension(Writer *writer, SpvCapability capability)
+{
+    const struct Extension *end = extensions + COUNT_OF(extensions);
+    const struct Extension *needed = extensions;
+    while (needed < end && needed->capability != capability)
+        needed++;
+    if (needed == end || (unsigned)writer->version >= needed->core_target)
+        return;
+    for (const struct Extension *other = extensions; other < end; other++) {
+        if (strcmp(other->name, needed->name) == 0 && is_declared(writer, other->capability))
+            return;
+    }
+    spirv_write_text(writer, SECTION_EXTENSIONS, SpvOpExtension, NULL, 0, needed->name);
+}
+
+void spirv_require(Writer *writer, SpvCapability capability)
 {
     if (!has_word(&writer->entry.capabilities, 1, capability))
         LIST_PUSH(writer->scratch, writer->entry.capabilities, capability);
-    if (has_word(&writer->sections[SECTION_CAPABILITIES], 2, capability))
+    if (is_declared(writer, capability))
         return;
+    declare_extension(writer, capability);
     spirv_write(writer, SECTION_CAPABILITIES, SpvOpCapability, WORDS(capability));
-    if (extension && writer->version == LL2SPV_TARGET_VULKAN_1_1) /* Those used here are core in 1.5. */
-        spirv_write_text(writer, SECTION_EXTENSIONS, SpvOpExtension, NULL, 0, extension);
 }
 
 static bool same_declaration(const void *item, const void *key)
@@ -192,11 +228,12 @@ static uint32_t declare_type(Writer *writer, const IrType *type)
         return spirv_declare(writer, type->kind == TYPE_VOID ? SpvOpTypeVoid : SpvOpTypeBool, 0, 0, NULL,
                              NULL, 0);
     if (type->bits == 64)
-        spirv_require(writer, type->kind == TYPE_FLOAT ? SpvCapabilityFloat64 : SpvCapabilityInt64, NULL);
-    if (type->bits == 16)
-        spirv_require(writer, SpvCapabilityStorageBuffer16BitAccess, NULL);
-    if (type->bits == 8)
-        spirv_require(writer, SpvCapabilityStorageBuffer8BitAccess, "SPV_KHR_8bit_storage");
+        spirv_require(writer, type->kind == TYPE_FLOAT ? SpvCapabilityFloat64 : SpvCapabilityInt64);
+    /* Otherwise it is only a buffer's element, which has a capability of its own. */
+    if (type->bits < 32 && ir_is_native_scalar(writer->module->target, type))
+        spirv_require(writer, type->kind == TYPE_FLOAT ? SpvCapabilityFloat16 : type->bits == 16 ? SpvCapabilityInt16 : SpvCapabilityInt8);
+    if (type->kind == TYPE_FLOAT)
+        writer->entry.float_widths |= type->bits;
     if (type->kind == TYPE_FLOAT)
         return spirv_declare(writer, SpvOpTypeFloat, 0, 0, NULL, WORDS(type->bits));
     return spirv_declare(writer, SpvOpTypeInt, 0, 0, NULL, WORDS(type->bits, 0));

@@ -36,8 +36,10 @@ typedef struct EntryState {
     Words variables; /* Those that the entry point lists. */
     Words capabilities;
     uint32_t argument_block;
-    unsigned strict_widths; /* Float widths, as bits, that must keep their zeros, infinities and NaN. */
+    unsigned float_widths;  /* As bits: those that it declares... */
+    unsigned strict_widths; /* ...and those that must keep their zeros, infinities and NaN. */
     bool synchronizes;
+    bool publishes; /* Other invocations may lawfully read what one writes through an unrestricted pointer. */
     bool shares_buffers;
     bool writes_depth;
     bool has_original_lines;
@@ -89,7 +91,7 @@ uint32_t spirv_compute(Writer *writer, SpvOp op, uint32_t type, const uint32_t *
 uint32_t spirv_compute_once(Writer *writer, SpvOp op, uint32_t type, const uint32_t *operands, size_t count);
 void spirv_decorate(Writer *writer, const uint32_t *operands, size_t count);
 void spirv_name(Writer *writer, uint32_t id, const char *name);
-void spirv_require(Writer *writer, SpvCapability capability, const char *extension);
+void spirv_require(Writer *writer, SpvCapability capability);
 
 /* The id of a type or constant, declared on first use. `type` is 0 for a type. Two that differ in `tag` stay
  * apart. */
@@ -116,8 +118,14 @@ void spirv_instruction(Writer *writer, const IrValue *instruction);
 /* Writes an instruction whose result is `value`. */
 void spirv_define(Writer *writer, const IrValue *value, SpvOp op, const uint32_t *operands, size_t count);
 
+/* floats.c */
+
+/* Says how freely the driver may treat an instruction that has been written, and at last the entry's floats. */
+void spirv_limit_freedom(Writer *writer, const IrValue *instruction);
+void spirv_float_modes(Writer *writer, uint32_t function);
+
 /* memory.c */
-void spirv_survey_memory(Writer *writer, const IrFunction *function);
+void spirv_survey_memory(Writer *writer);
 void spirv_view_access(Writer *writer, const IrValue *access);
 void spirv_synchronize(Writer *writer, const IrValue *instruction);
 

@@ -1,0 +1,263 @@
+/* The module has one buffer of 64-bit slots. For each question it loads up to three of them,
+ * takes each as a double or as a vector of smaller floats, and stores the result over the first. */
+#include "trial.h"
+
+#include <spirv/unified1/GLSL.std.450.h>
+#include <string.h>
+
+#include "module_interface.h"
+#include "words.h"
+
+#define FLOAT_NAN 0x7FC00000
+#define FLOAT_INFINITY 0x7F800000
+#define FLOAT_ONE 0x3F800000
+#define MINUS(bits) (0x80000000U | (bits))
+
+typedef struct Question {
+    Trait trait; /* What a wrong answer rules out. */
+    uint32_t width;
+    enum GLSLstd450 instruction;
+    uint64_t operands[3];
+    uint64_t answer; /* FLOAT_NAN stands for any NaN. */
+} Question;
+
+#define FUSED(width, ...) {FEATURE_FUSED_FMA, width, GLSLstd450Fma, __VA_ARGS__}
+#define SPECIAL(width, name, ...) {FEATURE_SPECIAL_VALUES, width, GLSLstd450##name, __VA_ARGS__}
+
+static const Question questions[] = {
+    /* (1 + ulp)^2 - (1 + 2 ulp) is ulp^2, where a rounded product leaves 0. */
+    FUSED(32, {0x3F800001, 0x3F800001, MINUS(0x3F800002)}, 0x28800000),
+    FUSED(64, {0x3FF0000000000001, 0x3FF0000000000001, 0xBFF0000000000002}, 0x3970000000000000),
+    FUSED(32, {FLOAT_INFINITY, 0, FLOAT_ONE}, FLOAT_NAN),
+    FUSED(32, {MINUS(0), FLOAT_ONE, MINUS(0)}, MINUS(0)),
+
+    /* 256.25 * 1.5 is a tie, which the tiny addend breaks unless the sum is first rounded to a float. */
+    {FEATURE_FUSED_FMA16, 16, GLSLstd450Fma, {0x5C01, 0x3E00, 0x8001}, 0x5E01},
+    {FEATURE_FLOAT16, 16, GLSLstd450Fma, {0x0001, 0x4000, 0x0001}, 0x0003},
+
+    SPECIAL(32, NMin, {FLOAT_NAN, FLOAT_ONE}, FLOAT_ONE),
+    SPECIAL(32, NMin, {FLOAT_INFINITY, FLOAT_NAN}, FLOAT_INFINITY),
+    SPECIAL(32, NMax, {FLOAT_NAN, MINUS(FLOAT_INFINITY)}, MINUS(FLOAT_INFINITY)),
+    SPECIAL(32, NMax, {FLOAT_ONE, FLOAT_NAN}, FLOAT_ONE),
+    SPECIAL(16, NMin, {0x7E00, 0x3C00}, 0x3C00),
+    SPECIAL(16, NMax, {0x3C00, 0x7E00}, 0x3C00),
+    SPECIAL(32, FAbs, {MINUS(0)}, 0),
+    SPECIAL(32, Floor, {MINUS(0)}, MINUS(0)),
+    SPECIAL(32, Floor, {FLOAT_NAN}, FLOAT_NAN),
+    SPECIAL(32, Ceil, {MINUS(0x3F000000)}, MINUS(0)),
+    SPECIAL(32, Trunc, {MINUS(0x3F000000)}, MINUS(0)),
+    SPECIAL(32, RoundEven, {MINUS(0x3F000000)}, MINUS(0)),
+    SPECIAL(32, RoundEven, {FLOAT_INFINITY}, FLOAT_INFINITY),
+    SPECIAL(32, Sqrt, {MINUS(0)}, MINUS(0)),
+    SPECIAL(32, Sqrt, {MINUS(FLOAT_ONE)}, FLOAT_NAN),
+    SPECIAL(32, Sqrt, {FLOAT_INFINITY}, FLOAT_INFINITY),
+    SPECIAL(32, InverseSqrt, {MINUS(0)}, MINUS(FLOAT_INFINITY)),
+    SPECIAL(32, InverseSqrt, {FLOAT_INFINITY}, 0),
+};
+
+enum { QUESTION_COUNT = COUNT_OF(questions), SLOTS = 3, MOST_WORDS = 256 + 96 * QUESTION_COUNT };
+
+/* The ids. Each width has two: its scalar type, and the type that fills a slot. */
+enum {
+    ID_GLSL = 1, ID_MAIN, ID_VOID, ID_SIGNATURE, ID_WORD, ID_SLOT, ID_SLOTS, ID_BLOCK, ID_BLOCK_POINTER, ID_SLOT_POINTER, ID_BUFFER, ID_LABEL,
+    ID_FLOATS,
+    ID_INDICES = ID_FLOATS + 6,
+    ID_RESULTS = ID_INDICES + SLOTS * QUESTION_COUNT,
+    ID_FIRST_FREE = ID_RESULTS + QUESTION_COUNT
+};
+
+typedef struct Assembly {
+    Target target;
+    uint32_t words[MOST_WORDS];
+    size_t count;
+} Assembly;
+
+static void append(Assembly *assembly, SpvOp op, const uint32_t *operands, size_t count)
+{
+    assembly->words[assembly->count++] = (uint32_t)(count + 1) << SpvWordCountShift | op;
+    memcpy(assembly->words + assembly->count, operands, count * sizeof *operands);
+    assembly->count += count;
+}
+
+#define PUT(assembly, op, ...) append(assembly, SpvOp##op, (const uint32_t[]){__VA_ARGS__}, COUNT_OF(((const uint32_t[]){__VA_ARGS__})))
+
+/* An instruction that ends in a short string. */
+static void append_text(Assembly *assembly, SpvOp op, const uint32_t *operands, size_t count, const char *text)
+{
+    uint32_t words[12] = {0};
+    memcpy(words, operands, count * sizeof *operands);
+    memcpy(words + count, text, strlen(text) + 1);
+    append(assembly, op, words, count + strlen(text) / sizeof(uint32_t) + 1);
+}
+
+static bool has_width(Target target, uint32_t width)
+{
+    return target_has(target, width == 16 ? FEATURES_FOR_HALVES : width == 64 ? FEATURE_FLOAT64 : 0);
+}
+
+static uint32_t scalar_type(uint32_t width)
+{
+    return ID_FLOATS + width / 32 * 2;
+}
+
+static uint32_t slot_type(uint32_t width)
+{
+    return scalar_type(width) + (width < 64);
+}
+
+/* The modes are those of a translated module, since they may change how the driver computes. */
+static void write_preamble(Assembly *assembly)
+{
+    bool has_halves = has_width(assembly->target, 16);
+    PUT(assembly, Capability, SpvCapabilityShader);
+    PUT(assembly, Capability, SpvCapabilitySignedZeroInfNanPreserve);
+    if (has_halves) {
+        PUT(assembly, Capability, SpvCapabilityFloat16);
+        PUT(assembly, Capability, SpvCapabilityRoundingModeRTE);
+    }
+    if (has_width(assembly->target, 64))
+        PUT(assembly, Capability, SpvCapabilityFloat64);
+    append_text(assembly, SpvOpExtension, (const uint32_t[]){0}, 0, "SPV_KHR_float_controls");
+    append_text(assembly, SpvOpExtInstImport, (const uint32_t[]){ID_GLSL}, 1, "GLSL.std.450");
+    PUT(assembly, MemoryModel, SpvAddressingModelLogical, SpvMemoryModelGLSL450);
+    append_text(assembly, SpvOpEntryPoint, (const uint32_t[]){SpvExecutionModelGLCompute, ID_MAIN}, 2, "main");
+    PUT(assembly, ExecutionMode, ID_MAIN, SpvExecutionModeLocalSize, 1, 1, 1);
+    PUT(assembly, ExecutionMode, ID_MAIN, SpvExecutionModeSignedZeroInfNanPreserve, 32);
+    if (has_halves) {
+        PUT(assembly, ExecutionMode, ID_MAIN, SpvExecutionModeSignedZeroInfNanPreserve, 16);
+        PUT(assembly, ExecutionMode, ID_MAIN, SpvExecutionModeRoundingModeRTE, 16);
+    }
+}
+
+static void write_decorations(Assembly *assembly)
+{
+    PUT(assembly, Decorate, ID_SLOTS, SpvDecorationArrayStride, sizeof(uint64_t));
+    PUT(assembly, Decorate, ID_BLOCK, SpvDecorationBlock);
+    PUT(assembly, MemberDecorate, ID_BLOCK, 0, SpvDecorationOffset, 0);
+    PUT(assembly, Decorate, ID_BUFFER, SpvDecorationDescriptorSet, 0);
+    PUT(assembly, Decorate, ID_BUFFER, SpvDecorationBinding, 0);
+    for (uint32_t i = 0; i < QUESTION_COUNT; i++) {
+        if (has_width(assembly->target, questions[i].width))
+            PUT(assembly, Decorate, ID_RESULTS + i, SpvDecorationNoContraction);
+    }
+}
+
+static void write_declarations(Assembly *assembly)
+{
+    PUT(assembly, TypeVoid, ID_VOID);
+    PUT(assembly, TypeFunction, ID_SIGNATURE, ID_VOID);
+    PUT(assembly, TypeInt, ID_WORD, 32, 0);
+    PUT(assembly, TypeVector, ID_SLOT, ID_WORD, 2);
+    PUT(assembly, TypeRuntimeArray, ID_SLOTS, ID_SLOT);
+    PUT(assembly, TypeStruct, ID_BLOCK, ID_SLOTS);
+    PUT(assembly, TypePointer, ID_BLOCK_POINTER, SpvStorageClassStorageBuffer, ID_BLOCK);
+    PUT(assembly, TypePointer, ID_SLOT_POINTER, SpvStorageClassStorageBuffer, ID_SLOT);
+    PUT(assembly, Variable, ID_BLOCK_POINTER, ID_BUFFER, SpvStorageClassStorageBuffer);
+    for (uint32_t width = 16; width <= 64; width *= 2) {
+        if (has_width(assembly->target, width))
+            PUT(assembly, TypeFloat, scalar_type(width), width);
+        if (has_width(assembly->target, width) && width < 64)
+            PUT(assembly, TypeVector, slot_type(width), scalar_type(width), 64 / width);
+    }
+    for (uint32_t i = 0; i < SLOTS * QUESTION_COUNT; i++)
+        PUT(assembly, Constant, ID_WORD, ID_INDICES + i, i);
+}
+
+/* Appends an instruction of one operand, and returns its result. */
+static uint32_t compute(Assembly *assembly, SpvOp op, uint32_t type, uint32_t operand)
+{
+    uint32_t result = assembly->words[HEADER_ID_BOUND]++;
+    append(assembly, op, (const uint32_t[]){type, result, operand}, 3);
+    return result;
+}
+
+static uint32_t slot_pointer(Assembly *assembly, uint32_t slot)
+{
+    uint32_t result = assembly->words[HEADER_ID_BOUND]++;
+    PUT(assembly, AccessChain, ID_SLOT_POINTER, result, ID_BUFFER, ID_INDICES, ID_INDICES + slot);
+    return result;
+}
+
+static void write_question(Assembly *assembly, uint32_t number)
+{
+    enum GLSLstd450 instruction = questions[number].instruction;
+    uint32_t type = slot_type(questions[number].width);
+    uint32_t count = instruction == GLSLstd450Fma ? 3 : instruction == GLSLstd450NMin || instruction == GLSLstd450NMax ? 2 : 1;
+    uint32_t words[4 + SLOTS] = {type, ID_RESULTS + number, ID_GLSL, instruction};
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t slot = compute(assembly, SpvOpLoad, ID_SLOT, slot_pointer(assembly, SLOTS * number + i));
+        words[4 + i] = compute(assembly, SpvOpBitcast, type, slot);
+    }
+    append(assembly, SpvOpExtInst, words, 4 + count);
+    uint32_t answer = compute(assembly, SpvOpBitcast, ID_SLOT, ID_RESULTS + number);
+    uint32_t pointer = slot_pointer(assembly, SLOTS * number);
+    PUT(assembly, Store, pointer, answer);
+}
+
+static ll2spv_status load_module(Target target, ll2spv_module **module, ll2spv_error *error)
+{
+    Assembly assembly = {target, {SpvMagicNumber, 0x10300, 0, ID_FIRST_FREE}, HEADER_WORDS};
+    write_preamble(&assembly);
+    write_decorations(&assembly);
+    write_declarations(&assembly);
+    PUT(&assembly, Function, ID_VOID, ID_MAIN, SpvFunctionControlMaskNone, ID_SIGNATURE);
+    PUT(&assembly, Label, ID_LABEL);
+    for (uint32_t i = 0; i < QUESTION_COUNT; i++) {
+        if (has_width(target, questions[i].width))
+            write_question(&assembly, i);
+    }
+    append(&assembly, SpvOpReturn, (const uint32_t[]){0}, 0);
+    append(&assembly, SpvOpFunctionEnd, (const uint32_t[]){0}, 0);
+
+    Resource slots = {.name = "slots", .kind = RESOURCE_BUFFER, .specialization = NO_NUMBER, .place_specialization = NO_NUMBER,
+                      .maximum_size = NO_NUMBER, .access = ACCESS_READ_WRITE};
+    Interface interface = {.name = "trial", .version = FIRST_INTERFACE_VERSION, .fence_specialization = NO_NUMBER,
+                           .resources = &slots, .resource_count = 1};
+    return module_load_foreign(assembly.words, assembly.count, &interface, module, error);
+}
+
+typedef struct Trial {
+    ll2spv_module *module;
+    ll2spv_buffer *buffer;
+    ll2spv_dispatch *dispatch;
+    uint64_t slots[QUESTION_COUNT][SLOTS];
+} Trial;
+
+static ll2spv_status ask(ll2spv_device *device, Trial *trial, ll2spv_error *error)
+{
+    for (size_t i = 0; i < QUESTION_COUNT; i++)
+        memcpy(trial->slots[i], questions[i].operands, sizeof trial->slots[i]);
+    TRY(load_module(device->target, &trial->module, error));
+    TRY(ll2spv_buffer_create(device, trial->slots, sizeof trial->slots, &trial->buffer, error));
+    TRY(ll2spv_dispatch_create(device, trial->module, &trial->dispatch, error));
+    TRY(ll2spv_dispatch_set_buffer(trial->dispatch, "slots", trial->buffer, error));
+    TRY(ll2spv_dispatch_set_size(trial->dispatch, 1, (const uint32_t[]){1}, NULL, error));
+    TRY(ll2spv_dispatch_run(trial->dispatch, 0, NULL, error));
+    return ll2spv_buffer_read(trial->buffer, 0, trial->slots, sizeof trial->slots, error);
+}
+
+static bool is_right(const Question *question, uint64_t slot)
+{
+    uint64_t answer = slot & UINT64_MAX >> (64 - question->width);
+    return question->answer == FLOAT_NAN ? (answer & INT32_MAX) > FLOAT_INFINITY : answer == question->answer;
+}
+
+ll2spv_status trial_run(ll2spv_device *device, ll2spv_error *error)
+{
+    /* Without these controls the driver may fold away what the hardware would get right. */
+    if (!target_has(device->target, FEATURE_FLOAT_CONTROLS))
+        return LL2SPV_OK;
+    Trial trial = {0};
+    ll2spv_status status = ask(device, &trial, error);
+    ll2spv_dispatch_destroy(trial.dispatch);
+    ll2spv_buffer_destroy(trial.buffer);
+    ll2spv_module_destroy(trial.module);
+
+    uint32_t ruled_out = has_width(device->target, 16) ? 0 : FEATURE_FUSED_FMA16;
+    for (size_t i = 0; i < QUESTION_COUNT; i++) {
+        if (has_width(device->target, questions[i].width) && !is_right(&questions[i], trial.slots[i][0]))
+            ruled_out |= questions[i].trait;
+    }
+    device->target.traits = (device->target.traits | FEATURES_TRIED) & ~ruled_out;
+    return status;
+}
