@@ -39,10 +39,12 @@ typedef enum Trait {
     AVOID_LARGE_ARRAYS = 1 << 27,
     AVOID_ZERO_FOLDING = 1 << 28,
     AVOID_WRONG_BOUNDS = 1 << 29,
+    AVOID_DOUBLE_ROUNDING = 1 << 18,
     /* Every preset has these. */
     AVOID_USUAL = AVOID_ZERO_FOLDING | AVOID_WRONG_FOLDING | AVOID_LONG_COUNTERS | AVOID_LOST_VALUES |
                   AVOID_FENCES | AVOID_DEEP_NESTING | AVOID_CONTINUE_IN_SWITCH | AVOID_LOOP_PASSES |
                   AVOID_LARGE_ARRAYS | AVOID_WRONG_BOUNDS,
+    AVOID_BOTTOM_TESTS = 1 << 19, /* Only for speed, and only on hardware. */
     /* No preset has this one: no result depends on it, and it can make a module ten times as large. */
     AVOID_MANY_ACCESSES = 1 << 30,
 } Trait;

@@ -8,13 +8,14 @@
 #include "ir/flow.h"
 #include "ir/print.h"
 #include "legalize/legalize.h"
+#include "loops/loops.h"
 #include "memory/lower.h"
 #include "memory/scratch.h"
 #include "passes/passes.h"
 #include "structure/structurize.h"
 
 /* Stopping early costs only quality, and keeps the time linear. */
-enum { MOST_SIMPLIFY_ROUNDS = 6, MOST_PROMOTE_ROUNDS = 8 };
+enum { MOST_SIMPLIFY_ROUNDS = 6, MOST_PROMOTE_ROUNDS = 10 };
 
 typedef enum PassId {
 #define PASS(id, ...) PASS_##id,
@@ -197,7 +198,8 @@ static void simplify(Pipeline *pipeline)
     }
 }
 
-/* Promoting a variable that held a pointer can make the accesses through that pointer direct. */
+/* Promoting a variable that held a pointer can make the accesses through that pointer direct, and so can
+ * unrolling a loop once its counter has been promoted. */
 static void promote(Pipeline *pipeline)
 {
     pipeline->program->keeps_branches = true;
@@ -205,9 +207,13 @@ static void promote(Pipeline *pipeline)
         bool changed = run(pipeline, PASS_SHORT_COPIES);
         run(pipeline, PASS_MERGE_STORES);
         changed |= run(pipeline, PASS_PROMOTE);
-        if (!changed && round > 0)
+        if (changed || round == 0)
+            simplify(pipeline);
+        bool unrolls = run(pipeline, PASS_UNROLL);
+        if (unrolls)
+            simplify(pipeline);
+        if (!changed && !unrolls && round > 0)
             break;
-        simplify(pipeline);
     }
     pipeline->program->keeps_branches = false;
 }
@@ -258,6 +264,11 @@ static void prepare(Pipeline *pipeline)
     refuse_unsupported(program);
     run(pipeline, PASS_ALL_COPIES);
     run(pipeline, PASS_PLACE_LOCALS);
+    if (!program->module->private_object_count) /* Code without variables has been through an optimiser. */
+        return;
+    if (run(pipeline, PASS_FORWARD))
+        simplify(pipeline);
+    run(pipeline, PASS_HOIST);
 }
 
 static void remove_pointers(Pipeline *pipeline)
@@ -266,6 +277,7 @@ static void remove_pointers(Pipeline *pipeline)
     if (program->module->private_object_count || program->calls->keeps_any ||
         ir_any_value(program->function, needs_preparing))
         prepare(pipeline);
+    run(pipeline, PASS_WIDEN_ACCESSES);
     run(pipeline, PASS_LOWER_MEMORY);
     if (program->calls->keeps_any) {
         simplify(pipeline); /* Whatever lives across a recursive call takes room on the stack. */
@@ -297,6 +309,8 @@ static void finish(Pipeline *pipeline)
         simplify(pipeline);
     if (run(pipeline, PASS_SPLIT_64))
         simplify(pipeline);
+    if (run(pipeline, PASS_TOP_TESTS))
+        run(pipeline, PASS_DEAD_CODE);
     run(pipeline, PASS_DRIVER_FAULTS);
     run(pipeline, PASS_SWIZZLES);
 }
@@ -326,7 +340,7 @@ void run_pipeline(Program *program, Text *listing)
     expand(&pipeline);
     remove_pointers(&pipeline);
     legalize(&pipeline);
-    if (ir_any_value(program->function, needs_finishing))
+    if (target_has(program->module->target, AVOID_BOTTOM_TESTS) || ir_any_value(program->function, needs_finishing))
         finish(&pipeline);
     run(&pipeline, PASS_DISGUISE_PRODUCTS);
     run(&pipeline, PASS_HIDE_CONSTANTS);

@@ -28,6 +28,7 @@ typedef struct Translation Translation;
 typedef struct Attempt {
     Target target;
     bool inlines_all;
+    bool keeps_loops;
     bool avoids_scratch;
 
     Translation *translation;
@@ -64,6 +65,7 @@ static void run_attempt(void *state)
     program->module = ir_module_fork(&attempt->context, translation->source, attempt->target);
     program->entry = entry_describe(program->module, translation->symbol, &translation->options);
     program->avoids_scratch = attempt->avoids_scratch;
+    program->keeps_loops = attempt->keeps_loops;
     program->inlines_all = attempt->inlines_all;
     run_pipeline(program, &attempt->listing);
     attempt->needs = find_needs(program, translation->names_entries);
@@ -73,8 +75,7 @@ static void run_attempt(void *state)
         attempt->driver_effort = estimate_driver_effort(program);
 }
 
-/* The first three members of `settings` say how. Returns whether it succeeds. */
-static bool try_to_translate(Translation *translation, Attempt *attempt, Attempt settings)
+static bool try_once(Translation *translation, Attempt *attempt, Attempt settings)
 {
     *attempt = settings;
     attempt->translation = translation;
@@ -83,6 +84,19 @@ static bool try_to_translate(Translation *translation, Attempt *attempt, Attempt
     attempt->has_failed = !context_try(&attempt->context, run_attempt, attempt);
     arena_release(&attempt->context.scratch);
     return !attempt->has_failed;
+}
+
+/* The first four members of `settings` say how. Returns whether it succeeds. Unrolling multiplies the accesses to
+ * the arrays that remain, which can move one to the scratch buffer, a binding that the first release spared. */
+static bool try_to_translate(Translation *translation, Attempt *attempt, Attempt settings)
+{
+    if (!try_once(translation, attempt, settings))
+        return false;
+    if (!settings.target.keeps_first_needs || !attempt->program.unrolled_size || !attempt->program.scratch->size)
+        return true;
+    context_release(&attempt->context);
+    settings.keeps_loops = true;
+    return try_once(translation, attempt, settings);
 }
 
 /* Keeps functions again, but with only the features and the scratch buffer that inlining needed. */

@@ -24,7 +24,7 @@ static const struct {
 };
 
 /* Two of the usual faults come from how old versions of lavapipe run invocations on a CPU. */
-enum { UNKNOWN_DRIVER = AVOID_USUAL & ~(AVOID_FENCES | AVOID_LOOP_PASSES) };
+enum { UNKNOWN_DRIVER = (AVOID_USUAL & ~(AVOID_FENCES | AVOID_LOOP_PASSES)) | AVOID_BOTTOM_TESTS };
 
 /* What each driver needs; docs/drivers.md has the evidence. The first row that fits applies. */
 static const struct Driver {

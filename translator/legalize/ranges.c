@@ -157,7 +157,7 @@ static bool starts_below(const Range *ranges, const IrValue *parameter, const Ir
 
 /* The most that `next` can be, given that `edge` was taken with the counter at `parameter`. */
 static Range bound_by_test(const Range *ranges, const IrEdge *edge, const IrValue *parameter,
-                           const IrValue *next)
+                           const IrValue *next, Range step)
 {
     unsigned relations = relations_on(edge);
     if (relations == IR_ORDERED)
@@ -169,29 +169,29 @@ static Range bound_by_test(const Range *ranges, const IrEdge *edge, const IrValu
         counter == parameter || counter == next ? range_of(ranges, test->operands[!side]) : (Range){0};
     if (!limit.is_known || (!(test->variant & IR_SIGNED) && limit.low < 0))
         return (Range){0};
-    int64_t step = (int64_t)next->operands[1]->bits;
     bool counts_to_limit =
-        relations == IR_NE && step == 1 && starts_below(ranges, parameter, test->operands[!side]);
+        relations == IR_NE && step.low == 1 && step.high == 1 && starts_below(ranges, parameter, test->operands[!side]);
     if (relations & (side ? IR_LT : IR_GT) && !counts_to_limit)
         return (Range){0};
-    int64_t high = limit.high - !(relations & IR_EQ) + (counter == parameter ? step : 0);
+    int64_t high = limit.high - !(relations & IR_EQ) + (counter == parameter ? step.high : 0);
     return between(high, high);
 }
 
 static Range counter_bound(const Range *ranges, const IrEdge *edge, const IrValue *parameter,
                            const IrValue *next)
 {
-    uint64_t step = 0;
-    if (next->op != IR_ADD || next->operands[0] != parameter || !ir_get_constant(next->operands[1], &step) ||
-        step > INT32_MAX)
+    if (next->op != IR_ADD || (next->operands[0] != parameter && next->operands[1] != parameter))
         return (Range){0};
-    Range bound = bound_by_test(ranges, edge, parameter, next);
+    Range step = range_of(ranges, next->operands[next->operands[0] == parameter]);
+    if (!step.is_known || step.low < 0)
+        return (Range){0};
+    Range bound = bound_by_test(ranges, edge, parameter, next, step);
     const IrBlock *block = edge->source;
     for (int steps = 0;
          !bound.is_known && block != parameter->block && steps < LONGEST_TEST_SEARCH && block->dominator;
          steps++) {
         if (block->predecessor_count == 1)
-            bound = bound_by_test(ranges, block->predecessors[0], parameter, next);
+            bound = bound_by_test(ranges, block->predecessors[0], parameter, next, step);
         block = block->dominator;
     }
     return bound;

@@ -143,12 +143,13 @@ static void note_access(Pointers *pointers, const IrValue *access)
     IrType *scalar = ir_scalar_type(type);
     Pointer pointer = pointer_of(pointers, access->operands[0]);
     uint32_t alignment = MAXIMUM(ir_alignment(access, 1), 1U << pointer.granule);
+    bool is_merged = (access->op == IR_LOAD || access->op == IR_STORE) && access->variant;
     bool is_element = ir_is_whole_words(scalar->bits) || (scalar->bits > 1 && ir_is_native_scalar(pointers->module->target, scalar));
     Usage usage = {.count = ir_lane_count(type),
                    .is_written = access->op != IR_LOAD,
                    .has_long_atomics = access->flags & FLAG_ATOMIC && type->bits == 64,
                    .has_float_atomics = access->flags & FLAG_ATOMIC && type->kind == TYPE_FLOAT,
-                   .is_mixed = !is_element || alignment < scalar->store_size,
+                   .is_mixed = !is_element || is_merged || alignment < scalar->store_size,
                    .scalar = scalar->kind == TYPE_POINTER ? ir_integer_type(pointers->module, scalar->bits)
                                                           : scalar};
     if (pointer.object) {

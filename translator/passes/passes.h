@@ -24,6 +24,13 @@ bool expand_all_copies(Program *program);
 /* Turns private objects that are only accessed at constant offsets into values. */
 bool promote_objects(Program *program);
 
+/* Removes the loads whose result is at hand. */
+bool forward_accesses(Program *program);
+
+/* Makes one wide access from aligned neighbours in a buffer. */
+bool may_start_wide_access(const IrValue *value);
+bool widen_accesses(Program *program);
+
 /* Builds vectors from other vectors in one step, where they were put together from lanes. Folding does not
  * see through the result, so this comes last. */
 bool is_composed(const IrValue *value);

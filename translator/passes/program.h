@@ -22,7 +22,7 @@ typedef struct Program {
     uint32_t first_value;     /* Lower ids belong to the source. */
     bool keeps_branches; /* Set while objects are promoted, which selects between pointers would prevent. */
     bool has_subroutines; /* See legalize/subroutines.h. */
-    bool has_unrolled;
+    uint32_t unrolled_size; /* The instructions that unrolling has added. */
 
     /* What the passes have come to ask of the host. find_needs() describes it. */
     LIST(IrRegion *) regions;
