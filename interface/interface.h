@@ -142,7 +142,8 @@ typedef struct Interface {
     uint32_t workgroup_bytes;      /* Without the `local` resources. */
     uint32_t fence_specialization; /* Optional: the constant that turns the module's fences off when 0. */
     uint32_t stack_depth;          /* How deep recursive calls may nest, if it has any. */
-    /* 1 where its results depend on more than Vulkan promises: on the features `fused-fma`, `fused-fma16`, `special-values` and `float16` of its target. */
+    /* 1 where its results depend on more than Vulkan promises: on the features `fused-fma`, `fused-fma16`,
+     * `special-values` and `float16` of its target. */
     uint32_t needs_fused_fma, needs_fused_fma16, needs_special_values, needs_exact_halves;
 
     Resource *resources;

@@ -26,7 +26,8 @@ typedef enum Trait {
     FEATURE_FUSED_FMA16 = 1 << 15,
     FEATURE_SPECIAL_VALUES = 1 << 16,
     FEATURES_TRIED = FEATURE_FUSED_FMA | FEATURE_FUSED_FMA16 | FEATURE_SPECIAL_VALUES,
-    /* Computing in halves also takes their bits as integers, and an execution mode that says how they round. */
+    /* Computing in halves also takes their bits as integers, and an execution mode that says how they round.
+     */
     FEATURES_FOR_HALVES = FEATURE_FLOAT16 | FEATURE_INT16 | FEATURE_FLOAT_CONTROLS,
 
     AVOID_WRONG_FOLDING = 1 << 20,

@@ -46,7 +46,8 @@ static const char *test_recursion(const IrBlock *block)
 
 static const char *test_legal(Target target, const IrValue *value)
 {
-    if (value->type->kind != TYPE_VOID && !ir_is_aggregate(value->type) && !ir_is_native_type(target, value->type))
+    if (value->type->kind != TYPE_VOID && !ir_is_aggregate(value->type) &&
+        !ir_is_native_type(target, value->type))
         return "has a type that is not native";
     return value->block && needs_arithmetic_lowering(target, value) ? "is not an operation of SPIR-V" : NULL;
 }
@@ -100,7 +101,8 @@ static void verify_value(const Verifier *verifier, const IrValue *value)
  * the form only where something else still uses it. */
 static bool is_holder(const Verifier *verifier, const IrValue *value)
 {
-    return value->op == IR_PARTS || (value->op == IR_COMPOSE && !ir_is_native_type(verifier->native, value->type));
+    return value->op == IR_PARTS ||
+           (value->op == IR_COMPOSE && !ir_is_native_type(verifier->native, value->type));
 }
 
 static void verify_operands(const Verifier *verifier, IrValue *const *operands, uint32_t count)

@@ -340,12 +340,14 @@ void run_pipeline(Program *program, Text *listing)
     expand(&pipeline);
     remove_pointers(&pipeline);
     legalize(&pipeline);
-    if (target_has(program->module->target, AVOID_BOTTOM_TESTS) || ir_any_value(program->function, needs_finishing))
+    if (target_has(program->module->target, AVOID_BOTTOM_TESTS) ||
+        ir_any_value(program->function, needs_finishing))
         finish(&pipeline);
     run(&pipeline, PASS_DISGUISE_PRODUCTS);
     run(&pipeline, PASS_HIDE_CONSTANTS);
     /* The work-arounds take doubles as integers. */
-    bool has_doubles_alone = (program->module->target.traits & (FEATURE_FLOAT64 | FEATURE_INT64)) == FEATURE_FLOAT64;
+    bool has_doubles_alone =
+        (program->module->target.traits & (FEATURE_FLOAT64 | FEATURE_INT64)) == FEATURE_FLOAT64;
     if (has_doubles_alone && run(&pipeline, PASS_SPLIT_64))
         run(&pipeline, PASS_DEAD_CODE);
     run(&pipeline, PASS_SHARE_CALLS);

@@ -86,13 +86,15 @@ static bool try_once(Translation *translation, Attempt *attempt, Attempt setting
     return !attempt->has_failed;
 }
 
-/* The first four members of `settings` say how. Returns whether it succeeds. Unrolling multiplies the accesses to
- * the arrays that remain, which can move one to the scratch buffer, a binding that the first release spared. */
+/* The first four members of `settings` say how. Returns whether it succeeds. Unrolling multiplies the
+ * accesses to the arrays that remain, which can move one to the scratch buffer, a binding that the first
+ * release spared. */
 static bool try_to_translate(Translation *translation, Attempt *attempt, Attempt settings)
 {
     if (!try_once(translation, attempt, settings))
         return false;
-    if (!settings.target.keeps_first_needs || !attempt->program.unrolled_size || !attempt->program.scratch->size)
+    if (!settings.target.keeps_first_needs || !attempt->program.unrolled_size ||
+        !attempt->program.scratch->size)
         return true;
     context_release(&attempt->context);
     settings.keeps_loops = true;

@@ -68,7 +68,7 @@ enum {
     LL2SPV_FEATURE_IMAGE_CUBE_ARRAY = 1 << 9,
     LL2SPV_FEATURE_ROBUST_BUFFER_ACCESS = 1 << 10,
     LL2SPV_FEATURE_SHADER_FLOAT_CONTROLS = 1 << 11, /* VK_KHR_shader_float_controls; part of Vulkan 1.2. */
-    LL2SPV_FEATURE_MAINTENANCE4 = 1 << 12, /* Vulkan 1.3's LocalSizeId. */
+    LL2SPV_FEATURE_MAINTENANCE4 = 1 << 12,          /* Vulkan 1.3's LocalSizeId. */
     /* VK_EXT_shader_atomic_float */
     LL2SPV_FEATURE_SHADER_BUFFER_FLOAT32_ATOMIC_ADD = 1 << 13,
     LL2SPV_FEATURE_SHADER_SHARED_FLOAT32_ATOMIC_ADD = 1 << 14,

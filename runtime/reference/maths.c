@@ -229,7 +229,8 @@ static Real (*const hardware_forms[MATH_COUNT])(const Hardware *hardware, const 
 static Real repeated_product(const Arithmetic *arithmetic, const Real *x)
 {
     double count = fabs(x[1].value);
-    Real product = real_apply(arithmetic, host_POWN, (Real[]){x[0], real_exact(count)}, 2, (Accuracy){count, 0});
+    Real product =
+        real_apply(arithmetic, host_POWN, (Real[]){x[0], real_exact(count)}, 2, (Accuracy){count, 0});
     return x[1].value < 0 ? real_divide(arithmetic, real_exact(1), product) : product;
 }
 

@@ -145,20 +145,24 @@ static ll2spv_status check_limits(const Physical *physical, const Interface *int
 }
 
 /* What trial.c has found. */
-static ll2spv_status check_arithmetic(const ll2spv_device *device, const Interface *interface, ll2spv_error *error)
+static ll2spv_status check_arithmetic(const ll2spv_device *device, const Interface *interface,
+                                      ll2spv_error *error)
 {
-    uint32_t needed = (interface->needs_fused_fma ? FEATURE_FUSED_FMA : 0) | (interface->needs_fused_fma16 ? FEATURE_FUSED_FMA16 : 0) |
+    uint32_t needed = (interface->needs_fused_fma ? FEATURE_FUSED_FMA : 0) |
+                      (interface->needs_fused_fma16 ? FEATURE_FUSED_FMA16 : 0) |
                       (interface->needs_special_values ? FEATURE_SPECIAL_VALUES : 0) |
                       (interface->needs_exact_halves ? FEATURE_FLOAT16 : 0);
     const char *missing = target_trait_name(needed & ~device->target.traits);
     if (missing)
         return FAIL(error, LL2SPV_ERROR_UNSUPPORTED,
-                    "the module's results depend on the feature '%s', which %s lacks; translate it with '-%s' among its features",
+                    "the module's results depend on the feature '%s', which %s lacks; translate it with "
+                    "'-%s' among its features",
                     missing, device->physical.properties.deviceName, missing);
     return LL2SPV_OK;
 }
 
-ll2spv_status requirements_check(const ll2spv_device *device, const ll2spv_module *module, ll2spv_error *error)
+ll2spv_status requirements_check(const ll2spv_device *device, const ll2spv_module *module,
+                                 ll2spv_error *error)
 {
     const Physical *physical = &device->physical;
     Words words = module->words;

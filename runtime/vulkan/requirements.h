@@ -4,6 +4,7 @@
 
 #include "device.h"
 
-ll2spv_status requirements_check(const ll2spv_device *device, const ll2spv_module *module, ll2spv_error *error);
+ll2spv_status requirements_check(const ll2spv_device *device, const ll2spv_module *module,
+                                 ll2spv_error *error);
 
 #endif

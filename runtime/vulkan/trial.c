@@ -21,8 +21,14 @@ typedef struct Question {
     uint64_t answer; /* FLOAT_NAN stands for any NaN. */
 } Question;
 
-#define FUSED(width, ...) {FEATURE_FUSED_FMA, width, GLSLstd450Fma, __VA_ARGS__}
-#define SPECIAL(width, name, ...) {FEATURE_SPECIAL_VALUES, width, GLSLstd450##name, __VA_ARGS__}
+#define FUSED(width, ...)                                                                                    \
+    {                                                                                                        \
+        FEATURE_FUSED_FMA, width, GLSLstd450Fma, __VA_ARGS__                                                 \
+    }
+#define SPECIAL(width, name, ...)                                                                            \
+    {                                                                                                        \
+        FEATURE_SPECIAL_VALUES, width, GLSLstd450##name, __VA_ARGS__                                         \
+    }
 
 static const Question questions[] = {
     /* (1 + ulp)^2 - (1 + 2 ulp) is ulp^2, where a rounded product leaves 0. */
@@ -59,7 +65,18 @@ enum { QUESTION_COUNT = COUNT_OF(questions), SLOTS = 3, MOST_WORDS = 256 + 96 * 
 
 /* The ids. Each width has two: its scalar type, and the type that fills a slot. */
 enum {
-    ID_GLSL = 1, ID_MAIN, ID_VOID, ID_SIGNATURE, ID_WORD, ID_SLOT, ID_SLOTS, ID_BLOCK, ID_BLOCK_POINTER, ID_SLOT_POINTER, ID_BUFFER, ID_LABEL,
+    ID_GLSL = 1,
+    ID_MAIN,
+    ID_VOID,
+    ID_SIGNATURE,
+    ID_WORD,
+    ID_SLOT,
+    ID_SLOTS,
+    ID_BLOCK,
+    ID_BLOCK_POINTER,
+    ID_SLOT_POINTER,
+    ID_BUFFER,
+    ID_LABEL,
     ID_FLOATS,
     ID_INDICES = ID_FLOATS + 6,
     ID_RESULTS = ID_INDICES + SLOTS * QUESTION_COUNT,
@@ -79,10 +96,12 @@ static void append(Assembly *assembly, SpvOp op, const uint32_t *operands, size_
     assembly->count += count;
 }
 
-#define PUT(assembly, op, ...) append(assembly, SpvOp##op, (const uint32_t[]){__VA_ARGS__}, COUNT_OF(((const uint32_t[]){__VA_ARGS__})))
+#define PUT(assembly, op, ...)                                                                               \
+    append(assembly, SpvOp##op, (const uint32_t[]){__VA_ARGS__}, COUNT_OF(((const uint32_t[]){__VA_ARGS__})))
 
 /* An instruction that ends in a short string. */
-static void append_text(Assembly *assembly, SpvOp op, const uint32_t *operands, size_t count, const char *text)
+static void append_text(Assembly *assembly, SpvOp op, const uint32_t *operands, size_t count,
+                        const char *text)
 {
     uint32_t words[12] = {0};
     memcpy(words, operands, count * sizeof *operands);
@@ -120,7 +139,8 @@ static void write_preamble(Assembly *assembly)
     append_text(assembly, SpvOpExtension, (const uint32_t[]){0}, 0, "SPV_KHR_float_controls");
     append_text(assembly, SpvOpExtInstImport, (const uint32_t[]){ID_GLSL}, 1, "GLSL.std.450");
     PUT(assembly, MemoryModel, SpvAddressingModelLogical, SpvMemoryModelGLSL450);
-    append_text(assembly, SpvOpEntryPoint, (const uint32_t[]){SpvExecutionModelGLCompute, ID_MAIN}, 2, "main");
+    append_text(assembly, SpvOpEntryPoint, (const uint32_t[]){SpvExecutionModelGLCompute, ID_MAIN}, 2,
+                "main");
     PUT(assembly, ExecutionMode, ID_MAIN, SpvExecutionModeLocalSize, 1, 1, 1);
     PUT(assembly, ExecutionMode, ID_MAIN, SpvExecutionModeSignedZeroInfNanPreserve, 32);
     if (has_halves) {
@@ -182,7 +202,9 @@ static void write_question(Assembly *assembly, uint32_t number)
 {
     enum GLSLstd450 instruction = questions[number].instruction;
     uint32_t type = slot_type(questions[number].width);
-    uint32_t count = instruction == GLSLstd450Fma ? 3 : instruction == GLSLstd450NMin || instruction == GLSLstd450NMax ? 2 : 1;
+    uint32_t count = instruction == GLSLstd450Fma                                     ? 3
+                     : instruction == GLSLstd450NMin || instruction == GLSLstd450NMax ? 2
+                                                                                      : 1;
     uint32_t words[4 + SLOTS] = {type, ID_RESULTS + number, ID_GLSL, instruction};
     for (uint32_t i = 0; i < count; i++) {
         uint32_t slot = compute(assembly, SpvOpLoad, ID_SLOT, slot_pointer(assembly, SLOTS * number + i));
@@ -209,10 +231,17 @@ static ll2spv_status load_module(Target target, ll2spv_module **module, ll2spv_e
     append(&assembly, SpvOpReturn, (const uint32_t[]){0}, 0);
     append(&assembly, SpvOpFunctionEnd, (const uint32_t[]){0}, 0);
 
-    Resource slots = {.name = "slots", .kind = RESOURCE_BUFFER, .specialization = NO_NUMBER, .place_specialization = NO_NUMBER,
-                      .maximum_size = NO_NUMBER, .access = ACCESS_READ_WRITE};
-    Interface interface = {.name = "trial", .version = FIRST_INTERFACE_VERSION, .fence_specialization = NO_NUMBER,
-                           .resources = &slots, .resource_count = 1};
+    Resource slots = {.name = "slots",
+                      .kind = RESOURCE_BUFFER,
+                      .specialization = NO_NUMBER,
+                      .place_specialization = NO_NUMBER,
+                      .maximum_size = NO_NUMBER,
+                      .access = ACCESS_READ_WRITE};
+    Interface interface = {.name = "trial",
+                           .version = FIRST_INTERFACE_VERSION,
+                           .fence_specialization = NO_NUMBER,
+                           .resources = &slots,
+                           .resource_count = 1};
     return module_load_foreign(assembly.words, assembly.count, &interface, module, error);
 }
 

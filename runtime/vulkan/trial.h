@@ -1,5 +1,5 @@
-/* Vulkan does not say whether a device's Fma is fused, whether its other extended instructions keep NaN, infinities
- * and -0, or whether its halves can be subnormal. One small dispatch finds out. */
+/* Vulkan does not say whether a device's Fma is fused, whether its other extended instructions keep NaN,
+ * infinities and -0, or whether its halves can be subnormal. One small dispatch finds out. */
 #ifndef LL2SPV_RUNTIME_VULKAN_TRIAL_H
 #define LL2SPV_RUNTIME_VULKAN_TRIAL_H
 

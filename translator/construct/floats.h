@@ -1,4 +1,5 @@
-/* Float operations of several steps. Signs are read from the bits, because a driver may treat -0 and NaN loosely. */
+/* Float operations of several steps. Signs are read from the bits, because a driver may treat -0 and NaN
+ * loosely. */
 #ifndef LL2SPV_CONSTRUCT_FLOATS_H
 #define LL2SPV_CONSTRUCT_FLOATS_H
 

@@ -113,12 +113,14 @@ void ir_rewrite(IrModule *module, IrFunction *function, const IrRewrite *rewrite
         rewrite_block(&rewriter, order[i]);
 }
 
-static bool passes(const IrValue *value, bool (*test)(const IrValue *value), IrTargetTest *target_test, Target target)
+static bool passes(const IrValue *value, bool (*test)(const IrValue *value), IrTargetTest *target_test,
+                   Target target)
 {
     return test ? test(value) : target_test(target, value);
 }
 
-static bool any_value(const IrFunction *function, bool (*test)(const IrValue *value), IrTargetTest *target_test, Target target)
+static bool any_value(const IrFunction *function, bool (*test)(const IrValue *value),
+                      IrTargetTest *target_test, Target target)
 {
     for (uint32_t i = 0; i < function->blocks.count; i++) {
         const IrBlock *block = function->blocks.items[i];

@@ -100,10 +100,16 @@ IrValue *expand_atomic(Expander *expander, IrAtomic operation, IrValue *pointer,
     if (!fits_a_word(operand->type))
         return refuse_size(expander, operand->type);
     flags = expander->entry->needs_ordering ? flags : 0;
-    bool adds_floats = (operation == ATOMIC_FADD || operation == ATOMIC_FSUB) && operand->type == builder->module->f32;
-    if (adds_floats && builder->module->target.traits & (FEATURE_BUFFER_FLOAT_ATOMICS | FEATURE_SHARED_FLOAT_ATOMICS)) {
+    bool adds_floats =
+        (operation == ATOMIC_FADD || operation == ATOMIC_FSUB) && operand->type == builder->module->f32;
+    if (adds_floats &&
+        builder->module->target.traits & (FEATURE_BUFFER_FLOAT_ATOMICS | FEATURE_SHARED_FLOAT_ATOMICS)) {
         IrValue *term = operation == ATOMIC_FSUB ? ir_unary(builder, IR_FNEG, operand) : operand;
-        return access_word(builder, (IrValue){.op = IR_ATOMIC, .variant = ATOMIC_FADD, .type = term->type, IR_OPERANDS(pointer, term)}, flags);
+        return access_word(
+            builder,
+            (IrValue){
+                .op = IR_ATOMIC, .variant = ATOMIC_FADD, .type = term->type, IR_OPERANDS(pointer, term)},
+            flags);
     }
     if (!ir_atomics[operation].is_native || !is_whole_word(operand->type))
         return update_in_loop(builder, operation, pointer, operand, NULL, flags);

@@ -10,7 +10,7 @@ enum {
     CALL_SIZE = 4,
     INDEXED_WORD_SIZE = 8,      /* What a word costs more at an unknown index than at a known one. */
     EXACT_OPERATION_SIZE = 60,  /* An fma or fmod, which is done in integers. */
-    OWN_FUNCTION_SIZE = 40, /* A sine. */
+    OWN_FUNCTION_SIZE = 40,     /* A sine. */
     MOST_SIGNATURE_WORDS = 128, /* SPIR-V allows 255 parameters. */
     MOST_ADDRESS_STEPS = 4,
     LARGEST_COUNT = 1 << 24, /* Sizes and copies saturate here. */

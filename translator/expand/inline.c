@@ -149,7 +149,8 @@ static void expand_edge(Inlining *inlining, const IrEdge *original, IrEdge *edge
 static void expand_cases(IrBuilder *builder, const IrExit *original, IrExit *exit)
 {
     uint32_t bits = exit->operand->type->bits;
-    bool is_direct = bits <= ir_widest_integer(builder->module->target) && original->case_count <= LIMIT_SWITCH_CASES;
+    bool is_direct =
+        bits <= ir_widest_integer(builder->module->target) && original->case_count <= LIMIT_SWITCH_CASES;
     IrValue *selector =
         is_direct ? ir_resize(builder, exit->operand, ir_holding_width(bits), false) : ir_word(builder, 0);
     for (uint32_t i = 0; !is_direct && i < original->case_count; i++) {

@@ -178,12 +178,13 @@ static IrValue *copy_of(Expander *expander, const IrValue *original, IrValue **o
     return ir_emit(&expander->builder, shape);
 }
 
-/* Where a sum and the product in it both allow it, they round once. A driver that may reorder them decides. */
+/* Where a sum and the product in it both allow it, they round once. A driver that may reorder them decides.
+ */
 static IrValue *expand_sum(Expander *expander, const IrValue *original, IrValue **operands)
 {
     IrBuilder *builder = &expander->builder;
-    bool fuses = target_has(builder->module->target, ir_fusing_features(original->type)) && !expander->entry->has_arithmetic_fence &&
-                 !(builder->float_flags & FLAG_REASSOCIATE);
+    bool fuses = target_has(builder->module->target, ir_fusing_features(original->type)) &&
+                 !expander->entry->has_arithmetic_fence && !(builder->float_flags & FLAG_REASSOCIATE);
     for (int side = 0; fuses && side < 2; side++) {
         if (!ir_may_contract(original, side) || operands[side]->op != IR_FMUL)
             continue;

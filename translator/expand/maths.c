@@ -132,7 +132,8 @@ static IrValue *refuse_without_library(Expander *expander, const MathInfo *funct
 {
     return expand_refusal(expander, type,
                           text_format(expander->module->scratch,
-                                      "an accurate '%s' needs libclc, which this build of ll2spv lacks", function->name));
+                                      "an accurate '%s' needs libclc, which this build of ll2spv lacks",
+                                      function->name));
 }
 
 IrValue *expand_routine(Expander *expander, MathFunction function, IrValue **arguments)
@@ -170,7 +171,8 @@ static IrValue *call_library(const Expansion *expansion, const MathInfo *functio
     if (written)
         *written =
             routine ? ir_from_lanes(builder, written_type, written_lanes) : ir_zero(module, written_type);
-    return routine ? ir_from_lanes(builder, type, lanes) : refuse_without_library(expansion->expander, function, type);
+    return routine ? ir_from_lanes(builder, type, lanes)
+                   : refuse_without_library(expansion->expander, function, type);
 }
 
 /* Like the library's code, it is never relaxed. */
@@ -182,8 +184,9 @@ static IrValue *compute_here(const Expansion *expansion, MathFunction function, 
     builder->float_flags = 0;
     for (uint32_t i = 0; i < ir_lane_count(x->type); i++) {
         IrValue *lane = ir_lane(builder, x, i);
-        lane = function == MATH_TGAMMA ? expand_gamma(expansion->expander, ir_resize_float(builder, lane, 64))
-                                       : expand_trigonometry(builder, function, ir_resize_float(builder, lane, 32));
+        lane = function == MATH_TGAMMA
+                   ? expand_gamma(expansion->expander, ir_resize_float(builder, lane, 64))
+                   : expand_trigonometry(builder, function, ir_resize_float(builder, lane, 32));
         lanes[i] = ir_resize_float(builder, lane, ir_scalar_bits(x->type));
     }
     builder->float_flags = flags;
@@ -199,7 +202,8 @@ static IrValue *multiply_out(const Expansion *expansion, IrValue *x)
         return NULL;
     int64_t exponent = sign_extend(bits, ir_scalar_bits(expansion->arguments[1]->type));
     uint64_t count = exponent < 0 ? 0 - (uint64_t)exponent : (uint64_t)exponent;
-    if (expansion->builtin.is_native ? count > LONGEST_PRODUCT : exponent < 0 || count > math_functions[MATH_POWN].ulps)
+    if (expansion->builtin.is_native ? count > LONGEST_PRODUCT
+                                     : exponent < 0 || count > math_functions[MATH_POWN].ulps)
         return NULL;
     IrValue *square = ir_resize_float(builder, x, MAXIMUM(ir_scalar_bits(x->type), 32));
     IrValue *one = ir_real_like(builder, square, 1);
@@ -208,7 +212,8 @@ static IrValue *multiply_out(const Expansion *expansion, IrValue *x)
         product = count % 2 ? ir_fmul(builder, square, product) : product;
         square = ir_fmul(builder, square, square);
     }
-    return ir_resize_float(builder, exponent < 0 ? ir_fdiv(builder, one, product) : product, ir_scalar_bits(x->type));
+    return ir_resize_float(builder, exponent < 0 ? ir_fdiv(builder, one, product) : product,
+                           ir_scalar_bits(x->type));
 }
 
 static IrValue *evaluate(const Expansion *expansion, MathFunction function)
@@ -222,7 +227,9 @@ static IrValue *evaluate(const Expansion *expansion, MathFunction function)
     if (routine_is_replaced(function, x->type))
         return compute_here(expansion, function, x);
     IrValue *product = function == MATH_POWN ? multiply_out(expansion, x) : NULL;
-    return product ? product : mend_special_cases(builder, function, x, call_library(expansion, &math_functions[function], NULL));
+    return product ? product
+                   : mend_special_cases(builder, function, x,
+                                        call_library(expansion, &math_functions[function], NULL));
 }
 
 static IrValue *expand_math(const Expansion *expansion)

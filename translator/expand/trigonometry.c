@@ -1,6 +1,6 @@
-/* Accurate sin, cos and tan of a float, with no optional feature. The angle's magnitude is reduced by one pure
- * operation, which the three therefore share. The polynomials are in the square of the rest, and interpolate
- * their functions at the Chebyshev nodes of its range. */
+/* Accurate sin, cos and tan of a float, with no optional feature. The angle's magnitude is reduced by one
+ * pure operation, which the three therefore share. The polynomials are in the square of the rest, and
+ * interpolate their functions at the Chebyshev nodes of its range. */
 #include "construct/floats.h"
 #include "expand/expander.h"
 
@@ -20,7 +20,8 @@ static Angle reduce(IrBuilder *builder, IrValue *x)
     IrModule *module = builder->module;
     IrValue *size = ir_from_bits(builder, ir_magnitude_bits(builder, x), x->type);
     IrValue *pair = ir_emit(
-        builder, (IrValue){.op = IR_REDUCE_ANGLE, .type = ir_vector_type(module, module->i32, 2), IR_OPERANDS(size)});
+        builder,
+        (IrValue){.op = IR_REDUCE_ANGLE, .type = ir_vector_type(module, module->i32, 2), IR_OPERANDS(size)});
     Angle angle = {.rest = ir_from_bits(builder, ir_extract(builder, pair, 0), x->type)};
     angle.quarters = ir_extract(builder, pair, 1);
     angle.square = ir_fmul(builder, angle.rest, angle.rest);
@@ -38,13 +39,15 @@ static IrValue *odd_function(IrBuilder *builder, const Angle *angle, const doubl
 /* Negates x if the top bit of `word` is set. */
 static IrValue *flip_sign(IrBuilder *builder, IrValue *x, IrValue *word)
 {
-    return ir_from_bits(builder, ir_xor(builder, ir_to_bits(builder, x), ir_with(builder, IR_AND, word, INT32_MIN)), x->type);
+    return ir_from_bits(
+        builder, ir_xor(builder, ir_to_bits(builder, x), ir_with(builder, IR_AND, word, INT32_MIN)), x->type);
 }
 
 static IrValue *tangent(IrBuilder *builder, const Angle *angle)
 {
     IrValue *ratio = odd_function(builder, angle, tangent_terms, COUNT_OF(tangent_terms));
-    return ir_select(builder, angle->is_odd, ir_fdiv(builder, ir_real_like(builder, ratio, -1), ratio), ratio);
+    return ir_select(builder, angle->is_odd, ir_fdiv(builder, ir_real_like(builder, ratio, -1), ratio),
+                     ratio);
 }
 
 /* The cosine is the sine a quarter turn later. */
@@ -59,6 +62,7 @@ static IrValue *wave(IrBuilder *builder, const Angle *angle, bool is_cosine)
 IrValue *expand_trigonometry(IrBuilder *builder, MathFunction function, IrValue *x)
 {
     Angle angle = reduce(builder, x);
-    IrValue *result = function == MATH_TAN ? tangent(builder, &angle) : wave(builder, &angle, function == MATH_COS);
+    IrValue *result =
+        function == MATH_TAN ? tangent(builder, &angle) : wave(builder, &angle, function == MATH_COS);
     return function == MATH_COS ? result : flip_sign(builder, result, ir_to_bits(builder, x));
 }

@@ -148,8 +148,8 @@ enum {
     FLAG_REASSOCIATE = 1 << 6,
     FLAG_APPROXIMATE = 1 << 7,
     FLAG_VOLATILE = 1 << 8,
-    FLAG_ATOMIC = 1 << 9,  /* On a load or store. */
-    FLAG_ORDERS = 1 << 10, /* An atomic access that is stronger than `monotonic`. */
+    FLAG_ATOMIC = 1 << 9,    /* On a load or store. */
+    FLAG_ORDERS = 1 << 10,   /* An atomic access that is stronger than `monotonic`. */
     FLAG_CONTRACT = 1 << 11, /* Only in the source. */
     FLAGS_NO_SPECIALS = FLAG_NO_NANS | FLAG_NO_INFINITIES | FLAG_NO_SIGNED_ZEROS,
     FLAGS_RELAXED = FLAGS_NO_SPECIALS | FLAG_REASSOCIATE,

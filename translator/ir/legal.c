@@ -3,7 +3,8 @@
 bool ir_is_native_scalar(Target target, const IrType *type)
 {
     bool is_number = type->kind == TYPE_INTEGER || type->kind == TYPE_FLOAT;
-    bool has_spirv_width = type->bits == 1 || type->bits == 8 || type->bits == 16 || ir_is_whole_words(type->bits);
+    bool has_spirv_width =
+        type->bits == 1 || type->bits == 8 || type->bits == 16 || ir_is_whole_words(type->bits);
     return is_number && has_spirv_width && target_has(target, ir_type_features(type));
 }
 

@@ -8,9 +8,9 @@
 static IrValue *lower_sign(IrBuilder *builder, const IrValue *instruction)
 {
     IrValue *x = instruction->operands[0];
-    IrValue *bits = instruction->op == IR_FABS
-                        ? ir_magnitude_bits(builder, x)
-                        : ir_with(builder, IR_XOR, ir_to_bits(builder, x), (int64_t)sign_bit(source_bits(instruction)));
+    IrValue *bits = instruction->op == IR_FABS ? ir_magnitude_bits(builder, x)
+                                               : ir_with(builder, IR_XOR, ir_to_bits(builder, x),
+                                                         (int64_t)sign_bit(source_bits(instruction)));
     return ir_from_bits(builder, bits, instruction->type);
 }
 
@@ -53,8 +53,10 @@ static IrValue *lower_to_integer_in_software(IrBuilder *builder, const IrValue *
 static IrValue *lower_from_integer(IrBuilder *builder, const IrValue *cast)
 {
     uint32_t bits = ir_scalar_bits(cast->type);
-    IrValue *x = ir_resize(builder, cast->operands[0], ir_holding_width(source_bits(cast)), cast->op == IR_SITOFP);
-    return ir_resize_float(builder, ir_cast(builder, cast->op, x, ir_float_type(builder->module, MAXIMUM(bits, 32))), bits);
+    IrValue *x =
+        ir_resize(builder, cast->operands[0], ir_holding_width(source_bits(cast)), cast->op == IR_SITOFP);
+    return ir_resize_float(
+        builder, ir_cast(builder, cast->op, x, ir_float_type(builder->module, MAXIMUM(bits, 32))), bits);
 }
 
 static IrValue *lower_from_integer_in_software(IrBuilder *builder, const IrValue *cast)
@@ -133,7 +135,8 @@ static Lowering resize_lowering(Target target, const IrValue *cast)
     uint32_t from = source_bits(cast);
     uint32_t to = ir_scalar_bits(cast->type);
     if (from == 16)
-        return (Lowering){.build = target_has(target, FEATURES_FOR_HALVES) && to == 32 ? NULL : lower_from_half,
+        return (Lowering){.build =
+                              target_has(target, FEATURES_FOR_HALVES) && to == 32 ? NULL : lower_from_half,
                           .is_scalar = true};
     /* A device may take a double to a half by way of a float, which rounds twice. */
     bool has_it = !cast->variant && (to != 16 || (from == 32 && target_has(target, FEATURES_FOR_HALVES)));
@@ -168,7 +171,8 @@ static IrLowering *half_lowering(Target target, const IrValue *instruction)
 Lowering float_lowering(Target target, const IrValue *instruction)
 {
     IrOp op = instruction->op;
-    const IrType *types[] = {ir_scalar_type(instruction->operands[0]->type), ir_scalar_type(instruction->type)};
+    const IrType *types[] = {ir_scalar_type(instruction->operands[0]->type),
+                             ir_scalar_type(instruction->type)};
     if (types[0]->bits == 1)
         return (Lowering){.build = lower_boolean_cast};
     for (size_t i = 0; i < COUNT_OF(types); i++) {

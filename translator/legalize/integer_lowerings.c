@@ -60,8 +60,10 @@ static IrValue *divide_words(IrBuilder *builder, const IrValue *division)
 /* Most numbers in a wide type are small, and indices nearly always. */
 static IrValue *lower_long_division(IrBuilder *builder, const IrValue *division)
 {
-    IrValue *high = ir_with(builder, IR_LSHR, ir_or(builder, division->operands[0], division->operands[1]), 32);
-    return ir_choose_path(builder, ir_icmp_with(builder, IR_EQ, high, 0), division, divide_words, divide_by_bits);
+    IrValue *high =
+        ir_with(builder, IR_LSHR, ir_or(builder, division->operands[0], division->operands[1]), 32);
+    return ir_choose_path(builder, ir_icmp_with(builder, IR_EQ, high, 0), division, divide_words,
+                          divide_by_bits);
 }
 
 static IrValue *lower_extreme(IrBuilder *builder, const IrValue *instruction)

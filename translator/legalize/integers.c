@@ -13,7 +13,8 @@ static bool is_illegal(Target target, const IrType *type)
 
 bool has_illegal_integer(Target target, const IrValue *value)
 {
-    return is_illegal(target, value->type) || (value->operand_count && is_illegal(target, value->operands[0]->type));
+    return is_illegal(target, value->type) ||
+           (value->operand_count && is_illegal(target, value->operands[0]->type));
 }
 
 static bool is_replaced(const IrBuilder *builder, const IrType *type)
@@ -107,7 +108,8 @@ static IrValue *lower_repacking(IrBuilder *builder, const IrValue *cast)
     if (cast->type->kind == TYPE_FLOAT)
         return ir_repack(builder, ir_compose(builder, pair, parts_of(builder, x, false)), cast->type);
     IrValue *words = ir_repack(builder, x, pair);
-    return hold(builder, cast->type, (IrValue *[]){ir_extract(builder, words, 0), ir_extract(builder, words, 1)}, true);
+    return hold(builder, cast->type,
+                (IrValue *[]){ir_extract(builder, words, 0), ir_extract(builder, words, 1)}, true);
 }
 
 static IrValue *lower_select(IrBuilder *builder, const IrValue *select)
@@ -176,8 +178,10 @@ static void split_argument(IrBuilder *builder, const IrValue *parameter, IrValue
 
 bool legalize_integers(Program *program)
 {
-    IrRewrite rewrite = {
-        .lower = lower, .splits = splits, .split_parameter = split_parameter, .split_argument = split_argument};
+    IrRewrite rewrite = {.lower = lower,
+                         .splits = splits,
+                         .split_parameter = split_parameter,
+                         .split_argument = split_argument};
     ir_rewrite(program->module, program->function, &rewrite);
     return true;
 }

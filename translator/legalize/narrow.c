@@ -77,7 +77,8 @@ static bool fits(const Narrower *narrower, const IrValue *value)
 
 static bool is_narrowed(const Narrower *narrower, const IrValue *value)
 {
-    bool has_i64 = is_64_bit_integer(value) || (value->operand_count && is_64_bit_integer(value->operands[0]));
+    bool has_i64 =
+        is_64_bit_integer(value) || (value->operand_count && is_64_bit_integer(value->operands[0]));
     return has_i64 && works_on_low_halves(narrower, value) &&
            (!narrower->is_needed_whole[value->id] || fits(narrower, value));
 }

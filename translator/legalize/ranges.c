@@ -169,8 +169,8 @@ static Range bound_by_test(const Range *ranges, const IrEdge *edge, const IrValu
         counter == parameter || counter == next ? range_of(ranges, test->operands[!side]) : (Range){0};
     if (!limit.is_known || (!(test->variant & IR_SIGNED) && limit.low < 0))
         return (Range){0};
-    bool counts_to_limit =
-        relations == IR_NE && step.low == 1 && step.high == 1 && starts_below(ranges, parameter, test->operands[!side]);
+    bool counts_to_limit = relations == IR_NE && step.low == 1 && step.high == 1 &&
+                           starts_below(ranges, parameter, test->operands[!side]);
     if (relations & (side ? IR_LT : IR_GT) && !counts_to_limit)
         return (Range){0};
     int64_t high = limit.high - !(relations & IR_EQ) + (counter == parameter ? step.high : 0);

@@ -29,7 +29,8 @@ IrValue *soft_resize(IrBuilder *builder, IrValue *x, IrType *to, IrRounding roun
     IrValue *special = ir_select(builder, soft_compare_to_infinity(builder, IR_EQ, x),
                                  ir_constant(builder->module, holder, format.infinity),
                                  ir_constant(builder->module, holder, format.quiet_nan));
-    return ir_select(builder, soft_compare_to_infinity(builder, IR_LT, x), soft_pack(builder, number, to, rounding),
+    return ir_select(builder, soft_compare_to_infinity(builder, IR_LT, x),
+                     soft_pack(builder, number, to, rounding),
                      soft_with_sign(builder, special, number.is_negative, to));
 }
 
@@ -50,7 +51,8 @@ IrValue *soft_to_integer(IrBuilder *builder, IrValue *x, IrType *to)
     IrValue *down =
         ir_with(builder, IR_SMIN, ir_with(builder, IR_SMAX, ir_negate(builder, number.exponent), 0),
                 number.significand->type->bits - 1);
-    IrValue *whole = ir_resize(builder, soft_shift(builder, IR_LSHR, number.significand, down), to->bits, false);
+    IrValue *whole =
+        ir_resize(builder, soft_shift(builder, IR_LSHR, number.significand, down), to->bits, false);
     whole = soft_shift(builder, IR_SHL, whole, ir_with(builder, IR_SMAX, number.exponent, 0));
     return ir_select(builder, number.is_negative, ir_negate(builder, whole), whole);
 }
@@ -100,8 +102,9 @@ static IrValue *special_sum(IrBuilder *builder, IrValue *x, IrValue *y)
 {
     IrValue *magnitudes[] = {soft_magnitude(builder, x), soft_magnitude(builder, y)};
     IrValue *larger = ir_select(builder, ir_icmp(builder, IR_GT, magnitudes[0], magnitudes[1]), x, y);
-    IrValue *cancel = ir_icmp_with(builder, IR_EQ, ir_xor(builder, ir_to_bits(builder, x), ir_to_bits(builder, y)),
-                                   (int64_t)sign_bit(x->type->bits));
+    IrValue *cancel =
+        ir_icmp_with(builder, IR_EQ, ir_xor(builder, ir_to_bits(builder, x), ir_to_bits(builder, y)),
+                     (int64_t)sign_bit(x->type->bits));
     return ir_select(builder, ir_or(builder, cancel, soft_compare_to_infinity(builder, IR_GT, larger)),
                      ir_real_like(builder, x, NAN), larger);
 }
@@ -114,14 +117,16 @@ static IrValue *special_product(IrBuilder *builder, IrValue *x, IrValue *y)
     IrValue *magnitudes[] = {soft_magnitude(builder, x), soft_magnitude(builder, y)};
     for (size_t i = 0; i < COUNT_OF(magnitudes); i++) /* Zero wraps round to above a NaN. */
         is_invalid = ir_or(builder, is_invalid,
-                           ir_icmp_with(builder, IR_GE, ir_with(builder, IR_SUB, magnitudes[i], 1), (int64_t)format.infinity));
+                           ir_icmp_with(builder, IR_GE, ir_with(builder, IR_SUB, magnitudes[i], 1),
+                                        (int64_t)format.infinity));
     return ir_select(builder, is_invalid, ir_like(builder, magnitudes[0], (int64_t)format.quiet_nan),
                      ir_like(builder, magnitudes[0], (int64_t)format.infinity));
 }
 
 static IrValue *are_finite(IrBuilder *builder, IrValue *x, IrValue *y)
 {
-    return ir_and(builder, soft_compare_to_infinity(builder, IR_LT, x), soft_compare_to_infinity(builder, IR_LT, y));
+    return ir_and(builder, soft_compare_to_infinity(builder, IR_LT, x),
+                  soft_compare_to_infinity(builder, IR_LT, y));
 }
 
 IrValue *soft_add(IrBuilder *builder, IrValue *x, IrValue *y)
@@ -165,13 +170,16 @@ static Number divide_numbers(IrBuilder *builder, Number dividend, Number divisor
 {
     enum { DIGITS = 4, DIGIT_BITS = 14, UNSEEN_BITS = 53 - 16, CORRECTIONS = 2 };
     IrValue *estimate = ir_with(
-        builder, IR_ADD, ir_resize(builder, ir_with(builder, IR_LSHR, divisor.significand, UNSEEN_BITS), 32, false), 1);
+        builder, IR_ADD,
+        ir_resize(builder, ir_with(builder, IR_LSHR, divisor.significand, UNSEEN_BITS), 32, false), 1);
     IrValue *rest = dividend.significand;
     IrValue *quotient = ir_like(builder, rest, 0);
     for (int i = 0; i < DIGITS; i++) {
-        IrValue *top = ir_resize(builder, ir_with(builder, IR_LSHR, rest, UNSEEN_BITS - DIGIT_BITS), 32, false);
+        IrValue *top =
+            ir_resize(builder, ir_with(builder, IR_LSHR, rest, UNSEEN_BITS - DIGIT_BITS), 32, false);
         IrValue *digit = ir_resize(builder, ir_binary(builder, IR_UDIV, top, estimate), 64, false);
-        rest = ir_sub(builder, ir_with(builder, IR_SHL, rest, DIGIT_BITS), ir_mul(builder, digit, divisor.significand));
+        rest = ir_sub(builder, ir_with(builder, IR_SHL, rest, DIGIT_BITS),
+                      ir_mul(builder, digit, divisor.significand));
         quotient = ir_add(builder, ir_with(builder, IR_SHL, quotient, DIGIT_BITS), digit);
     }
     for (int i = 0; i < CORRECTIONS; i++) {
@@ -179,8 +187,9 @@ static Number divide_numbers(IrBuilder *builder, Number dividend, Number divisor
         rest = ir_select(builder, fits, ir_sub(builder, rest, divisor.significand), rest);
         quotient = ir_add(builder, quotient, ir_resize(builder, fits, 64, false));
     }
-    return (Number){ir_xor(builder, dividend.is_negative, divisor.is_negative), with_sticky_bit(builder, quotient, rest),
-                    ir_with(builder, IR_SUB, ir_sub(builder, dividend.exponent, divisor.exponent), DIGITS * DIGIT_BITS)};
+    return (Number){
+        ir_xor(builder, dividend.is_negative, divisor.is_negative), with_sticky_bit(builder, quotient, rest),
+        ir_with(builder, IR_SUB, ir_sub(builder, dividend.exponent, divisor.exponent), DIGITS * DIGIT_BITS)};
 }
 
 /* With no finite quotient other than zero, the magnitudes decide: 0 / 0 and infinity / infinity are equal. */
@@ -189,7 +198,8 @@ static IrValue *special_quotient(IrBuilder *builder, IrValue *x, IrValue *y)
     FloatFormat format = float_format(x->type->bits);
     IrValue *above = soft_magnitude(builder, x);
     IrValue *below = soft_magnitude(builder, y);
-    IrValue *has_nan = ir_or(builder, soft_compare_to_infinity(builder, IR_GT, x), soft_compare_to_infinity(builder, IR_GT, y));
+    IrValue *has_nan = ir_or(builder, soft_compare_to_infinity(builder, IR_GT, x),
+                             soft_compare_to_infinity(builder, IR_GT, y));
     IrValue *limit = ir_select(builder, ir_icmp(builder, IR_GT, above, below),
                                ir_like(builder, above, (int64_t)format.infinity), ir_like(builder, above, 0));
     return ir_select(builder, ir_or(builder, has_nan, ir_icmp(builder, IR_EQ, above, below)),
@@ -202,7 +212,8 @@ IrValue *soft_divide(IrBuilder *builder, IrValue *x, IrValue *y)
     Number dividend = soft_normalize(builder, soft_unpack(builder, x), top);
     Number divisor = soft_normalize(builder, soft_unpack(builder, y), top);
     Number quotient = divide_numbers(builder, dividend, divisor);
-    IrValue *is_ordinary = ir_and(builder, are_finite(builder, x, y), ir_icmp_with(builder, IR_NE, divisor.significand, 0));
+    IrValue *is_ordinary =
+        ir_and(builder, are_finite(builder, x, y), ir_icmp_with(builder, IR_NE, divisor.significand, 0));
     return ir_select(builder, is_ordinary, soft_pack(builder, quotient, x->type, ROUND_NEAREST),
                      soft_with_sign(builder, special_quotient(builder, x, y), quotient.is_negative, x->type));
 }
@@ -213,19 +224,23 @@ static Number root_of_number(IrBuilder *builder, Number number)
     enum { ROOT_BITS = 56 };
     IrValue *is_odd = ir_with(builder, IR_AND, number.exponent, 1);
     IrValue *zero = ir_like(builder, number.significand, 0);
-    IrLoop loop = ir_begin_loop(
-        builder, 4, (IrValue *[]){ir_word(builder, 0), soft_shift(builder, IR_SHL, number.significand, is_odd), zero, zero});
+    IrLoop loop =
+        ir_begin_loop(builder, 4,
+                      (IrValue *[]){ir_word(builder, 0),
+                                    soft_shift(builder, IR_SHL, number.significand, is_odd), zero, zero});
     IrValue *trips = loop.variables[0];
     IrValue *radicand = loop.variables[1];
     IrValue *root = loop.variables[2];
     ir_loop_while(builder, &loop, ir_icmp_with(builder, IR_LT, trips, ROOT_BITS));
-    IrValue *rest = ir_or(builder, ir_with(builder, IR_SHL, loop.variables[3], 2), ir_with(builder, IR_LSHR, radicand, 62));
+    IrValue *rest = ir_or(builder, ir_with(builder, IR_SHL, loop.variables[3], 2),
+                          ir_with(builder, IR_LSHR, radicand, 62));
     IrValue *trial = ir_with(builder, IR_OR, ir_with(builder, IR_SHL, root, 2), 1);
     IrValue *fits = ir_icmp(builder, IR_GE, rest, trial);
-    ir_end_loop(builder, &loop,
-                (IrValue *[]){ir_with(builder, IR_ADD, trips, 1), ir_with(builder, IR_SHL, radicand, 2),
-                              ir_or(builder, ir_with(builder, IR_SHL, root, 1), ir_resize(builder, fits, 64, false)),
-                              ir_select(builder, fits, ir_sub(builder, rest, trial), rest)});
+    ir_end_loop(
+        builder, &loop,
+        (IrValue *[]){ir_with(builder, IR_ADD, trips, 1), ir_with(builder, IR_SHL, radicand, 2),
+                      ir_or(builder, ir_with(builder, IR_SHL, root, 1), ir_resize(builder, fits, 64, false)),
+                      ir_select(builder, fits, ir_sub(builder, rest, trial), rest)});
     return (Number){number.is_negative, with_sticky_bit(builder, root, loop.variables[3]),
                     ir_with(builder, IR_SUB, ir_with(builder, IR_ASHR, number.exponent, 1), ROOT_BITS - 32)};
 }
@@ -235,7 +250,8 @@ IrValue *soft_square_root(IrBuilder *builder, IrValue *x)
     Number number = soft_normalize(builder, soft_unpack(builder, x), 62);
     IrValue *root = soft_pack(builder, root_of_number(builder, number), x->type, ROUND_NEAREST);
     root = ir_select(builder, soft_compare_to_infinity(builder, IR_LT, x), root, x);
-    IrValue *is_below_zero = ir_icmp_with(builder, IR_GT, ir_to_bits(builder, x), (int64_t)sign_bit(x->type->bits));
+    IrValue *is_below_zero =
+        ir_icmp_with(builder, IR_GT, ir_to_bits(builder, x), (int64_t)sign_bit(x->type->bits));
     return ir_select(builder, is_below_zero, ir_real_like(builder, x, NAN), root);
 }
 
@@ -263,10 +279,10 @@ IrValue *soft_remainder(IrBuilder *builder, IrValue *x, IrValue *y)
     FloatFormat format = float_format(x->type->bits);
     Number dividend = soft_unpack(builder, x);
     Number divisor = soft_unpack(builder, y);
-    IrValue *is_invalid =
-        ir_or(builder,
-              ir_or(builder, soft_compare_to_infinity(builder, IR_GE, x), soft_compare_to_infinity(builder, IR_GT, y)),
-              ir_icmp_with(builder, IR_EQ, divisor.significand, 0));
+    IrValue *is_invalid = ir_or(builder,
+                                ir_or(builder, soft_compare_to_infinity(builder, IR_GE, x),
+                                      soft_compare_to_infinity(builder, IR_GT, y)),
+                                ir_icmp_with(builder, IR_EQ, divisor.significand, 0));
     IrValue *modulus = ir_with(builder, IR_UMAX, divisor.significand, 1);
     IrLoop loop = ir_begin_loop(builder, 2,
                                 (IrValue *[]){ir_binary(builder, IR_UREM, dividend.significand, modulus),
@@ -274,22 +290,23 @@ IrValue *soft_remainder(IrBuilder *builder, IrValue *x, IrValue *y)
     ir_loop_while(builder, &loop, ir_icmp_with(builder, IR_SGT, loop.variables[1], 0));
     IrValue *step =
         ir_with(builder, IR_UMIN, loop.variables[1], soft_holder_bits(format) - format.fraction_bits - 1);
-    ir_end_loop(
-        builder, &loop,
-        (IrValue *[]){ir_binary(builder, IR_UREM, soft_shift(builder, IR_SHL, loop.variables[0], step), modulus),
-                      ir_sub(builder, loop.variables[1], step)});
+    ir_end_loop(builder, &loop,
+                (IrValue *[]){ir_binary(builder, IR_UREM,
+                                        soft_shift(builder, IR_SHL, loop.variables[0], step), modulus),
+                              ir_sub(builder, loop.variables[1], step)});
 
     IrValue *result = soft_pack(builder, (Number){dividend.is_negative, loop.variables[0], divisor.exponent},
-                           x->type, ROUND_NEAREST);
-    result = ir_select(builder, ir_icmp(builder, IR_LT, soft_magnitude(builder, x), soft_magnitude(builder, y)),
-                       x, result);
+                                x->type, ROUND_NEAREST);
+    result = ir_select(
+        builder, ir_icmp(builder, IR_LT, soft_magnitude(builder, x), soft_magnitude(builder, y)), x, result);
     return ir_select(builder, is_invalid, ir_real_like(builder, x, NAN), result);
 }
 
 IrValue *soft_compare(IrBuilder *builder, unsigned predicate, IrValue *x, IrValue *y)
 {
     unsigned relations = predicate & IR_ORDERED;
-    IrValue *is_unordered = ir_or(builder, soft_compare_to_infinity(builder, IR_GT, x), soft_compare_to_infinity(builder, IR_GT, y));
+    IrValue *is_unordered = ir_or(builder, soft_compare_to_infinity(builder, IR_GT, x),
+                                  soft_compare_to_infinity(builder, IR_GT, y));
     IrValue *holds = ir_like(builder, is_unordered, relations == IR_ORDERED);
     if (relations && relations != IR_ORDERED)
         holds = ir_icmp(builder, relations | (relations == IR_EQ || relations == IR_NE ? 0 : IR_SIGNED),
@@ -303,7 +320,8 @@ IrValue *soft_round(IrBuilder *builder, IrValue *x, IrRounding rounding)
     Number number = soft_unpack(builder, x);
     IrValue *magnitude = soft_magnitude(builder, x);
     IrValue *fraction_bits =
-        ir_with(builder, IR_SMIN, ir_with(builder, IR_SMAX, ir_negate(builder, number.exponent), 0), format.fraction_bits);
+        ir_with(builder, IR_SMIN, ir_with(builder, IR_SMAX, ir_negate(builder, number.exponent), 0),
+                format.fraction_bits);
     IrValue *fraction = soft_low_bits(builder, magnitude, fraction_bits);
     IrValue *goes_away = soft_rounds_away(builder, number.is_negative, rounding);
     IrValue *increment = ir_select(builder, goes_away, fraction, ir_like(builder, fraction, 0));
@@ -315,9 +333,11 @@ IrValue *soft_round(IrBuilder *builder, IrValue *x, IrRounding rounding)
     IrValue *whole = ir_and(builder, ir_add(builder, magnitude, increment), ir_not(builder, fraction));
 
     IrValue *one = ir_like(builder, magnitude, (int64_t)float_encode(1, format.bits));
-    IrValue *is_enough = ir_icmp_with(builder, IR_GT, magnitude,
-                                      (int64_t)float_encode(rounding == ROUND_NEAREST ? 0.5 : 0, format.bits));
-    IrValue *below_one = ir_select(builder, ir_and(builder, goes_away, is_enough), one, ir_like(builder, one, 0));
-    return soft_with_sign(builder, ir_select(builder, ir_icmp(builder, IR_LT, magnitude, one), below_one, whole),
+    IrValue *is_enough = ir_icmp_with(
+        builder, IR_GT, magnitude, (int64_t)float_encode(rounding == ROUND_NEAREST ? 0.5 : 0, format.bits));
+    IrValue *below_one =
+        ir_select(builder, ir_and(builder, goes_away, is_enough), one, ir_like(builder, one, 0));
+    return soft_with_sign(builder,
+                          ir_select(builder, ir_icmp(builder, IR_LT, magnitude, one), below_one, whole),
                           number.is_negative, x->type);
 }

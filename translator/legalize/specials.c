@@ -225,8 +225,8 @@ static bool meets_special_values(const IrValue *instruction, const FloatFacts *f
     return !float_range_is_finite(facts->result) || facts->zero_sign_matters;
 }
 
-/* Whether the target is known to do better than Vulkan promises. That never extends to the order of zeros, nor
- * to doubles, which drivers make of several steps. */
+/* Whether the target is known to do better than Vulkan promises. That never extends to the order of zeros,
+ * nor to doubles, which drivers make of several steps. */
 static bool is_kept_by_device(Target target, const IrValue *instruction, const FloatFacts *facts)
 {
     IrOp op = instruction->op;
@@ -258,6 +258,7 @@ bool keep_special_values(Program *program)
     FloatFacts **facts =
         float_facts_find(program->module, program->function,
                          program->entry->is_shader ? may_lose_them_in_shader : may_lose_special_values);
-    ir_rewrite(program->module, program->function, &(IrRewrite){.state = &(Keeper){program, facts}, .lower = lower});
+    ir_rewrite(program->module, program->function,
+               &(IrRewrite){.state = &(Keeper){program, facts}, .lower = lower});
     return true;
 }

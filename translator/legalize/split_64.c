@@ -1,5 +1,5 @@
-/* The 64-bit integers that narrowing has left are legalised again, as if they were any other width that is too
- * wide. A target that has them is spared the feature where that costs little. */
+/* The 64-bit integers that narrowing has left are legalised again, as if they were any other width that is
+ * too wide. A target that has them is spared the feature where that costs little. */
 #include "ir/flow.h"
 #include "legalize/legalize.h"
 
@@ -32,7 +32,8 @@ static bool is_fixed_by_host(const IrValue *value, int depth, bool *has_choice)
 static bool computes_with_addresses(const IrValue *value)
 {
     bool has_choice = false;
-    return ir_has(value, OP_LANEWISE) && is_fixed_by_host(value, ADDRESS_SEARCH_DEPTH, &has_choice) && has_choice;
+    return ir_has(value, OP_LANEWISE) && is_fixed_by_host(value, ADDRESS_SEARCH_DEPTH, &has_choice) &&
+           has_choice;
 }
 
 static bool is_cheap_in_halves(const IrValue *value)
@@ -69,7 +70,8 @@ static bool prefers_halves(const Program *program)
             count += is_64_bit_integer(instruction) && !ir_has(instruction, OP_CAST);
     }
     /* That the host chooses an address is no reason to ask the device for 64-bit integers. */
-    return (program->has_host_addresses || count <= FEW_OPERATIONS) && !ir_any_value(function, is_dear_in_halves);
+    return (program->has_host_addresses || count <= FEW_OPERATIONS) &&
+           !ir_any_value(function, is_dear_in_halves);
 }
 
 bool split_64_bit_integers(Program *program)

@@ -8,7 +8,8 @@ uint32_t soft_holder_bits(FloatFormat format)
 IrValue *soft_magnitude(IrBuilder *builder, IrValue *x)
 {
     FloatFormat format = float_format(x->type->bits);
-    return ir_with(builder, IR_AND, ir_resize(builder, ir_to_bits(builder, x), soft_holder_bits(format), false),
+    return ir_with(builder, IR_AND,
+                   ir_resize(builder, ir_to_bits(builder, x), soft_holder_bits(format), false),
                    (int64_t)(format.sign - 1));
 }
 
@@ -31,9 +32,10 @@ Number soft_unpack(IrBuilder *builder, IrValue *x)
         ir_with(builder, IR_UMAX,
                 ir_resize(builder, ir_with(builder, IR_LSHR, magnitude, format.fraction_bits), 32, false), 1);
     /* Taking one less than the field off leaves the leading one of a normal number in place. */
-    IrValue *excess = ir_with(
-        builder, IR_SHL, ir_resize(builder, ir_with(builder, IR_SUB, field, 1), soft_holder_bits(format), false),
-        format.fraction_bits);
+    IrValue *excess =
+        ir_with(builder, IR_SHL,
+                ir_resize(builder, ir_with(builder, IR_SUB, field, 1), soft_holder_bits(format), false),
+                format.fraction_bits);
     return (Number){ir_icmp_with(builder, IR_SLT, ir_to_bits(builder, x), 0),
                     ir_sub(builder, magnitude, excess),
                     ir_with(builder, IR_SUB, field, format.bias + (int)format.fraction_bits)};
@@ -97,10 +99,11 @@ IrValue *soft_pack(IrBuilder *builder, Number number, IrType *to, IrRounding rou
 
     /* The leading one adds itself to the exponent field, as does a carry from rounding. */
     field = ir_with(builder, IR_SUB, ir_with(builder, IR_UMIN, field, 2 * (int64_t)format.bias + 1), 1);
-    IrValue *magnitude = ir_add(
-        builder,
-        ir_with(builder, IR_SHL, ir_resize(builder, field, soft_holder_bits(format), false), format.fraction_bits),
-        rounded);
+    IrValue *magnitude =
+        ir_add(builder,
+               ir_with(builder, IR_SHL, ir_resize(builder, field, soft_holder_bits(format), false),
+                       format.fraction_bits),
+               rounded);
     IrValue *limit = ir_select(builder, goes_away, ir_like(builder, magnitude, (int64_t)format.infinity),
                                ir_like(builder, magnitude, (int64_t)format.infinity - 1));
     return soft_with_sign(builder, ir_binary(builder, IR_UMIN, magnitude, limit), number.is_negative, to);

@@ -1,4 +1,5 @@
-/* A scalar float taken apart into integers, and put together again. Software floats are made of these steps. */
+/* A scalar float taken apart into integers, and put together again. Software floats are made of these steps.
+ */
 #ifndef LL2SPV_LEGALIZE_UNPACKED_H
 #define LL2SPV_LEGALIZE_UNPACKED_H
 

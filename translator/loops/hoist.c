@@ -1,5 +1,6 @@
-/* An instruction leaves each loop around it in turn, for the block that dominates the loop's header. That block may
- * run when the instruction would not have, so it must be harmless there. A load must also find the same in memory.
+/* An instruction leaves each loop around it in turn, for the block that dominates the loop's header. That
+ * block may run when the instruction would not have, so it must be harmless there. A load must also find the
+ * same in memory.
  */
 #include "ir/flow.h"
 #include "loops/loops.h"
@@ -56,7 +57,8 @@ static void find_writes(Hoister *hoister, const IrBlockList *blocks)
     }
 }
 
-static bool load_may_leave(const Hoister *hoister, const NaturalLoop *loop, const IrValue *load, const IrBlock *block)
+static bool load_may_leave(const Hoister *hoister, const NaturalLoop *loop, const IrValue *load,
+                           const IrBlock *block)
 {
     const Writes *writes = &hoister->writes[loop->number];
     bool may_change = writes->is_anything;
@@ -65,12 +67,14 @@ static bool load_may_leave(const Hoister *hoister, const NaturalLoop *loop, cons
     int64_t offset = 0;
     const IrObject *object = ir_constant_address(load->operands[0], &offset);
     bool is_in_bounds = object && offset >= 0 && (uint64_t)offset + load->type->store_size <= object->size;
-    bool surely_runs = block == loop->header && loop->header->dominator->exit.kind == EXIT_JUMP && loop->entry;
+    bool surely_runs =
+        block == loop->header && loop->header->dominator->exit.kind == EXIT_JUMP && loop->entry;
     return !may_change && (is_in_bounds || surely_runs);
 }
 
 /* `block` is where the instruction has got to so far. */
-static bool may_leave(const Hoister *hoister, const NaturalLoop *loop, const IrValue *instruction, const IrBlock *block)
+static bool may_leave(const Hoister *hoister, const NaturalLoop *loop, const IrValue *instruction,
+                      const IrBlock *block)
 {
     if (hoister->loops.innermost[loop->header->dominator->index] != loop->parent)
         return false;
@@ -93,7 +97,8 @@ static bool hoist_from(const Hoister *hoister, IrBlock *block)
         next = next->next;
         IrBlock *home = block;
         const NaturalLoop *loop = hoister->loops.innermost[block->index];
-        for (int level = 0; level < MOST_LEVELS && loop && may_leave(hoister, loop, instruction, home); level++) {
+        for (int level = 0; level < MOST_LEVELS && loop && may_leave(hoister, loop, instruction, home);
+             level++) {
             home = loop->header->dominator;
             loop = loop->parent;
         }

@@ -1,5 +1,5 @@
-/* Headers are taken last to first, so inner loops are found first. Each claims what reaches its back edges, and
- * steps over a loop that is already known from its header. */
+/* Headers are taken last to first, so inner loops are found first. Each claims what reaches its back edges,
+ * and steps over a loop that is already known from its header. */
 #include "loops/natural.h"
 
 #include "ir/flow.h"
@@ -67,14 +67,15 @@ static void find_loop_at(Finder *finder, IrBlock *header)
         return;
     shape.back = back_count == 1 ? shape.back : NULL;
     shape.entry = header->predecessor_count - back_count == 1 ? shape.entry : NULL;
-    NaturalLoop *loop = finder->found.innermost[header->index] = arena_copy(finder->scratch, &shape, sizeof shape);
+    NaturalLoop *loop = finder->found.innermost[header->index] =
+        arena_copy(finder->scratch, &shape, sizeof shape);
     LIST_PUSH(finder->scratch, finder->found.loops, loop);
     ir_number_parameters(header);
     claim_blocks(finder, loop);
 }
 
-/* A header comes before the rest of its loop, and takes room for all of it. From then on `end` advances as that
- * room is filled. */
+/* A header comes before the rest of its loop, and takes room for all of it. From then on `end` advances as
+ * that room is filled. */
 static void place_blocks(NaturalLoops *found, const IrBlockList *blocks)
 {
     uint32_t outside = 0;

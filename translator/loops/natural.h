@@ -1,5 +1,5 @@
-/* The loops that have one way in, for the passes that improve them. Any other cycle is left to the structurizer,
- * which has a forest of its own. */
+/* The loops that have one way in, for the passes that improve them. Any other cycle is left to the
+ * structurizer, which has a forest of its own. */
 #ifndef LL2SPV_LOOPS_NATURAL_H
 #define LL2SPV_LOOPS_NATURAL_H
 
@@ -23,12 +23,14 @@ typedef struct NaturalLoops {
 /* In the scratch arena. Also numbers the parameters of each header. */
 NaturalLoops find_natural_loops(const Program *program);
 
-static inline bool natural_loop_contains(const NaturalLoops *loops, const NaturalLoop *loop, const IrBlock *block)
+static inline bool natural_loop_contains(const NaturalLoops *loops, const NaturalLoop *loop,
+                                         const IrBlock *block)
 {
     return loops->places[block->index] >= loop->first && loops->places[block->index] < loop->end;
 }
 
-static inline bool natural_loop_defines(const NaturalLoops *loops, const NaturalLoop *loop, const IrValue *value)
+static inline bool natural_loop_defines(const NaturalLoops *loops, const NaturalLoop *loop,
+                                        const IrValue *value)
 {
     return value->block && natural_loop_contains(loops, loop, value->block);
 }

@@ -1,10 +1,12 @@
-/* LLVM moves a loop's test to its bottom, and guards the loop with a copy. Shader compilers are tuned for the form
- * that GLSL has. In the other, AMD's gives a register of its own to each sum of a counter and a constant.
+/* LLVM moves a loop's test to its bottom, and guards the loop with a copy. Shader compilers are tuned for the
+ * form that GLSL has. In the other, AMD's gives a register of its own to each sum of a counter and a
+ * constant.
  *
  *     if (0 < n) do { ...; i++; } while (i != n);    =>    while (i < n) { ...; i++; }
  *
- * This is done for a loop whose only exit is that test, if the first trip is known to pass it too. What was used
- * after the loop then comes from the header's parameters. The guard goes if it leads where the loop does. */
+ * This is done for a loop whose only exit is that test, if the first trip is known to pass it too. What was
+ * used after the loop then comes from the header's parameters. The guard goes if it leads where the loop
+ * does. */
 #include "ir/flow.h"
 #include "loops/loops.h"
 #include "loops/natural.h"
@@ -19,7 +21,8 @@ typedef struct Relation {
 } Relation;
 
 typedef struct Turn {
-    Relation test; /* Between a parameter of the header and its limit, for going on. No predicate if it stays. */
+    Relation
+        test; /* Between a parameter of the header and its limit, for going on. No predicate if it stays. */
     IrEdge *exit;
     IrEdge *guard; /* Leads to the loop exactly if the first trip passes the test. NULL if it needs none. */
 } Turn;
@@ -63,7 +66,8 @@ static Relation test_of_next_trip(Turner *turner, const NaturalLoop *loop)
         test = relation_on(loop->back, test.left);
     if (!test.predicate || natural_loop_defines(&turner->loops, loop, test.right))
         return (Relation){0};
-    bool has_room = test.right->op == IR_CONSTANT && test.right->bits + 1 < sign_bit(test.right->type->bits) &&
+    bool has_room = test.right->op == IR_CONSTANT &&
+                    test.right->bits + 1 < sign_bit(test.right->type->bits) &&
                     test.right->bits < sign_bit(test.right->type->bits);
     for (uint32_t i = 0; i < loop->header->parameters.count; i++) {
         IrValue *parameter = loop->header->parameters.items[i];
@@ -71,7 +75,8 @@ static Relation test_of_next_trip(Turner *turner, const NaturalLoop *loop)
         const IrValue *start = loop->entry->arguments.items[i];
         if (next == test.left)
             return (Relation){test.predicate, parameter, test.right};
-        bool counts_up = has_room && start->op == IR_CONSTANT && start->bits <= test.right->bits && (test.predicate & IR_ORDERED) == IR_LT;
+        bool counts_up = has_room && start->op == IR_CONSTANT && start->bits <= test.right->bits &&
+                         (test.predicate & IR_ORDERED) == IR_LT;
         if (parameter == test.left && counts_up && counts_by_one(next, parameter))
             return (Relation){test.predicate, parameter, ir_with(&turner->builder, IR_ADD, test.right, 1)};
     }
@@ -92,7 +97,10 @@ static unsigned match_guard(const NaturalLoop *loop, Relation test, const IrEdge
     /* A counter that starts below its limit and counts by one stops when it gets there. */
     bool stops_at_limit = test.predicate == IR_NE || (test.predicate == IR_LT && ir_is_constant(start, 0));
     bool is_below = (guard.predicate & IR_ORDERED) == IR_LT;
-    return is_below && stops_at_limit && counts_by_one(loop->back->arguments.items[test.left->bits], test.left) ? guard.predicate : 0;
+    return is_below && stops_at_limit &&
+                   counts_by_one(loop->back->arguments.items[test.left->bits], test.left)
+               ? guard.predicate
+               : 0;
 }
 
 static bool has_only_exit(const NaturalLoops *loops, const NaturalLoop *loop, const IrEdge *only)
@@ -115,7 +123,8 @@ static bool is_beside(const Turner *turner, const NaturalLoop *loop, const IrEdg
 
 static Turn plan_turn(Turner *turner, const NaturalLoop *loop)
 {
-    if (!loop->entry || !loop->back || loop->end - loop->first > MOST_BLOCKS || !is_beside(turner, loop, loop->entry))
+    if (!loop->entry || !loop->back || loop->end - loop->first > MOST_BLOCKS ||
+        !is_beside(turner, loop, loop->entry))
         return (Turn){0};
     Relation test = test_of_next_trip(turner, loop);
     if (!test.predicate || !has_only_exit(&turner->loops, loop, other_edge(loop->back)))
@@ -123,9 +132,11 @@ static Turn plan_turn(Turner *turner, const NaturalLoop *loop)
     Turn turn = {test, other_edge(loop->back), NULL};
     IrValue *start = loop->entry->arguments.items[test.left->bits];
     if (start->op == IR_CONSTANT && test.right->op == IR_CONSTANT)
-        return ir_is_constant(ir_icmp(&turner->builder, test.predicate, start, test.right), 1) ? turn : (Turn){0};
+        return ir_is_constant(ir_icmp(&turner->builder, test.predicate, start, test.right), 1) ? turn
+                                                                                               : (Turn){0};
     const IrBlock *before = loop->entry->source;
-    bool is_between = before->exit.kind == EXIT_JUMP && before->predecessor_count == 1 && !ir_is_across_call(before);
+    bool is_between =
+        before->exit.kind == EXIT_JUMP && before->predecessor_count == 1 && !ir_is_across_call(before);
     turn.guard = is_between ? before->predecessors[0] : loop->entry;
     turn.test.predicate = is_beside(turner, loop, turn.guard) ? match_guard(loop, test, turn.guard) : 0;
     return turn;
@@ -211,7 +222,8 @@ bool test_loops_at_top(Program *program)
     IrModule *module = program->module;
     if (!target_has(module->target, AVOID_BOTTOM_TESTS))
         return false;
-    Turner turner = {.builder = {.module = module, .function = program->function}, .loops = find_natural_loops(program)};
+    Turner turner = {.builder = {.module = module, .function = program->function},
+                     .loops = find_natural_loops(program)};
     uint32_t count = turner.loops.loops.count;
     turner.turns = NEW_ARRAY(module->scratch, Turn, count);
     bool changes = false;

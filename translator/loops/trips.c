@@ -52,19 +52,22 @@ static bool is_last(const Trip *trip, const NaturalLoops *loops, const NaturalLo
 {
     const IrExit *exits[] = {&loop->header->exit, &loop->back->source->exit};
     for (size_t i = 0; i < COUNT_OF(exits); i++) {
-        IrValue *condition = exits[i]->kind == EXIT_BRANCH ? value_on(trip, exits[i]->operand, DEEPEST_EXPRESSION) : NULL;
+        IrValue *condition =
+            exits[i]->kind == EXIT_BRANCH ? value_on(trip, exits[i]->operand, DEEPEST_EXPRESSION) : NULL;
         if (condition && !natural_loop_contains(loops, loop, ir_taken_edge(exits[i], condition)->target))
             return true;
     }
     return false;
 }
 
-uint32_t count_trips(IrModule *module, const NaturalLoops *loops, const NaturalLoop *loop, uint32_t limit, bool *is_counter)
+uint32_t count_trips(IrModule *module, const NaturalLoops *loops, const NaturalLoop *loop, uint32_t limit,
+                     bool *is_counter)
 {
     if (!loop->entry || !loop->back)
         return 0;
     Trip trip = {.module = module, .header = loop->header};
-    for (uint32_t count = 1; count <= limit && advance(&trip, count == 1 ? loop->entry : loop->back); count++) {
+    for (uint32_t count = 1; count <= limit && advance(&trip, count == 1 ? loop->entry : loop->back);
+         count++) {
         if (!is_last(&trip, loops, loop))
             continue;
         for (uint32_t i = 0; i < loop->header->parameters.count; i++)

@@ -2,8 +2,8 @@
  *
  *     for (i = 0; i < 4; i++) sum[i] += x;
  *
- * A driver unrolls such a loop too, but by then the array may be in the scratch buffer, or be words that it does
- * not see through. Every other loop is left to the driver.
+ * A driver unrolls such a loop too, but by then the array may be in the scratch buffer, or be words that it
+ * does not see through. Every other loop is left to the driver.
  *
  * The trips are peeled off before the loop, which is right whatever their number. Folding then finds that
  * nothing reaches what is left. */
@@ -26,8 +26,9 @@ typedef struct Plan {
 typedef struct Unroller {
     Program *program;
     NaturalLoops loops;
-    Plan *plans;         /* By loop. */
-    bool *is_determined; /* By id, as are the next three: it is a constant once all that can be is unrolled. */
+    Plan *plans; /* By loop. */
+    bool
+        *is_determined; /* By id, as are the next three: it is a constant once all that can be is unrolled. */
     bool *is_traced;
     IrObject **objects; /* The private object that a pointer is in. */
     IrValue **copies;
@@ -61,7 +62,8 @@ static void measure_loops(Unroller *unroller)
     for (uint32_t i = 0; i < loops->loops.count; i++) {
         const NaturalLoop *loop = loops->loops.items[i];
         Plan *plan = &unroller->plans[i];
-        uint32_t limit = plan->has_call ? 0 : (uint32_t)MINIMUM(MOST_TRIPS + 1, LARGEST_UNROLLED / plan->size);
+        uint32_t limit =
+            plan->has_call ? 0 : (uint32_t)MINIMUM(MOST_TRIPS + 1, LARGEST_UNROLLED / plan->size);
         plan->runs = count_trips(unroller->program->module, loops, loop, limit, unroller->is_determined);
         if (loop->parent) {
             unroller->plans[loop->parent->number].size += plan->size * MAXIMUM(plan->runs, 1);
@@ -92,7 +94,8 @@ static void pin(Unroller *unroller, const IrValue *pointer)
 static void survey_instruction(Unroller *unroller, IrValue *instruction)
 {
     IrOp op = instruction->op;
-    bool moves = op == IR_ADDRSPACECAST || op == IR_LOCAL || (op == IR_PTRADD && is_determined(unroller, instruction->operands[1]));
+    bool moves = op == IR_ADDRSPACECAST || op == IR_LOCAL ||
+                 (op == IR_PTRADD && is_determined(unroller, instruction->operands[1]));
     bool folds = ir_has(instruction, OP_LANEWISE) && instruction->type->kind == TYPE_INTEGER;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         folds &= is_determined(unroller, instruction->operands[i]);
@@ -132,7 +135,8 @@ static bool choose_loops(Unroller *unroller)
             continue;
         unroller->is_traced[value->id] = true;
         if (value->op == IR_PARAMETER)
-            wants_any = unroller->plans[unroller->loops.innermost[value->block->index]->number].is_wanted = true;
+            wants_any = unroller->plans[unroller->loops.innermost[value->block->index]->number].is_wanted =
+                true;
         for (uint32_t i = 0; i < value->operand_count; i++)
             LIST_PUSH(scratch, waiting, value->operands[i]);
     }
@@ -161,7 +165,8 @@ static void spill_if_used_outside(void *state, IrValue **use, IrBlock *block)
     if (!(*use)->block || (*use)->op == IR_GET)
         return;
     const NaturalLoop *loop = unroller->loops.innermost[(*use)->block->index];
-    while (loop && !natural_loop_contains(&unroller->loops, loop, block) && !unroller->plans[loop->number].is_wanted)
+    while (loop && !natural_loop_contains(&unroller->loops, loop, block) &&
+           !unroller->plans[loop->number].is_wanted)
         loop = loop->parent;
     if (!loop || natural_loop_contains(&unroller->loops, loop, block))
         return;

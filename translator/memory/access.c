@@ -123,8 +123,8 @@ static bool has_own_view(Place place, const IrType *type)
         return type == place.region->cell;
     if (place.flags & FLAG_ATOMIC) /* Pieces could tear, so a target that lacks the type must refuse it. */
         return true;
-    /* Where nobody writes its neighbours, a narrow value can be taken out of a word, which needs no feature. That
-     * is also the quicker way if its place in the word is known. */
+    /* Where nobody writes its neighbours, a narrow value can be taken out of a word, which needs no feature.
+     * That is also the quicker way if its place in the word is known. */
     Target target = place.builder->module->target;
     bool is_placed = alignment >= sizeof(uint32_t) || 1U << place.offset.granule >= sizeof(uint32_t);
     bool prefers_word = !is_shared(place.region) && (is_placed || target.keeps_first_needs);
@@ -135,8 +135,10 @@ static bool has_own_view(Place place, const IrType *type)
 static IrType *words_for(Place place, const IrType *type)
 {
     IrModule *module = place.builder->module;
-    bool is_packed = type->kind == TYPE_VECTOR && type->element->bits < 32 && type->store_size % sizeof(uint32_t) == 0;
-    if (!is_packed || MINIMUM(place.alignment, alignment_of(place)) < sizeof(uint32_t) || place.region->cell->store_size < sizeof(uint32_t))
+    bool is_packed =
+        type->kind == TYPE_VECTOR && type->element->bits < 32 && type->store_size % sizeof(uint32_t) == 0;
+    if (!is_packed || MINIMUM(place.alignment, alignment_of(place)) < sizeof(uint32_t) ||
+        place.region->cell->store_size < sizeof(uint32_t))
         return NULL;
     return type->store_size == sizeof(uint32_t) ? module->i32 : ir_vector_type(module, module->i32, 2);
 }
@@ -270,8 +272,8 @@ static IrValue *updated_value(IrBuilder *builder, const IrValue *access, IrValue
     return ir_select(builder, ir_icmp(builder, IR_EQ, old, access->operands[1]), access->operands[2], old);
 }
 
-/* For a 32-bit atomic in cells of 64 bits, and for a sum of floats that the target lacks in this memory. As in
- * expand/atomics.c, fences around the loop give it its order. */
+/* For a 32-bit atomic in cells of 64 bits, and for a sum of floats that the target lacks in this memory. As
+ * in expand/atomics.c, fences around the loop give it its order. */
 static IrValue *update_in_loop(Place place, const IrValue *access)
 {
     IrBuilder *builder = place.builder;
@@ -298,7 +300,8 @@ static IrValue *update_atomically(Place place, const IrValue *access)
 {
     IrType *type = ir_accessed_type(access);
     IrSpace space = place.region->space;
-    bool is_lacking = type->kind == TYPE_FLOAT && !target_has(place.builder->module->target, ir_float_atomics_feature(space));
+    bool is_lacking = type->kind == TYPE_FLOAT &&
+                      !target_has(place.builder->module->target, ir_float_atomics_feature(space));
     if (is_lacking || (space == SPACE_WORKGROUP && type != place.region->cell))
         return update_in_loop(place, access);
     if (access->op == IR_STORE) {

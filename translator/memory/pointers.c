@@ -144,7 +144,8 @@ static void note_access(Pointers *pointers, const IrValue *access)
     Pointer pointer = pointer_of(pointers, access->operands[0]);
     uint32_t alignment = MAXIMUM(ir_alignment(access, 1), 1U << pointer.granule);
     bool is_merged = (access->op == IR_LOAD || access->op == IR_STORE) && access->variant;
-    bool is_element = ir_is_whole_words(scalar->bits) || (scalar->bits > 1 && ir_is_native_scalar(pointers->module->target, scalar));
+    bool is_element = ir_is_whole_words(scalar->bits) ||
+                      (scalar->bits > 1 && ir_is_native_scalar(pointers->module->target, scalar));
     Usage usage = {.count = ir_lane_count(type),
                    .is_written = access->op != IR_LOAD,
                    .has_long_atomics = access->flags & FLAG_ATOMIC && type->bits == 64,

@@ -1,5 +1,6 @@
-/* Replaces a load by what was last stored there or loaded from there. What is known at the end of a block goes on
- * to its successors, and through a join if every way there knows it. Nothing is known at a loop's header. */
+/* Replaces a load by what was last stored there or loaded from there. What is known at the end of a block
+ * goes on to its successors, and through a join if every way there knows it. Nothing is known at a loop's
+ * header. */
 #include "ir/flow.h"
 #include "passes/passes.h"
 #include "passes/places.h"
@@ -20,7 +21,8 @@ typedef struct Knowledge {
 static IrValue *find(const Knowledge *knowledge, Place place, const IrType *type)
 {
     for (const Known *known = knowledge->items; known < knowledge->items + knowledge->count; known++) {
-        if (known->place.root == place.root && known->place.offset == place.offset && known->value->type == type)
+        if (known->place.root == place.root && known->place.offset == place.offset &&
+            known->value->type == type)
             return known->value;
     }
     return NULL;
@@ -41,7 +43,8 @@ static void learn(Knowledge *knowledge, Known fact, bool is_stored)
 static bool holds_on_all_ways(const Knowledge *at_ends, const IrBlock *block, const Known *fact)
 {
     for (uint32_t i = 1; i < block->predecessor_count; i++) {
-        if (find(&at_ends[block->predecessors[i]->source->index], fact->place, fact->value->type) != fact->value)
+        if (find(&at_ends[block->predecessors[i]->source->index], fact->place, fact->value->type) !=
+            fact->value)
             return false;
     }
     return true;
@@ -90,7 +93,8 @@ bool forward_accesses(Program *program)
     for (uint32_t i = 0; i < blocks->count; i++) {
         enter(&knowledge, at_ends, blocks->items[i]);
         changed |= forward_in_block(&knowledge, blocks->items[i]);
-        at_ends[i] = (Knowledge){arena_copy(scratch, knowledge.items, knowledge.count * sizeof(Known)), knowledge.count};
+        at_ends[i] = (Knowledge){arena_copy(scratch, knowledge.items, knowledge.count * sizeof(Known)),
+                                 knowledge.count};
     }
     if (!changed)
         return false;

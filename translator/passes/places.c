@@ -13,12 +13,15 @@ Place place_of(const IrValue *pointer, uint64_t size)
 {
     Place place = {.root = (IrValue *)pointer, .size = size};
     uint64_t offset = 0;
-    for (int steps = 0; steps < MOST_STEPS && ir_add_constant_step(place.root, &offset) && is_near(offset); steps++) {
+    for (int steps = 0; steps < MOST_STEPS && ir_add_constant_step(place.root, &offset) && is_near(offset);
+         steps++) {
         place.root = place.root->operands[0];
         place.offset = (int64_t)offset;
     }
     const IrValue *base = place.root;
-    for (int steps = 0; steps < MOST_STEPS && (base->op == IR_PTRADD || base->op == IR_ADDRSPACECAST || base->op == IR_LOCAL); steps++)
+    for (int steps = 0; steps < MOST_STEPS &&
+                        (base->op == IR_PTRADD || base->op == IR_ADDRSPACECAST || base->op == IR_LOCAL);
+         steps++)
         base = base->operands[0];
     place.object = base->op == IR_OBJECT ? base->object : NULL;
     return place;

@@ -26,7 +26,8 @@ bool places_may_overlap(Place a, Place b);
 /* A load or store that no other invocation is meant to notice. */
 static inline bool is_plain_access(const IrValue *instruction)
 {
-    return (instruction->op == IR_LOAD || instruction->op == IR_STORE) && !(instruction->flags & (FLAG_ATOMIC | FLAG_VOLATILE));
+    return (instruction->op == IR_LOAD || instruction->op == IR_STORE) &&
+           !(instruction->flags & (FLAG_ATOMIC | FLAG_VOLATILE));
 }
 
 /* Whether no access may move past it, as past a barrier, an atomic or a copy. */

@@ -20,7 +20,7 @@ typedef struct Program {
     IrFunction *function;     /* All the blocks, until the functions are separated. Then the one at hand. */
     IrFunctionList functions; /* Once they are separated: the entry's, then each after all its callers. */
     uint32_t first_value;     /* Lower ids belong to the source. */
-    bool keeps_branches; /* Set while objects are promoted, which selects between pointers would prevent. */
+    bool keeps_branches;  /* Set while objects are promoted, which selects between pointers would prevent. */
     bool has_subroutines; /* See legalize/subroutines.h. */
     uint32_t unrolled_size; /* The instructions that unrolling has added. */
 
@@ -30,7 +30,7 @@ typedef struct Program {
     const IrSpecialization *scratch_spans[3], *fences;
     uint32_t specialization_count;
     bool trusts_special_values; /* A guard has been left out for FEATURE_SPECIAL_VALUES. */
-    bool has_host_addresses; /* Some addresses are specialisation constants. */
+    bool has_host_addresses;    /* Some addresses are specialisation constants. */
 } Program;
 
 /* A new specialisation constant, whose id follows that of the last. */

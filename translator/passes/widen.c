@@ -1,9 +1,9 @@
-/* Makes one access of 4, 8 or 16 bytes from neighbours in a buffer that the source has aligned as a whole: the
- * lanes of a `uchar4`, the fields of CUDA's `float4`, the words of a short copy. Narrow values then need neither a
- * feature nor atomics.
+/* Makes one access of 4, 8 or 16 bytes from neighbours in a buffer that the source has aligned as a whole:
+ * the lanes of a `uchar4`, the fields of CUDA's `float4`, the words of a short copy. Narrow values then need
+ * neither a feature nor atomics.
  *
- * A *group* is the loads, or the stores, from one pointer that nothing in a block keeps apart. Its loads move up to
- * the first of them, and its stores down to the last. */
+ * A *group* is the loads, or the stores, from one pointer that nothing in a block keeps apart. Its loads move
+ * up to the first of them, and its stores down to the last. */
 #include <stdlib.h>
 
 #include "construct/bits.h"
@@ -45,19 +45,22 @@ static bool is_piece(const IrValue *instruction)
     if (!is_plain_access(instruction))
         return false;
     const IrType *type = ir_accessed_type(instruction);
-    return (type->kind == TYPE_INTEGER || type->kind == TYPE_FLOAT) && type->bits == 8 * type->store_size && type->store_size <= WORD_BYTES;
+    return (type->kind == TYPE_INTEGER || type->kind == TYPE_FLOAT) && type->bits == 8 * type->store_size &&
+           type->store_size <= WORD_BYTES;
 }
 
 bool may_start_wide_access(const IrValue *value)
 {
-    return is_piece(value) && ir_alignment(value, 1) >= MAXIMUM(2 * ir_accessed_type(value)->store_size, WORD_BYTES);
+    return is_piece(value) &&
+           ir_alignment(value, 1) >= MAXIMUM(2 * ir_accessed_type(value)->store_size, WORD_BYTES);
 }
 
 /* An array has one type of element, so there only values that would be packed into words can gain. */
 static bool gains(const Widener *widener, const Member *member)
 {
     const IrObject *object = member->place.object;
-    bool is_local = object && (object->storage == STORAGE_WORKGROUP || (object->resource && object->resource->kind == RESOURCE_LOCAL));
+    bool is_local = object && (object->storage == STORAGE_WORKGROUP ||
+                               (object->resource && object->resource->kind == RESOURCE_LOCAL));
     if (is_local)
         return !ir_is_native_scalar(widener->module->target, ir_accessed_type(member->access));
     return !object || ir_is_host_buffer(object);
@@ -68,7 +71,8 @@ static uint32_t count_filling(const Member *first, const Member *end, uint32_t s
 {
     uint64_t filled = 0;
     const Member *member = first;
-    for (; member < end && filled < size && member->place.offset == first->place.offset + (int64_t)filled; member++)
+    for (; member < end && filled < size && member->place.offset == first->place.offset + (int64_t)filled;
+         member++)
         filled += member->place.size;
     return filled == size ? (uint32_t)(member - first) : 0;
 }
@@ -92,7 +96,8 @@ static void make_whole(Widener *widener, const Member *members, uint32_t count, 
 /* Returns how many members it takes. */
 static uint32_t join_from(Widener *widener, const Member *first, const Member *end)
 {
-    for (uint32_t size = MINIMUM(ir_alignment(first->access, 1), WIDEST_BYTES); size >= WORD_BYTES; size /= 2) {
+    for (uint32_t size = MINIMUM(ir_alignment(first->access, 1), WIDEST_BYTES); size >= WORD_BYTES;
+         size /= 2) {
         uint32_t count = count_filling(first, end, size);
         if (count > 1) {
             make_whole(widener, first, count, size);
@@ -127,7 +132,8 @@ static void close_group(Widener *widener, Group *group)
 static bool belongs(const Group *group, const Member *member)
 {
     const Member *first = group->members.items;
-    return group->members.count && first->place.root == member->place.root && first->access->op == member->access->op;
+    return group->members.count && first->place.root == member->place.root &&
+           first->access->op == member->access->op;
 }
 
 /* Whether the group's accesses, and any that may yet join it, must not move past this one. */
@@ -171,12 +177,14 @@ static IrValue *access_whole(IrBuilder *builder, const Whole *whole)
 {
     const Member *first = whole->members;
     IrValue *operands[2] = {ir_offset(builder, ir_resolve(first->place.root), first->place.offset)};
-    IrValue shape = {.op = first->access->op, .alignment_code = first->access->alignment_code, .operands = operands};
+    IrValue shape = {
+        .op = first->access->op, .alignment_code = first->access->alignment_code, .operands = operands};
     IrPiece pieces[WIDEST_BYTES];
     for (uint32_t i = 0; i < whole->count; i++) {
         shape.variant |= ir_accessed_type(first[i].access) != ir_scalar_type(whole->type);
         if (shape.op == IR_STORE)
-            pieces[i] = (IrPiece){first[i].access->operands[1], 8 * (first[i].place.offset - first->place.offset)};
+            pieces[i] =
+                (IrPiece){first[i].access->operands[1], 8 * (first[i].place.offset - first->place.offset)};
     }
     if (shape.op == IR_STORE)
         operands[1] = ir_gather(builder, pieces, whole->count, 0, whole->type);
@@ -198,7 +206,8 @@ static IrValue *lower(IrBuilder *builder, const IrValue *access)
     const Member *member = whole->members;
     while (member->access != access)
         member++;
-    return ir_gather(builder, &(IrPiece){whole->loaded, 0}, 1, 8 * (member->place.offset - whole->members->place.offset), access->type);
+    return ir_gather(builder, &(IrPiece){whole->loaded, 0}, 1,
+                     8 * (member->place.offset - whole->members->place.offset), access->type);
 }
 
 bool widen_accesses(Program *program)

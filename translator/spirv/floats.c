@@ -1,6 +1,6 @@
-/* By default Vulkan may reassociate floats, and assume that there is no -0, infinity or NaN. With the second float
- * controls, each instruction has LLVM's own permissions instead. Without them, an instruction can only forbid all
- * rearranging, and the special values are kept for a whole width. */
+/* By default Vulkan may reassociate floats, and assume that there is no -0, infinity or NaN. With the second
+ * float controls, each instruction has LLVM's own permissions instead. Without them, an instruction can only
+ * forbid all rearranging, and the special values are kept for a whole width. */
 #include "spirv/needs.h"
 #include "spirv/writer.h"
 
@@ -28,7 +28,8 @@ static void permit_nothing_by_default(Writer *writer, uint32_t function, uint32_
 {
     spirv_require(writer, SpvCapabilityFloatControls2);
     spirv_write(writer, SECTION_MODES, SpvOpExecutionModeId,
-                WORDS(function, SpvExecutionModeFPFastMathDefault, spirv_type(writer, ir_float_type(writer->module, width)),
+                WORDS(function, SpvExecutionModeFPFastMathDefault,
+                      spirv_type(writer, ir_float_type(writer->module, width)),
                       spirv_word(writer, SpvFPFastMathModeMaskNone)));
 }
 #endif
@@ -56,12 +57,15 @@ void spirv_float_modes(Writer *writer, uint32_t function)
 #endif
         if (entry->strict_widths & width) {
             spirv_require(writer, SpvCapabilitySignedZeroInfNanPreserve);
-            spirv_write(writer, SECTION_MODES, SpvOpExecutionMode, WORDS(function, SpvExecutionModeSignedZeroInfNanPreserve, width));
+            spirv_write(writer, SECTION_MODES, SpvOpExecutionMode,
+                        WORDS(function, SpvExecutionModeSignedZeroInfNanPreserve, width));
         }
-        /* Left to itself, AMD's driver rounds to a half toward zero. It has one mode for halves and doubles. */
+        /* Left to itself, AMD's driver rounds to a half toward zero. It has one mode for halves and doubles.
+         */
         if (entry->float_widths & 16 && entry->float_widths & width && width != 32) {
             spirv_require(writer, SpvCapabilityRoundingModeRTE);
-            spirv_write(writer, SECTION_MODES, SpvOpExecutionMode, WORDS(function, SpvExecutionModeRoundingModeRTE, width));
+            spirv_write(writer, SECTION_MODES, SpvOpExecutionMode,
+                        WORDS(function, SpvExecutionModeRoundingModeRTE, width));
         }
     }
 }

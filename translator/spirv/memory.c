@@ -2,15 +2,23 @@
 #include "spirv/writer.h"
 
 static const SpvOp atomic_opcodes[ATOMIC_COUNT] = {
-    [ATOMIC_EXCHANGE] = SpvOpAtomicExchange, [ATOMIC_ADD] = SpvOpAtomicIAdd,  [ATOMIC_SUB] = SpvOpAtomicISub,
-    [ATOMIC_AND] = SpvOpAtomicAnd,           [ATOMIC_OR] = SpvOpAtomicOr,     [ATOMIC_XOR] = SpvOpAtomicXor,
-    [ATOMIC_SMAX] = SpvOpAtomicSMax,         [ATOMIC_SMIN] = SpvOpAtomicSMin, [ATOMIC_UMAX] = SpvOpAtomicUMax,
-    [ATOMIC_UMIN] = SpvOpAtomicUMin, [ATOMIC_FADD] = SpvOpAtomicFAddEXT,
+    [ATOMIC_EXCHANGE] = SpvOpAtomicExchange,
+    [ATOMIC_ADD] = SpvOpAtomicIAdd,
+    [ATOMIC_SUB] = SpvOpAtomicISub,
+    [ATOMIC_AND] = SpvOpAtomicAnd,
+    [ATOMIC_OR] = SpvOpAtomicOr,
+    [ATOMIC_XOR] = SpvOpAtomicXor,
+    [ATOMIC_SMAX] = SpvOpAtomicSMax,
+    [ATOMIC_SMIN] = SpvOpAtomicSMin,
+    [ATOMIC_UMAX] = SpvOpAtomicUMax,
+    [ATOMIC_UMIN] = SpvOpAtomicUMin,
+    [ATOMIC_FADD] = SpvOpAtomicFAddEXT,
 };
 
 static bool synchronizes(const IrValue *instruction)
 {
-    return instruction->op == IR_BARRIER || instruction->op == IR_FENCE || instruction->flags & (FLAG_ORDERS | FLAG_VOLATILE);
+    return instruction->op == IR_BARRIER || instruction->op == IR_FENCE ||
+           instruction->flags & (FLAG_ORDERS | FLAG_VOLATILE);
 }
 
 /* Returns whether a buffer that may have other names has been written by the block's end. A callee is not
@@ -20,11 +28,13 @@ static bool survey_block(EntryState *entry, const IrBlock *block, bool has_writt
     IR_EACH_INSTRUCTION (instruction, block) {
         const IrRegion *region = ir_view_access(instruction) ? instruction->view->region : NULL;
         has_written |= instruction->op == IR_FUNCTION_CALL ||
-                       (region && !region->no_alias && (ir_view_access(instruction) & ACCESS_WRITE || synchronizes(instruction)));
+                       (region && !region->no_alias &&
+                        (ir_view_access(instruction) & ACCESS_WRITE || synchronizes(instruction)));
         entry->synchronizes |= synchronizes(instruction);
         entry->publishes |= has_written && synchronizes(instruction);
         if (region && region->resource)
-            entry->shares_buffers |= region->space == SPACE_BUFFER && region->resource->kind != RESOURCE_SCRATCH && region->is_written;
+            entry->shares_buffers |= region->space == SPACE_BUFFER &&
+                                     region->resource->kind != RESOURCE_SCRATCH && region->is_written;
     }
     return has_written;
 }

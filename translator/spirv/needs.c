@@ -29,8 +29,10 @@ uint32_t float_width(const IrValue *instruction)
 
 uint32_t strict_float_width(const Program *program, const IrValue *instruction)
 {
-    bool is_strict = (instruction->flags & FLAGS_NO_SPECIALS) != FLAGS_NO_SPECIALS && !(program->entry->options.flags & LL2SPV_FAST_MATH);
-    return is_strict && target_has(program->module->target, FEATURE_FLOAT_CONTROLS) ? float_width(instruction) : 0;
+    bool is_strict = (instruction->flags & FLAGS_NO_SPECIALS) != FLAGS_NO_SPECIALS &&
+                     !(program->entry->options.flags & LL2SPV_FAST_MATH);
+    return is_strict && target_has(program->module->target, FEATURE_FLOAT_CONTROLS) ? float_width(instruction)
+                                                                                    : 0;
 }
 
 static uint32_t features_of_access(const IrValue *access)
@@ -65,7 +67,8 @@ static void note_features(Surveyor *surveyor, const IrValue *value)
     needs->features |= features;
     /* A 64-bit atomic keeps all other 64-bit integers whole, so it is the one to blame. */
     uint32_t missing = features & ~surveyor->program->module->target.traits;
-    bool is_first_atomic = missing & ATOMICS64 && needs->obstacle && !(features_of(surveyor->program, needs->obstacle) & ATOMICS64);
+    bool is_first_atomic = missing & ATOMICS64 && needs->obstacle &&
+                           !(features_of(surveyor->program, needs->obstacle) & ATOMICS64);
     if (missing && (!needs->obstacle || !needs->obstacle->position || is_first_atomic))
         needs->obstacle = value;
 }

@@ -47,7 +47,8 @@ static uint32_t declare_buffer(Writer *writer, const IrView *view)
     bool is_uniform = region->space == SPACE_UNIFORM;
     uint32_t length = is_uniform ? spirv_word(writer, CONSTANT_BUFFER_BYTES / 16) : 0;
     if (view->element->store_size < 4)
-        spirv_require(writer, view->element->bits == 8 ? SpvCapabilityStorageBuffer8BitAccess : SpvCapabilityStorageBuffer16BitAccess);
+        spirv_require(writer, view->element->bits == 8 ? SpvCapabilityStorageBuffer8BitAccess
+                                                       : SpvCapabilityStorageBuffer16BitAccess);
     uint32_t array = array_type(writer, view->element, length, true);
     const char *name = identifier(writer, resource);
     if (view != region->views.items[0])

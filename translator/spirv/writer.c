@@ -231,7 +231,9 @@ static uint32_t declare_type(Writer *writer, const IrType *type)
         spirv_require(writer, type->kind == TYPE_FLOAT ? SpvCapabilityFloat64 : SpvCapabilityInt64);
     /* Otherwise it is only a buffer's element, which has a capability of its own. */
     if (type->bits < 32 && ir_is_native_scalar(writer->module->target, type))
-        spirv_require(writer, type->kind == TYPE_FLOAT ? SpvCapabilityFloat16 : type->bits == 16 ? SpvCapabilityInt16 : SpvCapabilityInt8);
+        spirv_require(writer, type->kind == TYPE_FLOAT ? SpvCapabilityFloat16
+                              : type->bits == 16       ? SpvCapabilityInt16
+                                                       : SpvCapabilityInt8);
     if (type->kind == TYPE_FLOAT)
         writer->entry.float_widths |= type->bits;
     if (type->kind == TYPE_FLOAT)

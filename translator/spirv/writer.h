@@ -120,7 +120,8 @@ void spirv_define(Writer *writer, const IrValue *value, SpvOp op, const uint32_t
 
 /* floats.c */
 
-/* Says how freely the driver may treat an instruction that has been written, and at last the entry's floats. */
+/* Says how freely the driver may treat an instruction that has been written, and at last the entry's floats.
+ */
 void spirv_limit_freedom(Writer *writer, const IrValue *instruction);
 void spirv_float_modes(Writer *writer, uint32_t function);
 
