@@ -20,7 +20,7 @@ typedef struct Word {
 static const Word presets[] = {
     {"default", {FIRST_RELEASE_FEATURES | AVOID_USUAL, true}},
     {"none", {AVOID_USUAL, false}},
-    {"desktop", {DESKTOP_FEATURES | AVOID_USUAL | AVOID_BOTTOM_TESTS, false}},
+    {"desktop", {DESKTOP_FEATURES | (AVOID_USUAL & ~AVOID_DOUBLE_ROUNDING) | AVOID_BOTTOM_TESTS, false}},
     {0},
 };
 
@@ -45,6 +45,7 @@ static const Word names[] = {
     {"avoid-zero-folding", {.traits = AVOID_ZERO_FOLDING}},
     {"avoid-wrong-folding", {.traits = AVOID_WRONG_FOLDING}},
     {"avoid-wrong-bounds", {.traits = AVOID_WRONG_BOUNDS}},
+    {"avoid-double-rounding", {.traits = AVOID_DOUBLE_ROUNDING}},
     {"avoid-long-counters", {.traits = AVOID_LONG_COUNTERS}},
     {"avoid-lost-values", {.traits = AVOID_LOST_VALUES}},
     {"avoid-fences", {.traits = AVOID_FENCES}},

@@ -30,24 +30,26 @@ typedef enum Trait {
      */
     FEATURES_FOR_HALVES = FEATURE_FLOAT16 | FEATURE_INT16 | FEATURE_FLOAT_CONTROLS,
 
-    AVOID_WRONG_FOLDING = 1 << 20,
-    AVOID_LONG_COUNTERS = 1 << 21,
-    AVOID_LOST_VALUES = 1 << 22,
-    AVOID_FENCES = 1 << 23,
-    AVOID_DEEP_NESTING = 1 << 24,
-    AVOID_CONTINUE_IN_SWITCH = 1 << 25,
-    AVOID_LOOP_PASSES = 1 << 26,
-    AVOID_LARGE_ARRAYS = 1 << 27,
-    AVOID_ZERO_FOLDING = 1 << 28,
-    AVOID_WRONG_BOUNDS = 1 << 29,
-    AVOID_DOUBLE_ROUNDING = 1 << 18,
-    /* Every preset has these. */
-    AVOID_USUAL = AVOID_ZERO_FOLDING | AVOID_WRONG_FOLDING | AVOID_LONG_COUNTERS | AVOID_LOST_VALUES |
-                  AVOID_FENCES | AVOID_DEEP_NESTING | AVOID_CONTINUE_IN_SWITCH | AVOID_LOOP_PASSES |
-                  AVOID_LARGE_ARRAYS | AVOID_WRONG_BOUNDS,
-    AVOID_BOTTOM_TESTS = 1 << 19, /* Only for speed, and only on hardware. */
-    /* No preset has this one: no result depends on it, and it can make a module ten times as large. */
+    AVOID_WRONG_FOLDING = 1 << 18,
+    AVOID_LONG_COUNTERS = 1 << 19,
+    AVOID_LOST_VALUES = 1 << 20,
+    AVOID_FENCES = 1 << 21,
+    AVOID_DEEP_NESTING = 1 << 22,
+    AVOID_CONTINUE_IN_SWITCH = 1 << 23,
+    AVOID_LOOP_PASSES = 1 << 24,
+    AVOID_LARGE_ARRAYS = 1 << 25,
+    AVOID_ZERO_FOLDING = 1 << 26,
+    AVOID_WRONG_BOUNDS = 1 << 27,
+    AVOID_DOUBLE_ROUNDING = 1 << 28,
+    /* No result depends on these two, which help some drivers and hinder others. */
+    AVOID_BOTTOM_TESTS = 1 << 29,
     AVOID_MANY_ACCESSES = 1 << 30,
+
+    /* What a driver that is not known to be free of them has to be spared. */
+    AVOID_ON_HARDWARE = AVOID_ZERO_FOLDING | AVOID_WRONG_FOLDING | AVOID_LONG_COUNTERS | AVOID_LOST_VALUES |
+                        AVOID_DEEP_NESTING | AVOID_CONTINUE_IN_SWITCH | AVOID_LARGE_ARRAYS | AVOID_WRONG_BOUNDS,
+    /* The same with those that come from running invocations on a CPU. */
+    AVOID_USUAL = AVOID_ON_HARDWARE | AVOID_FENCES | AVOID_LOOP_PASSES | AVOID_DOUBLE_ROUNDING,
 } Trait;
 
 typedef struct Target {

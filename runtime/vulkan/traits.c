@@ -23,9 +23,6 @@ static const struct {
     {LL2SPV_FEATURE_SHADER_SHARED_FLOAT32_ATOMIC_ADD, FEATURE_SHARED_FLOAT_ATOMICS},
 };
 
-/* Two of the usual faults come from how old versions of lavapipe run invocations on a CPU. */
-enum { UNKNOWN_DRIVER = (AVOID_USUAL & ~(AVOID_FENCES | AVOID_LOOP_PASSES)) | AVOID_BOTTOM_TESTS };
-
 /* What each driver needs; docs/drivers.md has the evidence. The first row that fits applies. */
 static const struct Driver {
     const char *device; /* Part of its name. */
@@ -37,10 +34,10 @@ static const struct Driver {
      AVOID_ZERO_FOLDING | AVOID_WRONG_BOUNDS | AVOID_LONG_COUNTERS | AVOID_DEEP_NESTING |
          AVOID_CONTINUE_IN_SWITCH,
      false},
-    {"llvmpipe", 24, AVOID_USUAL & ~AVOID_FENCES, false},
-    {"llvmpipe", 0, (AVOID_USUAL & ~AVOID_WRONG_BOUNDS) | AVOID_MANY_ACCESSES, false},
-    {"SwiftShader", 0, AVOID_LOST_VALUES | AVOID_LARGE_ARRAYS, true},
-    {"", 0, UNKNOWN_DRIVER, false},
+    {"llvmpipe", 24, AVOID_ON_HARDWARE | AVOID_LOOP_PASSES, false},
+    {"llvmpipe", 0, (AVOID_ON_HARDWARE & ~AVOID_WRONG_BOUNDS) | AVOID_FENCES | AVOID_LOOP_PASSES | AVOID_MANY_ACCESSES, false},
+    {"SwiftShader", 0, AVOID_LOST_VALUES | AVOID_LARGE_ARRAYS | AVOID_DOUBLE_ROUNDING, true},
+    {"", 0, AVOID_ON_HARDWARE | AVOID_BOTTOM_TESTS, false},
 };
 
 static const struct Driver *driver_of(const Physical *physical)

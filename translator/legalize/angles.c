@@ -88,13 +88,8 @@ static IrValue *reduce_large(IrBuilder *builder, const IrValue *reduction)
     return ir_compose(builder, reduction->type, (IrValue *[]){ir_to_bits(builder, rest), nearest});
 }
 
-static IrValue *call_for_large(IrBuilder *builder, const IrValue *reduction)
-{
-    return call_subroutine(builder, builder->state, reduction, reduce_large);
-}
-
 IrValue *lower_angle_reduction(IrBuilder *builder, const IrValue *reduction)
 {
     IrValue *is_small = ir_fcmp_with(builder, IR_LE, reduction->operands[0], quarter_turn(builder)->limit);
-    return ir_choose_path(builder, is_small, reduction, reduce_small, call_for_large);
+    return ir_choose_path(builder, is_small, reduction, reduce_small, reduce_large);
 }

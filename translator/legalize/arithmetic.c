@@ -33,7 +33,7 @@ static Lowering lowering_for(Target target, const IrValue *instruction)
 {
     IrOp op = instruction->op;
     if (op == IR_REDUCE_ANGLE)
-        return (Lowering){.build = lower_angle_reduction};
+        return (Lowering){.build = lower_angle_reduction, .is_long = true};
     if (!ir_has(instruction, OP_LANEWISE) || op == IR_SELECT || op == IR_BITCAST)
         return (Lowering){0};
     bool has_float = ir_scalar_kind(instruction->operands[0]->type) == TYPE_FLOAT ||
@@ -48,7 +48,7 @@ bool needs_arithmetic_lowering(Target target, const IrValue *value)
 
 bool needs_subroutine(Target target, const IrValue *value)
 {
-    return value->op == IR_REDUCE_ANGLE || lowering_for(target, value).is_long;
+    return lowering_for(target, value).is_long;
 }
 
 static IrValue *lower(IrBuilder *builder, const IrValue *instruction)
@@ -56,7 +56,7 @@ static IrValue *lower(IrBuilder *builder, const IrValue *instruction)
     Lowering lowering = lowering_for(builder->module->native, instruction);
     if (!lowering.build)
         return NULL;
-    if ((lowering.is_scalar || lowering.is_long) && instruction->type->kind == TYPE_VECTOR)
+    if ((lowering.is_scalar || lowering.is_long) && instruction->operands[0]->type->kind == TYPE_VECTOR)
         return ir_by_members(builder, instruction);
     return lowering.is_long ? call_subroutine(builder, builder->state, instruction, lowering.build)
                             : lowering.build(builder, instruction);

@@ -5,7 +5,10 @@
  * NaN. It gives the zero in `c ? -1.0 : 0.0` the sign of the one. And it miscompiles a signed comparison of
  * an i32 extended to i64 with a constant, which may be one that only its own unrolling finds. It also
  * rounds a double to the nearest integer, or toward zero, as if it were a float. Finally, it takes the loop
- * in `i = k; do ... while (++i != k)` to make one trip. Both it and Mesa 26 miscount a loop of 2^31 trips. */
+ * in `i = k; do ... while (++i != k)` to make one trip. Both it and Mesa 26 miscount a loop of 2^31 trips.
+ *
+ * SwiftShader rounds twice when it converts a word whose top bit is set to a float. */
+#include "construct/fold.h"
 #include "legalize/legalize.h"
 #include "support/number.h"
 
@@ -55,6 +58,9 @@ bool risks_driver_fault(const IrValue *value)
         return true;
     if (value->op == IR_SEXT)
         return ir_scalar_bits(value->type) == 64;
+    if (value->op == IR_UITOFP)
+        return ir_scalar_bits(value->type) == 32 && ir_scalar_bits(value->operands[0]->type) == 32 &&
+               !(value->flags & FLAG_EXACT) && ir_possible_bits(value->operands[0]) > INT32_MAX;
     if (value->op == IR_FTRUNC || value->op == IR_RINT)
         return ir_scalar_bits(value->type) == 64;
     if (value->op == IR_SELECT)
@@ -106,6 +112,15 @@ static IrValue *extend_by_bias(IrBuilder *builder, IrValue *x)
     x = ir_resize(builder, x, 32, true);
     return ir_with(builder, IR_ADD, ir_resize(builder, ir_with(builder, IR_XOR, x, INT32_MIN), 64, false),
                    INT32_MIN);
+}
+
+/* Only the sum rounds. */
+static IrValue *convert_by_halves(IrBuilder *builder, IrValue *word)
+{
+    IrType *single = builder->module->f32;
+    IrValue *high = ir_cast(builder, IR_SITOFP, ir_with(builder, IR_LSHR, word, 16), single);
+    IrValue *low = ir_cast(builder, IR_SITOFP, ir_with(builder, IR_AND, word, UINT16_MAX), single);
+    return ir_fadd(builder, ir_with_real(builder, IR_FMUL, high, 0x1p16), low);
 }
 
 /* This and the next are right for finite numbers, up to the sign of a zero, like the instructions that they
@@ -170,11 +185,13 @@ static IrValue *lower(IrBuilder *builder, const IrValue *instruction)
         return NULL;
     if (instruction->op == IR_ICMP)
         return disguise_counter_test(builder, instruction);
-    Trait work_around = is_strict_arithmetic(instruction) ? AVOID_ZERO_FOLDING : AVOID_WRONG_FOLDING;
+    Trait work_around = instruction->op == IR_UITOFP ? AVOID_DOUBLE_ROUNDING : is_strict_arithmetic(instruction) ? AVOID_ZERO_FOLDING : AVOID_WRONG_FOLDING;
     if (!target_has(builder->module->target, work_around))
         return NULL;
     if (instruction->op == IR_SEXT)
         return extend_by_bias(builder, instruction->operands[0]);
+    if (instruction->op == IR_UITOFP)
+        return convert_by_halves(builder, instruction->operands[0]);
     if (instruction->type->kind == TYPE_VECTOR)
         return ir_by_members(builder, instruction);
     IrValue *x = instruction->operands[0];

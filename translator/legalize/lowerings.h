@@ -8,7 +8,7 @@
 /* The `variant` of a conversion to integer whose operand is known to be in range. */
 enum { IN_RANGE = 1 };
 
-/* How an operation is made of others. The builder's state is the pass's Subroutines. */
+/* How an operation is made of others. */
 typedef struct Lowering {
     IrLowering *build; /* NULL if the target has the operation. */
     bool is_scalar;    /* It takes a vector one lane at a time. */
