@@ -58,7 +58,7 @@ typedef struct Target {
     bool keeps_first_needs;
 } Target;
 
-enum { TARGET_LIST_CAPACITY = 640 };
+enum { TRAIT_COUNT = 32, TARGET_LIST_CAPACITY = 640 };
 
 static inline bool target_has(Target target, uint32_t traits)
 {

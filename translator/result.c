@@ -16,7 +16,8 @@ ll2spv_result *result_create(ll2spv_result shape)
     size_t text_bytes = strlen(shape.text) + 1;
     size_t listing_bytes = strlen(shape.listing) + 1;
     size_t lack_bytes = shape.lack ? strlen(shape.lack) + 1 : 0;
-    ll2spv_result *result = malloc(sizeof *result + word_bytes + text_bytes + listing_bytes + lack_bytes);
+    size_t advice_bytes = shape.advice ? strlen(shape.advice) + 1 : 0;
+    ll2spv_result *result = malloc(sizeof *result + word_bytes + text_bytes + listing_bytes + lack_bytes + advice_bytes);
     if (!result)
         return NULL;
     char *end = (char *)(result + 1);
@@ -25,6 +26,7 @@ ll2spv_result *result_create(ll2spv_result shape)
     result->text = append(&end, shape.text, text_bytes);
     result->listing = append(&end, shape.listing, listing_bytes);
     result->lack = append(&end, shape.lack, lack_bytes);
+    result->advice = append(&end, shape.advice, advice_bytes);
     return result;
 }
 
@@ -49,6 +51,11 @@ const char *ll2spv_result_reflection(const ll2spv_result *result)
 const char *ll2spv_result_listing(const ll2spv_result *result)
 {
     return result ? result->listing : "";
+}
+
+const char *ll2spv_result_advice(const ll2spv_result *result)
+{
+    return result ? result->advice : NULL;
 }
 
 void ll2spv_result_destroy(ll2spv_result *result)

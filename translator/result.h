@@ -9,6 +9,7 @@ struct ll2spv_result {
     size_t word_count; /* 0 on failure. */
     const char *text;  /* The reflection, or the error. */
     const char *listing;
+    const char *advice; /* Or NULL. */
     const char *lack; /* If the error is that the target lacks something: its message, without a position. */
 };
 

@@ -13,6 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "advice.h"
 #include "calls/effort.h"
 #include "entry/choose.h"
 #include "entry/options.h"
@@ -52,7 +53,8 @@ struct Translation {
     Attempt kept, inlined, frugal;
 
     Writer *writer;
-    Text reflection, listing;
+    Advice advice;
+    Text reflection, listing, note;
     Words words;
     const Attempt *failure;
 };
@@ -167,6 +169,7 @@ static void emit_attempt(void *state)
     const Interface *interface = &attempt->needs.interface;
     spirv_add_entry(translation->writer, &attempt->program, interface,
                     translation->names_entries ? interface->name : "main");
+    advice_add(&translation->advice, &attempt->program);
     spirv_reflect(&translation->reflection, interface, translation->names_entries ? "    " : "");
 }
 
@@ -234,6 +237,7 @@ static void translate(void *state)
     }
     text_print(&translation->reflection, translation->names_entries ? "\n  ]\n}\n" : "\n");
     translation->words = spirv_finish(translation->writer);
+    advice_write(&translation->note, translation->advice, translation->options.features);
 }
 
 static ll2spv_result *conclude(const Translation *translation, bool has_finished)
@@ -241,7 +245,8 @@ static ll2spv_result *conclude(const Translation *translation, bool has_finished
     ll2spv_result shape = {.words = translation->words.items,
                            .word_count = translation->words.count,
                            .text = text_string(&translation->reflection),
-                           .listing = text_string(&translation->listing)};
+                           .listing = text_string(&translation->listing),
+.advice = translation->advice.features && translation->words.count ? text_string(&translation->note) : NULL};
     char error[DIAGNOSTIC_CAPACITY];
     if (!has_finished || translation->failure) {
         const Context *context = has_finished ? &translation->failure->context : &translation->context;
@@ -261,7 +266,7 @@ ll2spv_result *translate_module(const IrModule *source, const ll2spv_options *op
     context_initialize(context, LIMIT_MEMORY_BYTES);
     translation->source = source;
     translation->given = options;
-    translation->reflection.arena = translation->listing.arena = &context->arena;
+    translation->reflection.arena = translation->listing.arena = translation->note.arena = &context->arena;
     ll2spv_result *result = conclude(translation, context_try(context, translate, translation));
     release_attempts(translation);
     context_release(context);

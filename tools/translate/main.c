@@ -32,6 +32,8 @@ static bool translate(const Options *options, const ll2spv_source *sources)
     if (error)
         fputs(error, stderr);
     bool is_done = !error && write_outputs(options, result);
+    if (is_done && !options->is_quiet && ll2spv_result_advice(result))
+        fprintf(stderr, "ll2spv: %s", ll2spv_result_advice(result));
     ll2spv_result_destroy(result);
     return is_done;
 }

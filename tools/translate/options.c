@@ -36,6 +36,7 @@ static const char usage[] =
     "      --print-after LIST print the translator's own IR after these passes, or after all\n"
     "      --skip-pass LIST   leave out these passes, or all that are optional\n"
     "      --verify-passes    check that IR after each pass\n"
+    "  -q, --quiet            do not say when other --features would spare much emulation\n"
     "  -h, --help\n"
     "      --version\n"
     "\n"
@@ -80,6 +81,7 @@ static const struct option long_options[] = {
     {"print-after", required_argument, NULL, PRINT_AFTER},
     {"skip-pass", required_argument, NULL, SKIP_PASS},
     {"verify-passes", no_argument, NULL, VERIFY_PASSES},
+    {"quiet", no_argument, NULL, 'q'},
     {"help", no_argument, NULL, 'h'},
     {"version", no_argument, NULL, VERSION},
     {0},
@@ -134,6 +136,7 @@ static void apply(Options *options, int code)
     case 'e': options->entries[translation->entry_count++] = optarg; break;
     case 'S': options->format = FORMAT_ASSEMBLY; break;
     case 'g': translation->flags |= LL2SPV_DEBUG_LINES; break;
+    case 'q': options->is_quiet = true; break;
     case EMIT:
         options->format = choose((const char *[]){"spv", "asm", "c"}, "--emit takes spv, asm or c, not ");
         break;
@@ -189,7 +192,7 @@ static void settle_translation(Options *options)
 Options parse_options(int count, char **arguments, const char **entries)
 {
     Options options = {.translation.size = sizeof(ll2spv_options), .entries = entries};
-    for (int code = 0; (code = getopt_long(count, arguments, "o:e:Sgh", long_options, NULL)) != -1;)
+    for (int code = 0; (code = getopt_long(count, arguments, "o:e:Sgqh", long_options, NULL)) != -1;)
         apply(&options, code);
     if (optind == count)
         fail_usage("no input file", "");

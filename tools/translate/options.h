@@ -19,6 +19,7 @@ typedef struct Options {
     const char *variable;
     Format format;
     bool validates;
+    bool is_quiet;
     bool lists_entries;
 } Options;
 

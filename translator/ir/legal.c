@@ -39,3 +39,9 @@ uint32_t ir_element_features(const IrType *type)
     uint32_t bits = ir_scalar_bits(type);
     return bits == 8 ? FEATURE_STORAGE8 : bits == 16 ? FEATURE_STORAGE16 : ir_type_features(type);
 }
+
+void ir_charge(IrModule *module, uint32_t features, uint64_t instructions)
+{
+    for (int i = 0; i < TRAIT_COUNT; i++)
+        module->emulation[i] += (features & ~module->target.traits) >> i & 1 ? instructions : 0;
+}

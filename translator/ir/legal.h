@@ -3,8 +3,7 @@
 #ifndef LL2SPV_IR_LEGAL_H
 #define LL2SPV_IR_LEGAL_H
 
-#include "interface/target.h"
-#include "ir/type.h"
+#include "ir/ir.h"
 
 enum { WIDEST_NATIVE_BITS = 64, MOST_NATIVE_LANES = 4 };
 
@@ -43,5 +42,8 @@ static inline uint32_t ir_fusing_features(const IrType *type)
 {
     return ir_type_features(type) | (ir_scalar_bits(type) == 16 ? FEATURE_FUSED_FMA16 : FEATURE_FUSED_FMA);
 }
+
+/* Records that this many instructions stand in for those of the features that the target lacks. */
+void ir_charge(IrModule *module, uint32_t features, uint64_t instructions);
 
 #endif

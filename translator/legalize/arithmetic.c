@@ -51,20 +51,51 @@ bool needs_subroutine(Target target, const IrValue *value)
     return lowering_for(target, value).is_long;
 }
 
-static IrValue *lower(IrBuilder *builder, const IrValue *instruction)
+typedef struct Lowerer {
+    Subroutines subroutines;
+    bool is_charging; /* For a lowering that this one is part of. */
+} Lowerer;
+
+static IrValue *apply(IrBuilder *builder, const IrValue *instruction, Lowering lowering)
 {
-    Lowering lowering = lowering_for(builder->module->native, instruction);
-    if (!lowering.build)
-        return NULL;
+    Lowerer *lowerer = builder->state;
     if ((lowering.is_scalar || lowering.is_long) && instruction->operands[0]->type->kind == TYPE_VECTOR)
         return ir_by_members(builder, instruction);
-    return lowering.is_long ? call_subroutine(builder, builder->state, instruction, lowering.build)
+    return lowering.is_long ? call_subroutine(builder, &lowerer->subroutines, instruction, lowering.build)
                             : lowering.build(builder, instruction);
+}
+
+/* The features with which the instruction would not need this lowering, if there are any. */
+static uint32_t features_that_spare(Target target, const IrValue *instruction, Lowering lowering)
+{
+    uint32_t features = instruction->op == IR_FMA ? ir_fusing_features(instruction->type)
+                                                  : ir_type_features(instruction->type) |
+                                                        ir_type_features(instruction->operands[0]->type);
+    target.traits |= features;
+    return lowering_for(target, instruction).build == lowering.build ? 0 : features;
+}
+
+static IrValue *lower(IrBuilder *builder, const IrValue *instruction)
+{
+    Lowerer *lowerer = builder->state;
+    Target target = builder->module->native;
+    Lowering lowering = lowering_for(target, instruction);
+    if (!lowering.build)
+        return NULL;
+    uint32_t features = lowerer->is_charging ? 0 : features_that_spare(target, instruction, lowering);
+    if (!features)
+        return apply(builder, instruction, lowering);
+    uint64_t work_before = subroutines_work(&lowerer->subroutines);
+    lowerer->is_charging = true;
+    IrValue *result = apply(builder, instruction, lowering);
+    lowerer->is_charging = false;
+    ir_charge(builder->module, features & ~target.traits, subroutines_work(&lowerer->subroutines) - work_before);
+    return result;
 }
 
 bool lower_arithmetic(Program *program)
 {
-    Subroutines subroutines = {.program = program};
-    ir_rewrite(program->module, program->function, &(IrRewrite){.state = &subroutines, .lower = lower});
+    Lowerer lowerer = {.subroutines.program = program};
+    ir_rewrite(program->module, program->function, &(IrRewrite){.state = &lowerer, .lower = lower});
     return true;
 }

@@ -1,6 +1,7 @@
 /* The 64-bit integers that narrowing has left are legalised again, as if they were any other width that is
  * too wide. A target that has them is spared the feature where that costs little. */
 #include "ir/flow.h"
+#include "ir/legal.h"
 #include "legalize/legalize.h"
 
 /* So few cost next to nothing in halves. A loop with a `size_t` counter has about five. */
@@ -81,7 +82,10 @@ bool split_64_bit_integers(Program *program)
     program->module->native.traits &= ~(uint32_t)FEATURE_INT64;
     lower_arithmetic(program);
     ir_analyze_flow(program->module, program->function);
+    uint32_t count_before = program->module->value_count;
     legalize_integers(program);
+    /* About half of the new values replace old ones, or only stand for their parts. */
+    ir_charge(program->module, FEATURE_INT64, (program->module->value_count - count_before) / 2);
     program->module->native.traits |= FEATURE_INT64;
     return true;
 }

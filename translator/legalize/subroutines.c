@@ -8,6 +8,7 @@ typedef struct Subroutine {
     IrBlock *start, *leave;
     IrValue *result;
     LIST(IrEdge) returns;
+    uint64_t size;
 } Subroutine;
 
 static bool serves(const Subroutine *subroutine, const IrValue *instruction, IrLowering *lowering)
@@ -48,10 +49,14 @@ static Subroutine *find_or_build(IrBuilder *builder, Subroutines *subroutines, c
                                  IrLowering *lowering)
 {
     for (uint32_t i = 0; i < subroutines->built.count; i++) {
-        if (serves(subroutines->built.items[i], instruction, lowering))
+        if (serves(subroutines->built.items[i], instruction, lowering)) {
+            subroutines->repeated += subroutines->built.items[i]->size;
             return subroutines->built.items[i];
+        }
     }
+    uint64_t work_before = subroutines_work(subroutines);
     Subroutine *subroutine = build(*builder, instruction, lowering);
+    subroutine->size = subroutines_work(subroutines) - work_before;
     LIST_PUSH(builder->module->scratch, subroutines->built, subroutine);
     subroutines->program->has_subroutines = true;
     return subroutine;

@@ -5,6 +5,9 @@
 #include "ir/legal.h"
 #include "support/number.h"
 
+/* What an atomic operation is worth in plain instructions, and a loop of them that others contend for. */
+enum { ATOMIC_PRICE = 16, ATOMIC_LOOP_PRICE = 128 };
+
 typedef struct Place {
     IrBuilder *builder;
     IrRegion *region;
@@ -231,6 +234,8 @@ static void store_into_cell(Place place, IrValue *piece)
     if (piece->type->bits == cell->bits) {
         store_element(place, cell, ir_from_bits(builder, piece, cell));
     } else if (is_shared(place.region)) {
+        if (place.region->space == SPACE_BUFFER)
+            ir_charge(builder->module, ir_element_features(piece->type), 2 * (uint64_t)ATOMIC_PRICE);
         atomic_element(place, cell, ATOMIC_AND, rest_of_cell(place, piece));
         atomic_element(place, cell, ATOMIC_OR, moved_into_cell(place, piece));
     } else {
@@ -302,6 +307,8 @@ static IrValue *update_atomically(Place place, const IrValue *access)
     IrSpace space = place.region->space;
     bool is_lacking = type->kind == TYPE_FLOAT &&
                       !target_has(place.builder->module->target, ir_float_atomics_feature(space));
+    if (is_lacking)
+        ir_charge(place.builder->module, ir_float_atomics_feature(space), ATOMIC_LOOP_PRICE);
     if (is_lacking || (space == SPACE_WORKGROUP && type != place.region->cell))
         return update_in_loop(place, access);
     if (access->op == IR_STORE) {
