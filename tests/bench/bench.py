@@ -12,6 +12,7 @@ from pathlib import Path
 
 import execution
 import generated_code
+import gpu_code
 import translation
 from harness import Failure, Harness
 from report import Report
@@ -21,6 +22,7 @@ SECTIONS = {
     "scaling": translation.scaling,
     "size": generated_code.compactness,
     "code": generated_code.run_time,
+    "gpu": gpu_code.counts,
     "dispatch": execution.repeated_dispatch,
     "reference": execution.cpu_reference,
 }

@@ -10,7 +10,7 @@ PLAIN_RESULT = 53  # What kernels/plain.c returns when compiled natively.
 
 
 def repeated_dispatch(harness: Harness, report: Report) -> None:
-    module = harness.translate(harness.compile_opencl("count"))
+    module = harness.translate(harness.compile_kernel("count"))
     device, medians = harness.sample(["bench_dispatch", str(harness.rounds(101)), module])
     ours, bare, allocations = medians["runtime"], medians["bare"], int(medians["allocations"])
     report.table(f"Repeated dispatch, on {device}", ["", "Runtime", "Bare Vulkan", "Ratio", "Target", ""], [

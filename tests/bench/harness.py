@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 KERNELS = Path(__file__).resolve().parent / "kernels"
 QUICK_ROUNDS = 3
+FRONT_ENDS = {".cl": ["-target", "spir64", "-cl-std=CL1.2"], ".cu": ["--cuda-device-only", "-nocudainc", "-nocudalib"]}
 
 Command = list[str | Path]
 
@@ -46,9 +47,9 @@ class Harness:
             raise Failure(f"{name} is not in {self.binaries}" if is_ours else f"{name} is not installed")
         return [path, *command[1:]]
 
-    def run(self, command: Command) -> subprocess.CompletedProcess[str]:
+    def run(self, command: Command, **variables: str) -> subprocess.CompletedProcess[str]:
         # A cache would hide the driver's compile time.
-        environment = os.environ | {"MESA_SHADER_CACHE_DISABLE": "true"}
+        environment = os.environ | {"MESA_SHADER_CACHE_DISABLE": "true"} | variables
         process = subprocess.run(self.locate(command), cwd=self.folder, env=environment, capture_output=True, text=True)
         if process.returncode:
             raise Failure(f"{' '.join(map(str, command))} failed:\n{process.stdout}{process.stderr}")
@@ -65,9 +66,9 @@ class Harness:
         """Runs the commands in turn, so that a busy spell slows them all."""
         return summarize([[self.launch(command) for command in commands] for _ in range(self.rounds(rounds))])
 
-    def sample(self, command: Command) -> Samples:
+    def sample(self, command: Command, **variables: str) -> Samples:
         """Runs a program that prints its device, and then a name and a number on each line."""
-        device, *lines = self.run(command).stdout.splitlines()
+        device, *lines = self.run(command, **variables).stdout.splitlines()
         samples = defaultdict(list)
         for name, number in map(str.split, lines):
             samples[name].append(float(number))
@@ -78,17 +79,23 @@ class Harness:
         path.write_text(text)
         return path
 
-    def compile_opencl(self, kernel: str, level: str = "O2") -> Path:
-        """Contraction is off, as under GLSL's `precise`. With --fast-math, the driver may contract again."""
+    def compile_kernel(self, kernel: str, level: str = "O2", *options: str) -> Path:
+        """Contraction is off where the twin has `precise`. With --fast-math, the driver may contract again."""
+        source = next(path for path in KERNELS.glob(f"{kernel}.*") if path.suffix in FRONT_ENDS)
+        twin = source.with_suffix(".comp")
+        contraction = ["-ffp-contract=off"] if twin.exists() and "PRECISE" in twin.read_text() else []
         output = self.folder / f"{kernel}-{level}.ll"
-        self.run(["clang-22", "-target", "spir64", "-cl-std=CL1.2", f"-{level}", "-ffp-contract=off",
-                  "-fno-discard-value-names", "-S", "-emit-llvm", KERNELS / f"{kernel}.cl", "-o", output])
+        self.run(["clang-22", *FRONT_ENDS[source.suffix], f"-{level}", *contraction, *options,
+                  "-fno-discard-value-names", "-S", "-emit-llvm", source, "-o", output])
         return output
 
-    def translate(self, source: Path, *options: str) -> Path:
-        output = self.folder / f"{source.stem}{''.join(options)}.spv"
-        self.run(["ll2spv", source, "--validate", *options, "-o", output])
+    def translate(self, source: Path, features: str = "default", is_fast: bool = False) -> Path:
+        output = self.folder / f"{source.stem}{'-fast' * is_fast}.spv"
+        self.run(["ll2spv", source, "--validate", "--features", features, *["--fast-math"] * is_fast, "-o", output])
         return output
+
+    def device_features(self) -> str:
+        return self.run(["ll2spv-run", "--print-features"]).stdout.strip()
 
     def compile_glsl(self, kernel: str, is_precise: bool) -> Path:
         output = self.folder / f"{kernel}-{'precise' if is_precise else 'plain'}.spv"

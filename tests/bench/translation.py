@@ -46,7 +46,7 @@ def report_memory(report: Report, title: str, measured: list[tuple[str, Path, Us
 def whole_process(harness: Harness, report: Report) -> None:
     shader = harness.write("shader.ll", inputs.pixel_shader(55))
     tiny = harness.write("tiny.ll", inputs.long_block(1))
-    matrix = harness.compile_opencl("matrix")
+    matrix = harness.compile_kernel("matrix")
     graph = harness.write("graph.ll", inputs.many_blocks(3000))
     cases = [  # llc cannot read R600's intrinsics for this target.
         ("R600 shader (llc: a tiny kernel)", shader, tiny, 10, 41),

@@ -1,4 +1,4 @@
-/* bench_kernels ROUNDS WIDTH HEIGHT MODULE...: times versions of one kernel in turn.
+/* bench_kernels ROUNDS WIDTH HEIGHT GROUP_WIDTH GROUP_HEIGHT MODULE...: times versions of one kernel in turn.
  *
  * The first module gives its interface to those that have none. Each resource is read from the file of its
  * name in the current folder. After a module's first run, its `result` buffer is saved as MODULE.result.
@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_MODULE_ARGUMENT = 4, MOST_VERSIONS = 8, MOST_RESOURCES = 16 };
+enum { FIRST_MODULE_ARGUMENT = 6, MOST_VERSIONS = 8, MOST_RESOURCES = 16 };
 
 typedef struct Input {
     const ll2spv_resource *resource;
@@ -29,7 +29,7 @@ typedef struct Version {
 
 typedef struct Bench {
     ll2spv_device *device;
-    uint32_t global[2];
+    uint32_t global[2], local[2];
     Input inputs[MOST_RESOURCES];
     size_t input_count;
     const Input *result;
@@ -78,7 +78,7 @@ static void save_result(const Input *result, const char *module_path)
 static void run_first(const Bench *bench, Version *version)
 {
     REQUIRE_OK(ll2spv_dispatch_create(bench->device, version->module, &version->dispatch, &error));
-    REQUIRE_OK(ll2spv_dispatch_set_size(version->dispatch, 2, bench->global, NULL, &error));
+    REQUIRE_OK(ll2spv_dispatch_set_size(version->dispatch, 2, bench->global, bench->local, &error));
     for (size_t i = 0; i < bench->input_count; i++)
         set_input(version->dispatch, &bench->inputs[i]);
     double start = cpu_seconds();
@@ -113,10 +113,11 @@ static void destroy(const Bench *bench)
 int main(int argc, char **argv)
 {
     if (argc <= FIRST_MODULE_ARGUMENT || argc > FIRST_MODULE_ARGUMENT + MOST_VERSIONS)
-        give_up("usage", "bench_kernels ROUNDS WIDTH HEIGHT MODULE...");
+        give_up("usage", "bench_kernels ROUNDS WIDTH HEIGHT GROUP_WIDTH GROUP_HEIGHT MODULE...");
     uint32_t rounds = parse_count(argv[1]);
     Bench bench = {.device = open_device(),
                    .global = {parse_count(argv[2]), parse_count(argv[3])},
+                   .local = {parse_count(argv[4]), parse_count(argv[5])},
                    .version_count = (size_t)argc - FIRST_MODULE_ARGUMENT};
 
     for (size_t i = 0; i < bench.version_count; i++) {
