@@ -20,7 +20,7 @@ typedef struct Word {
 static const Word presets[] = {
     {"default", {FIRST_RELEASE_FEATURES | AVOID_USUAL, true}},
     {"none", {AVOID_USUAL, false}},
-    {"desktop", {DESKTOP_FEATURES | (AVOID_USUAL & ~AVOID_DOUBLE_ROUNDING) | AVOID_BOTTOM_TESTS, false}},
+    {"desktop", {DESKTOP_FEATURES | (AVOID_USUAL & ~AVOID_DOUBLE_ROUNDING) | TUNE_FOR_GPU, false}},
     {0},
 };
 
@@ -53,7 +53,7 @@ static const Word names[] = {
     {"avoid-continue-in-switch", {.traits = AVOID_CONTINUE_IN_SWITCH}},
     {"avoid-loop-passes", {.traits = AVOID_LOOP_PASSES}},
     {"avoid-large-arrays", {.traits = AVOID_LARGE_ARRAYS}},
-    {"avoid-bottom-tests", {.traits = AVOID_BOTTOM_TESTS}},
+    {"tune-for-gpu", {.traits = TUNE_FOR_GPU}},
     {"avoid-many-accesses", {.traits = AVOID_MANY_ACCESSES}},
     {0},
 };

@@ -42,14 +42,14 @@ typedef enum Trait {
     AVOID_WRONG_BOUNDS = 1 << 27,
     AVOID_DOUBLE_ROUNDING = 1 << 28,
     /* No result depends on these two, which help some drivers and hinder others. */
-    AVOID_BOTTOM_TESTS = 1 << 29,
+    TUNE_FOR_GPU = 1 << 29,
     AVOID_MANY_ACCESSES = 1 << 30,
 
-    /* What a driver that is not known to be free of them has to be spared. */
-    AVOID_ON_HARDWARE = AVOID_ZERO_FOLDING | AVOID_WRONG_FOLDING | AVOID_LONG_COUNTERS | AVOID_LOST_VALUES |
-                        AVOID_DEEP_NESTING | AVOID_CONTINUE_IN_SWITCH | AVOID_LARGE_ARRAYS | AVOID_WRONG_BOUNDS,
-    /* The same with those that come from running invocations on a CPU. */
-    AVOID_USUAL = AVOID_ON_HARDWARE | AVOID_FENCES | AVOID_LOOP_PASSES | AVOID_DOUBLE_ROUNDING,
+    /* The faults that a driver may have wherever it runs invocations. */
+    AVOID_ON_HARDWARE = AVOID_ZERO_FOLDING | AVOID_WRONG_FOLDING | AVOID_LONG_COUNTERS | AVOID_DEEP_NESTING |
+                        AVOID_CONTINUE_IN_SWITCH | AVOID_LARGE_ARRAYS | AVOID_WRONG_BOUNDS,
+    /* The same with those that come from running them on a CPU. */
+    AVOID_USUAL = AVOID_ON_HARDWARE | AVOID_LOST_VALUES | AVOID_FENCES | AVOID_LOOP_PASSES | AVOID_DOUBLE_ROUNDING,
 } Trait;
 
 typedef struct Target {

@@ -256,6 +256,7 @@ static void prepare(Pipeline *pipeline)
     run(pipeline, PASS_MERGE_FUNCTIONS);
     if (run(pipeline, PASS_SPLIT_COMPOSITES))
         run(pipeline, PASS_DEAD_CODE);
+    program->first_promoted = program->module->value_count;
     if (program->module->private_object_count || program->calls->keeps_any ||
         ir_any_value(program->function, is_unsupported))
         promote(pipeline);
@@ -340,7 +341,7 @@ void run_pipeline(Program *program, Text *listing)
     expand(&pipeline);
     remove_pointers(&pipeline);
     legalize(&pipeline);
-    if (target_has(program->module->target, AVOID_BOTTOM_TESTS) ||
+    if (target_has(program->module->target, TUNE_FOR_GPU) ||
         ir_any_value(program->function, needs_finishing))
         finish(&pipeline);
     run(&pipeline, PASS_DISGUISE_PRODUCTS);

@@ -34,7 +34,7 @@ def counts(harness: Harness, report: Report) -> None:
         row = [int(numbers[f"{module.name}:{statistic}"])
                for statistic in ("VGPRs", "Instructions") for module in modules]
         ratio = row[2] / row[3]
-        is_judged = name not in (*ACCURATE_LIMITS, "ray-march")
+        is_judged = name not in ACCURATE_LIMITS
         ratios += [ratio] if is_judged else []
         rows.append([name, *map(str, row), *(report.at_most(ratio, WORST_LIMIT) if is_judged else [f"{ratio:.2f}"])])
     rows.append(["geometric mean", "", "", "", "", *report.at_most(geometric_mean(ratios), MEAN_LIMIT)])

@@ -131,6 +131,7 @@ typedef enum IrSystemValue {
     SYSTEM_LOCAL_SIZE,
     SYSTEM_GROUP_COUNT,
     SYSTEM_DIMENSIONS,
+    SYSTEM_SUBGROUP_SIZE,
     SYSTEM_VERTEX_ID,
     SYSTEM_INSTANCE_ID,
     SYSTEM_PIXEL, /* A float, unlike the others. */

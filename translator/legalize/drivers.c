@@ -1,8 +1,7 @@
 /* Shapes that a driver gets wrong, written so that it does not recognise them. docs/drivers.md has the
  * evidence.
  *
- * Mesa 22 folds x * 0 to 0, x + 0 to x and 0 - x to -x even when told to keep signed zeros, infinities and
- * NaN. It gives the zero in `c ? -1.0 : 0.0` the sign of the one. And it miscompiles a signed comparison of
+ * Mesa 22 gives the zero in `c ? -1.0 : 0.0` the sign of the one. And it miscompiles a signed comparison of
  * an i32 extended to i64 with a constant, which may be one that only its own unrolling finds. It also
  * rounds a double to the nearest integer, or toward zero, as if it were a float. Finally, it takes the loop
  * in `i = k; do ... while (++i != k)` to make one trip. Both it and Mesa 26 miscount a loop of 2^31 trips.
@@ -12,13 +11,9 @@
 #include "legalize/legalize.h"
 #include "support/number.h"
 
-static bool has_zero_lane(const IrValue *value)
+static bool is_zero(const IrValue *constant)
 {
-    for (uint32_t i = 0; value->op == IR_COMPOSE && i < value->operand_count; i++) {
-        if (has_zero_lane(value->operands[i]))
-            return true;
-    }
-    return value->op == IR_CONSTANT && !(value->bits & ~sign_bit(value->type->bits));
+    return !(constant->bits & ~sign_bit(constant->type->bits));
 }
 
 /* The driver has no types by then, so integers with these bits are at risk too. */
@@ -31,7 +26,7 @@ static bool are_one_and_opposite_zero(const IrValue *a, const IrValue *b)
     uint32_t bits = a->type->bits;
     if (a->op != IR_CONSTANT || b->op != IR_CONSTANT || bits < 16)
         return false;
-    return (a->bits ^ b->bits) == float_encode(-1, bits) && (has_zero_lane(a) || has_zero_lane(b));
+    return (a->bits ^ b->bits) == float_encode(-1, bits) && (is_zero(a) || is_zero(b));
 }
 
 /* The parameter that, with or without a constant added, this compares with a constant. Otherwise NULL. */
@@ -45,13 +40,6 @@ static IrValue *counter_of(const IrValue *test)
     return counter->op == IR_PARAMETER ? counter : NULL;
 }
 
-bool is_strict_arithmetic(const IrValue *value)
-{
-    bool is_arithmetic = value->op == IR_FADD || value->op == IR_FSUB || value->op == IR_FMUL ||
-                         value->op == IR_FDIV || value->op == IR_FMULADD;
-    return is_arithmetic && (value->flags & FLAGS_RELAXED) != FLAGS_RELAXED;
-}
-
 bool risks_driver_fault(const IrValue *value)
 {
     if (counter_of(value))
@@ -63,39 +51,7 @@ bool risks_driver_fault(const IrValue *value)
                !(value->flags & FLAG_EXACT) && ir_possible_bits(value->operands[0]) > INT32_MAX;
     if (value->op == IR_FTRUNC || value->op == IR_RINT)
         return ir_scalar_bits(value->type) == 64;
-    if (value->op == IR_SELECT)
-        return are_one_and_opposite_zero(value->operands[1], value->operands[2]);
-    if (!is_strict_arithmetic(value))
-        return false;
-    for (uint32_t i = 0; i < (value->op == IR_FDIV ? 1 : value->operand_count); i++) {
-        if (has_zero_lane(value->operands[i]))
-            return true;
-    }
-    return false;
-}
-
-static IrValue *add_zero(IrBuilder *builder, IrValue *x, const IrValue *zero)
-{
-    if (zero->bits) /* Adding -0 changes nothing. */
-        return x;
-    IrValue *bits = ir_to_bits(builder, x);
-    IrValue *is_minus_zero = ir_icmp_with(builder, IR_EQ, bits, (int64_t)sign_bit(x->type->bits));
-    return ir_from_bits(builder, ir_select(builder, is_minus_zero, ir_like(builder, bits, 0), bits), x->type);
-}
-
-/* Zero times or divided by x is a zero with the product of the signs, unless it is NaN. */
-static IrValue *scale_zero(IrBuilder *builder, IrValue *x, const IrValue *zero, bool divides)
-{
-    FloatFormat format = float_format(x->type->bits);
-    IrValue *bits = ir_to_bits(builder, x);
-    IrValue *magnitude = ir_with(builder, IR_AND, bits, (int64_t)(format.sign - 1));
-    IrValue *is_valid =
-        ir_icmp_with(builder, IR_LT, ir_with(builder, IR_SUB, magnitude, divides), (int64_t)format.infinity);
-    IrValue *sign =
-        ir_with(builder, IR_XOR, ir_with(builder, IR_AND, bits, (int64_t)format.sign), (int64_t)zero->bits);
-    return ir_from_bits(builder,
-                        ir_select(builder, is_valid, sign, ir_like(builder, bits, (int64_t)format.quiet_nan)),
-                        x->type);
+    return value->op == IR_SELECT && are_one_and_opposite_zero(value->operands[1], value->operands[2]);
 }
 
 /* Selects between the two with their lowest bit set, and then clears it. */
@@ -185,27 +141,17 @@ static IrValue *lower(IrBuilder *builder, const IrValue *instruction)
         return NULL;
     if (instruction->op == IR_ICMP)
         return disguise_counter_test(builder, instruction);
-    Trait work_around = instruction->op == IR_UITOFP ? AVOID_DOUBLE_ROUNDING : is_strict_arithmetic(instruction) ? AVOID_ZERO_FOLDING : AVOID_WRONG_FOLDING;
-    if (!target_has(builder->module->target, work_around))
+    if (!target_has(builder->module->target, instruction->op == IR_UITOFP ? AVOID_DOUBLE_ROUNDING : AVOID_WRONG_FOLDING))
         return NULL;
-    if (instruction->op == IR_SEXT)
-        return extend_by_bias(builder, instruction->operands[0]);
-    if (instruction->op == IR_UITOFP)
-        return convert_by_halves(builder, instruction->operands[0]);
-    if (instruction->type->kind == TYPE_VECTOR)
+    if (instruction->type->kind == TYPE_VECTOR && instruction->op != IR_SEXT)
         return ir_by_members(builder, instruction);
     IrValue *x = instruction->operands[0];
-    if (instruction->operand_count == 1)
-        return (instruction->op == IR_RINT ? round_from_floor : truncate_by_sign)(builder, x);
-    IrValue *y = instruction->operands[1];
     switch (instruction->op) {
+    case IR_SEXT: return extend_by_bias(builder, x);
+    case IR_UITOFP: return convert_by_halves(builder, x);
     case IR_SELECT: return select_in_disguise(builder, instruction);
-    case IR_FMULADD: return ir_fadd(builder, ir_fmul(builder, x, y), instruction->operands[2]);
-    case IR_FSUB: return ir_fadd(builder, x, ir_unary(builder, IR_FNEG, y));
-    case IR_FADD: return has_zero_lane(y) ? add_zero(builder, x, y) : add_zero(builder, y, x);
-    default:
-        return has_zero_lane(x) ? scale_zero(builder, y, x, instruction->op == IR_FDIV)
-                                : scale_zero(builder, x, y, false);
+    case IR_RINT: return round_from_floor(builder, x);
+    default: return truncate_by_sign(builder, x);
     }
 }
 

@@ -1,15 +1,18 @@
-/* drivers.c mends the constants that a driver would fold wrongly, but only those that it can see. A driver
- * inlines every call, and so finds more: `x * scale` in a function that is called with a scale of 0.
+/* Mesa folds x * 0 to 0, x + 0 to x and 0 - x to -x even when told to keep signed zeros, infinities and NaN. It also
+ * inlines every call, and so finds more zeros than show here: `x * scale` in a function that is called with a scale
+ * of 0.
  *
- * So an operand that may turn out constant in that way is *hidden*: its bits are xored with a zero that the
- * driver cannot prove to be one. That is bit 1 of the square of some id, since no square has that bit set. */
+ * So an operand that is zero, or may turn out constant in that way, is *hidden*: its bits are xored with a zero that
+ * the driver cannot prove to be one. That is bit 1 of the square of some id, since no square has that bit set. */
 #include "ir/flow.h"
 #include "legalize/legalize.h"
+#include "support/number.h"
 
 enum { NEAR_WRAPPING = 1 << 16 };
 
 typedef struct Hider {
     ll2spv_stage stage;
+    bool has_calls;
     bool is_rebuilding; /* The instruction that is offered has its operands hidden already. */
 } Hider;
 
@@ -31,7 +34,49 @@ static IrValue *hide(IrBuilder *builder, IrValue *value)
     IrValue *bits = ir_to_bits(builder, value);
     if (bits->type->kind == TYPE_VECTOR)
         zero = ir_compose(builder, bits->type, (IrValue *[]){zero, zero, zero, zero});
-    return ir_from_bits(builder, ir_binary(builder, IR_XOR, bits, zero), value->type);
+    return ir_from_bits(builder, ir_binary(builder, IR_XOR, bits, zero), ir_scalar_type(value->type));
+}
+
+static bool is_strict_arithmetic(const IrValue *value)
+{
+    bool is_arithmetic = value->op == IR_FADD || value->op == IR_FSUB || value->op == IR_FMUL ||
+                         value->op == IR_FDIV || value->op == IR_FMULADD;
+    return is_arithmetic && (value->flags & FLAGS_RELAXED) != FLAGS_RELAXED;
+}
+
+/* Folding x + -0, x - 0 and -0 - x is right, and x / 0 is not folded. `value` is the operand, or a lane of it. */
+static bool has_zero_at_risk(IrOp op, uint32_t operand, const IrValue *value)
+{
+    for (uint32_t i = 0; value->op == IR_COMPOSE && i < value->operand_count; i++) {
+        if (has_zero_at_risk(op, operand, value->operands[i]))
+            return true;
+    }
+    if (value->op != IR_CONSTANT || value->bits & ~sign_bit(value->type->bits))
+        return false;
+    if (op == IR_FADD || op == IR_FSUB || operand == 2)
+        return (value->bits != 0) == (op == IR_FSUB && operand == 1);
+    return op != IR_FDIV || operand == 0;
+}
+
+static IrValue *hide_zeros(IrBuilder *builder, IrOp op, uint32_t operand, IrValue *value)
+{
+    if (!has_zero_at_risk(op, operand, value))
+        return value;
+    if (value->op != IR_COMPOSE)
+        return hide(builder, value);
+    IrValue **lanes = ir_values(builder, value->operand_count);
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        lanes[i] = hide_zeros(builder, op, operand, value->operands[i]);
+    return ir_compose(builder, value->type, lanes);
+}
+
+static bool computes_with_zero(const IrValue *value)
+{
+    for (uint32_t i = 0; is_strict_arithmetic(value) && i < value->operand_count; i++) {
+        if (has_zero_at_risk(value->op, i, value->operands[i]))
+            return true;
+    }
+    return false;
 }
 
 /* Arithmetic is constant only if its operands are, and they are hidden in their turn. */
@@ -55,7 +100,8 @@ static IrValue *hide_operands(IrBuilder *builder, const IrValue *instruction)
     IrValue *operands[3];
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         IrValue *operand = instruction->operands[i];
-        operands[i] = may_turn_out_constant(operand) ? hide(builder, operand) : operand;
+        operands[i] = hider->has_calls && may_turn_out_constant(operand) ? hide(builder, operand)
+                                                                         : hide_zeros(builder, instruction->op, i, operand);
     }
     IrValue shape = *instruction;
     shape.operands = operands;
@@ -82,9 +128,10 @@ static void hide_loop_limits(IrBuilder *builder, IrExit *exit)
 
 bool hide_constants(Program *program)
 {
-    if (!(program->module->target.traits & (AVOID_ZERO_FOLDING | AVOID_LONG_COUNTERS)))
+    Hider hider = {.stage = program->entry->options.stage, .has_calls = program->function->has_calls};
+    if (!(program->module->target.traits & (AVOID_ZERO_FOLDING | AVOID_LONG_COUNTERS)) ||
+        !(hider.has_calls || ir_any_value(program->function, computes_with_zero)))
         return false;
-    Hider hider = {.stage = program->entry->options.stage};
     Table known = {0};
     ir_rewrite(
         program->module, program->function,

@@ -220,7 +220,7 @@ static void turn_loop(Turner *turner, const NaturalLoop *loop, const Turn *turn)
 bool test_loops_at_top(Program *program)
 {
     IrModule *module = program->module;
-    if (!target_has(module->target, AVOID_BOTTOM_TESTS))
+    if (!target_has(module->target, TUNE_FOR_GPU))
         return false;
     Turner turner = {.builder = {.module = module, .function = program->function},
                      .loops = find_natural_loops(program)};

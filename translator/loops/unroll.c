@@ -3,7 +3,10 @@
  *     for (i = 0; i < 4; i++) sum[i] += x;
  *
  * A driver unrolls such a loop too, but by then the array may be in the scratch buffer, or be words that it
- * does not see through. Every other loop is left to the driver.
+ * does not see through.
+ *
+ * A small loop that no optimiser has seen is also unrolled if its counter does not go by equal steps, as in a
+ * reduction, since a driver cannot count those trips. Every other loop is left to the driver.
  *
  * The trips are peeled off before the loop, which is right whatever their number. Folding then finds that
  * nothing reaches what is left. */
@@ -14,8 +17,8 @@
 #include "passes/spill.h"
 #include "passes/ssa.h"
 
-/* The last two are in instructions. */
-enum { MOST_TRIPS = 32, LARGEST_UNROLLED = 4096, MOST_GROWTH = 32768 };
+/* All but the first are in instructions. */
+enum { MOST_TRIPS = 32, SMALL_UNROLLED = 256, LARGEST_UNROLLED = 4096, MOST_GROWTH = 32768 };
 
 typedef struct Plan {
     uint32_t runs; /* Of the header. 0 if it cannot be unrolled. */
@@ -38,8 +41,17 @@ typedef struct Unroller {
     uint32_t variable_count;
 } Unroller;
 
-bool is_indexing(const IrValue *value)
+static bool steps_unevenly(const IrValue *next)
 {
+    IrOp op = next->op;
+    return (op == IR_UDIV || op == IR_SDIV || op == IR_LSHR || op == IR_ASHR || op == IR_SHL || op == IR_MUL) &&
+           next->operands[0]->op == IR_PARAMETER;
+}
+
+bool may_want_unrolling(const IrValue *value)
+{
+    if (steps_unevenly(value))
+        return true;
     if (value->op != IR_PTRADD || !value->operands[1]->block)
         return false;
     const IrObject *object = place_of(value, 0).object;
@@ -119,7 +131,7 @@ static void survey_block(Unroller *unroller, const IrBlock *block)
 }
 
 /* Follows each index that is worth it back to its counters. Returns whether there is any. */
-static bool choose_loops(Unroller *unroller)
+static bool choose_indexing_loops(Unroller *unroller)
 {
     Arena *scratch = unroller->program->module->scratch;
     IrValueList waiting = {0};
@@ -139,6 +151,22 @@ static bool choose_loops(Unroller *unroller)
                 true;
         for (uint32_t i = 0; i < value->operand_count; i++)
             LIST_PUSH(scratch, waiting, value->operands[i]);
+    }
+    return wants_any;
+}
+
+static bool choose_uncounted_loops(Unroller *unroller)
+{
+    bool wants_any = false;
+    for (uint32_t i = 0; i < unroller->loops.loops.count; i++) {
+        const NaturalLoop *loop = unroller->loops.loops.items[i];
+        Plan *plan = &unroller->plans[i];
+        for (uint32_t j = 0; j < loop->header->parameters.count; j++) {
+            const IrValue *counter = loop->header->parameters.items[j];
+            if (is_determined(unroller, counter) && counter->id >= unroller->program->first_promoted &&
+                plan->size * plan->runs <= SMALL_UNROLLED && steps_unevenly(loop->back->arguments.items[j]))
+                wants_any = plan->is_wanted = true;
+        }
     }
     return wants_any;
 }
@@ -278,7 +306,8 @@ bool unroll_loops(Program *program)
     measure_loops(&unroller);
     for (uint32_t i = 0; i < program->function->blocks.count; i++)
         survey_block(&unroller, program->function->blocks.items[i]);
-    if (!choose_loops(&unroller))
+    bool frees_array = choose_indexing_loops(&unroller);
+    if (!choose_uncounted_loops(&unroller) && !frees_array)
         return false;
     uint32_t size_before = program->unrolled_size;
     keep_innermost_choices(&unroller);

@@ -2,6 +2,7 @@
 
 #include "construct/bits.h"
 #include "construct/combine.h"
+#include "construct/fold.h"
 #include "ir/legal.h"
 #include "support/number.h"
 
@@ -23,9 +24,21 @@ static IrValue *scale_by(IrBuilder *builder, IrValue *index, uint64_t factor)
                                    : ir_with(builder, IR_MUL, index, (int64_t)factor);
 }
 
+/* LLVM writes a sum as `or` where no bit carries. A driver moves only a sum's constant into the access. */
+static bool is_disguised_sum(const IrValue *value, uint64_t *constant)
+{
+    return value->op == IR_OR && ir_get_constant(value->operands[1], constant) &&
+           (value->flags & FLAG_EXACT || !(ir_possible_bits(value->operands[0]) & *constant));
+}
+
 Offset offset_add(IrBuilder *builder, Offset offset, IrValue *index, uint64_t stride)
 {
     uint64_t constant = 0;
+    const IrValue *whole = index->op == IR_TRUNC ? index->operands[0] : index;
+    if (is_disguised_sum(whole, &constant)) {
+        offset.constant = (int32_t)((uint64_t)offset.constant + constant * stride);
+        index = ir_resize(builder, whole->operands[0], 32, false);
+    }
     if (!stride || ir_get_constant(index, &constant)) {
         offset.constant = (int32_t)((uint64_t)offset.constant + constant * stride);
         return offset;

@@ -13,6 +13,7 @@ static const struct BuiltIn {
     [SYSTEM_LOCAL_ID] = {SpvBuiltInLocalInvocationId, "gl_LocalInvocationID"},
     [SYSTEM_GROUP_ID] = {SpvBuiltInWorkgroupId, "gl_WorkGroupID"},
     [SYSTEM_GROUP_COUNT] = {SpvBuiltInNumWorkgroups, "gl_NumWorkGroups"},
+    [SYSTEM_SUBGROUP_SIZE] = {SpvBuiltInSubgroupSize, "gl_SubgroupSize"},
     [SYSTEM_VERTEX_ID] = {SpvBuiltInVertexIndex, "gl_VertexIndex"},
     [SYSTEM_INSTANCE_ID] = {SpvBuiltInInstanceIndex, "gl_InstanceIndex"},
     [SYSTEM_PIXEL] = {SpvBuiltInFragCoord, "gl_FragCoord"},
@@ -78,7 +79,9 @@ void spirv_system_value(Writer *writer, const IrValue *instruction)
     } else if (ir_is_in_argument_block(which)) {
         spirv_define(writer, instruction, SpvOpLoad,
                      WORDS(spirv_header_pointer(writer, which == SYSTEM_DIMENSIONS ? 3 : axis)));
-    } else if (which == SYSTEM_VERTEX_ID || which == SYSTEM_INSTANCE_ID) {
+    } else if (which == SYSTEM_VERTEX_ID || which == SYSTEM_INSTANCE_ID || which == SYSTEM_SUBGROUP_SIZE) {
+        if (which == SYSTEM_SUBGROUP_SIZE)
+            spirv_require(writer, SpvCapabilityGroupNonUniform);
         spirv_define(writer, instruction, SpvOpLoad,
                      WORDS(built_in_variable(writer, &system_values[which], SpvStorageClassInput,
                                              spirv_type(writer, module->i32))));

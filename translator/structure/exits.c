@@ -10,17 +10,23 @@
  *     merge:  kept = phi(0, v)
  *
  * Drivers turn function variables and private arrays into values too, so the decoy also clears each that the
- * loop writes, itself or through a call. */
+ * loop writes, itself or through a call.
+ *
+ * When tuning for a GPU, the test also asks whether subgroups are as narrow as a CPU's vectors. A GPU's driver knows
+ * that they are not, and removes the decoy. */
 #include "structure/exits.h"
 
 #include "ir/flow.h"
 #include "ir/writes.h"
 #include "structure/uniformity.h"
 
+enum { WIDEST_CPU_VECTOR = 16 };
+
 typedef struct Protector {
     IrBuilder builder;
     Arena *scratch;
     const Nesting *nesting;
+    bool asks_width;
     Map kept; /* A loop and a value in it -> the parameter of its merge block that holds the value. */
 } Protector;
 
@@ -71,15 +77,30 @@ static void clear_target(IrBuilder *builder, const IrValue *write)
         ir_emit(builder, (IrValue){.op = IR_VIEW_CLEAR, .view = write->view});
 }
 
-static bool receives_computed_value(const IrBlock *merge)
+static bool is_computed(const IrBlock *merge, uint32_t parameter)
 {
     for (uint32_t i = 0; i < merge->predecessor_count; i++) {
-        for (uint32_t j = 0; j < merge->parameters.count; j++) {
-            if (merge->predecessors[i]->arguments.items[j]->block)
-                return true;
-        }
+        if (merge->predecessors[i]->arguments.items[parameter]->block)
+            return true;
     }
     return false;
+}
+
+static bool receives_computed_value(const IrBlock *merge)
+{
+    for (uint32_t i = 0; i < merge->parameters.count; i++) {
+        if (is_computed(merge, i))
+            return true;
+    }
+    return false;
+}
+
+/* What the decoy passes. A constant cannot be lost, and stays one. */
+static IrValue *other_source(IrBuilder *builder, const IrBlock *merge, uint32_t parameter)
+{
+    return merge->predecessor_count && !is_computed(merge, parameter)
+               ? merge->predecessors[0]->arguments.items[parameter]
+               : ir_zero(builder->module, merge->parameters.items[parameter]->type);
 }
 
 /* False on every trip, which takes more to prove than the drivers that need a decoy can do. */
@@ -101,6 +122,8 @@ static void add_decoy(Protector *protector, IrBlock *header, IrValueList writes,
 {
     IrBuilder *builder = &protector->builder;
     IrValue *never = build_never(builder, header);
+    if (protector->asks_width)
+        never = ir_and(builder, never, ir_icmp_with(builder, IR_LE, ir_system_value(builder, SYSTEM_SUBGROUP_SIZE, 0), WIDEST_CPU_VECTOR));
     IrBlock *body = header->exit.edges[0].target;
     IrBlock *test = builder->block = header->exit.edges[0].target = ir_new_block(builder);
     LIST_PUSH(protector->scratch, *order, test);
@@ -114,8 +137,7 @@ static void add_decoy(Protector *protector, IrBlock *header, IrValueList writes,
         ir_jump(builder, header->merge, 0, NULL);
     }
     for (uint32_t i = 0; i < header->merge->parameters.count; i++)
-        ir_pass(builder, builder->block->exit.edges,
-                ir_zero(builder->module, header->merge->parameters.items[i]->type));
+        ir_pass(builder, builder->block->exit.edges, other_source(builder, header->merge, i));
 }
 
 IrBlockList protect_loop_exits(Program *program, IrBlockList order)
@@ -123,7 +145,9 @@ IrBlockList protect_loop_exits(Program *program, IrBlockList order)
     const Nesting *nesting = find_uneven_loops(program, order);
     Protector protector = {.builder = {.module = program->module, .function = program->function},
                            .scratch = program->module->scratch,
-                           .nesting = nesting};
+                           .nesting = nesting,
+   /* Only this stage surely has subgroups. */
+   .asks_width = target_has(program->module->target, TUNE_FOR_GPU) && program->entry->options.stage == LL2SPV_STAGE_COMPUTE};
     for (uint32_t i = 0; i < program->function->blocks.count; i++)
         ir_visit_uses(program->function->blocks.items[i], route_use, &protector);
 
