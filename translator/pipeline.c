@@ -308,10 +308,10 @@ static void finish(Pipeline *pipeline)
 {
     if (run(pipeline, PASS_NARROW))
         simplify(pipeline);
-    if (run(pipeline, PASS_SPLIT_64))
-        simplify(pipeline);
     if (run(pipeline, PASS_TOP_TESTS))
         run(pipeline, PASS_DEAD_CODE);
+    if (run(pipeline, PASS_SPLIT_64))
+        simplify(pipeline);
     run(pipeline, PASS_DRIVER_FAULTS);
     run(pipeline, PASS_SWIZZLES);
 }

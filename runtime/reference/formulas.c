@@ -174,6 +174,12 @@ Real real_fma(const Arithmetic *arithmetic, Real a, Real b, Real c)
     return real_apply(arithmetic, arithmetic->bits == 32 ? fused_single : fused, (Real[]){a, b, c}, 3, EXACT);
 }
 
+Real real_multiply_add(const Arithmetic *arithmetic, Real a, Real b, Real c)
+{
+    Real unfused = real_add(arithmetic, real_multiply(arithmetic, a, b), c);
+    return arithmetic->is_bounded ? real_hull(arithmetic, unfused, real_fma(arithmetic, a, b, c)) : unfused;
+}
+
 Real real_negate(const Arithmetic *arithmetic, Real a)
 {
     return real_apply(arithmetic, negation, &a, 1, EXACT);

@@ -18,6 +18,9 @@ Real real_floor(const Arithmetic *arithmetic, Real a);
 Real real_sqrt(const Arithmetic *arithmetic, Real a);
 Real real_scale(const Arithmetic *arithmetic, Real a, Real exponent);
 
+/* a * b + c, rounded once or twice. */
+Real real_multiply_add(const Arithmetic *arithmetic, Real a, Real b, Real c);
+
 /* A zero factor gives +0, even against infinity or NaN. */
 Real real_legacy_multiply(const Arithmetic *arithmetic, Real a, Real b);
 

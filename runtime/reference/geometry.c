@@ -22,9 +22,12 @@ static void dot(Machine *machine, const Step *step)
     for (uint32_t i = 0; i < ir_lane_count(step->operands->type); i++) {
         Real x[2];
         float_read_operands(machine, step, &arithmetic, i, 2, x);
-        Real product =
-            (step->builtin.id == BUILTIN_DOT ? real_multiply : real_legacy_multiply)(&arithmetic, x[0], x[1]);
-        sum = i ? real_add(&arithmetic, sum, product) : product;
+        if (step->builtin.id == BUILTIN_DOT) {
+            sum = i ? real_multiply_add(&arithmetic, x[0], x[1], sum) : real_multiply(&arithmetic, x[0], x[1]);
+        } else {
+            Real product = real_legacy_multiply(&arithmetic, x[0], x[1]);
+            sum = i ? real_add(&arithmetic, sum, product) : product;
+        }
     }
     *cells_of(machine, &step->result) = real_write(&arithmetic, sum);
 }
@@ -40,8 +43,8 @@ static void cross(Machine *machine, const Step *step)
         Real last[2];
         float_read_operands(machine, step, &arithmetic, (i + 1) % 3, 2, next);
         float_read_operands(machine, step, &arithmetic, (i + 2) % 3, 2, last);
-        Real lane = real_subtract(&arithmetic, real_multiply(&arithmetic, next[0], last[1]),
-                                  real_multiply(&arithmetic, last[0], next[1]));
+        Real subtracted = real_multiply(&arithmetic, last[0], next[1]);
+        Real lane = real_multiply_add(&arithmetic, next[0], last[1], real_negate(&arithmetic, subtracted));
         *result_lane(machine, step, i) = real_write(&arithmetic, lane);
     }
 }

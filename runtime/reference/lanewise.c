@@ -216,12 +216,7 @@ FORMULA(MEDIAN, median);
 
 static Real multiply_add(const Lane *lane)
 {
-    Real unfused =
-        real_add(lane->arithmetic, real_multiply(lane->arithmetic, lane->x[0], lane->x[1]), lane->x[2]);
-    if (!lane->arithmetic->is_bounded)
-        return unfused;
-    return real_hull(lane->arithmetic, unfused,
-                     real_fma(lane->arithmetic, lane->x[0], lane->x[1], lane->x[2]));
+    return real_multiply_add(lane->arithmetic, lane->x[0], lane->x[1], lane->x[2]);
 }
 FORMULA(FMULADD, multiply_add);
 
@@ -298,7 +293,7 @@ FORMULA(RECIPROCAL, reciprocal);
 static Real mix(const Lane *lane)
 {
     Real span = real_subtract(lane->arithmetic, lane->x[1], lane->x[0]);
-    return real_add(lane->arithmetic, lane->x[0], real_multiply(lane->arithmetic, span, lane->x[2]));
+    return real_multiply_add(lane->arithmetic, span, lane->x[2], lane->x[0]);
 }
 FORMULA(MIX, mix);
 

@@ -95,7 +95,12 @@ def parse_options(count):
     parser.add_argument("--seed", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=count)
     parser.add_argument("--keep", type=Path, help="a folder in which to leave the programs")
-    return parser.parse_args()
+    parser.add_argument("--features", help="translate for these; a leading `device` stands for the device's own")
+    options = parser.parse_args()
+    if options.features and options.features.startswith("device"):
+        own = subprocess.run([options.bin / "ll2spv-run", "--print-features"], stdout=subprocess.PIPE, check=True)
+        options.features = options.features.replace("device", own.stdout.decode().strip(), 1)
+    return options
 
 
 def main(generate, count):
@@ -105,7 +110,10 @@ def main(generate, count):
     totals = Counter(passed=0, failed=0)
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
         def check_seed(seed):
-            return check(generate(random.Random(seed), seed), options.bin, options.keep or Path(scratch))
+            program = generate(random.Random(seed), seed)
+            if options.features:
+                program.translation = [*program.translation, "--features", options.features]
+            return check(program, options.bin, options.keep or Path(scratch))
 
         for seed, (outcome, reason) in zip(seeds, pool.map(check_seed, seeds)):
             totals[outcome] += 1

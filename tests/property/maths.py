@@ -17,7 +17,9 @@ SPECIAL = [0.0, -0.0, 1.0, -1.0, 0.5, 2.0, -3.0, math.inf, -math.inf, math.nan]
 def operand(rng):
     if rng.random() < 0.15:
         return rng.choice(SPECIAL)
-    return rng.uniform(-1, 1) * rng.choice([1e-20, 1e-3, 1, 1, 4, 30, 1e4, 1e30])
+    if rng.random() < 0.2:  # Reducing an angle loses the most beside a multiple of a right angle.
+        return rng.getrandbits(rng.randint(1, 30)) * math.pi / 2
+    return rng.uniform(-1, 1) * rng.choice([1e-20, 1e-3, 1, 1, 4, 30, 170, 1e4, 1e30])
 
 
 def generate(rng, seed):

@@ -26,14 +26,14 @@ def output_of(*command, given=b""):
     return subprocess.run(command, input=given, stdout=subprocess.PIPE, check=True).stdout
 
 
-def program_from_c(name, code, data, level, translation):
+def program_from_c(name, code, data, level, translation, flags=()):
     with tempfile.TemporaryDirectory() as scratch:
         source, host, native = (Path(scratch) / file for file in ("kernel.c", "host.c", "native"))
         source.write_text(code)
         host.write_text(HOST)
-        output_of(COMPILER, "-w", source, host, "-o", native)
+        output_of(COMPILER, "-w", "-ffp-contract=off", source, host, "-lm", "-o", native)
         expected = output_of(native, given=data)
-        text = output_of(COMPILER, "-w", level, "-fno-pic", "-fno-strict-aliasing", "-S", "-emit-llvm", source,
-                         "-o", "-")
+        text = output_of(COMPILER, "-w", level, "-fno-pic", "-fno-strict-aliasing", "-ffp-contract=off",
+                         "-fno-math-errno", *flags, "-S", "-emit-llvm", source, "-o", "-")
     return Program(name, text.decode().replace("@kernel(", "@main("), ["--global", str(INVOCATIONS)], {"0": data},
                    translation, {"0": expected}, prelude="")

@@ -1,5 +1,6 @@
 #include "construct/floats.h"
 
+#include "ir/legal.h"
 #include "support/number.h"
 
 IrValue *ir_magnitude_bits(IrBuilder *builder, IrValue *x)
@@ -34,6 +35,44 @@ IrValue *ir_float_extreme(IrBuilder *builder, IrValue *x, IrValue *y, bool is_ma
         builder, ir_icmp(builder, is_maximum ? IR_SGT : IR_SLT, rank(builder, x), rank(builder, y)), x, y);
     result = ir_select(builder, ir_is_nan(builder, x), ignores_nan ? y : x, result);
     return ir_select(builder, ir_is_nan(builder, y), ignores_nan ? x : y, result);
+}
+
+static IrValue *words_of(IrBuilder *builder, IrValue *x)
+{
+    IrType *pair = ir_vector_type(builder->module, builder->module->i32, 2);
+    return ir_repack(builder, x, pair);
+}
+
+IrValue *ir_top_word(IrBuilder *builder, IrValue *x)
+{
+    if (ir_scalar_bits(x->type) <= 32)
+        return ir_to_bits(builder, x);
+    IrValue *lanes[4];
+    for (uint32_t i = 0; i < ir_lane_count(x->type); i++)
+        lanes[i] = ir_extract(builder, words_of(builder, ir_lane(builder, x, i)), 1);
+    return ir_from_lanes(builder, ir_shaped_like(builder->module, x->type, builder->module->i32), lanes);
+}
+
+IrValue *ir_with_top_word(IrBuilder *builder, IrValue *x, IrValue *top)
+{
+    IrType *scalar = ir_scalar_type(x->type);
+    if (scalar->bits <= 32)
+        return ir_from_bits(builder, top, scalar);
+    IrValue *lanes[4];
+    for (uint32_t i = 0; i < ir_lane_count(x->type); i++) {
+        IrValue *words = words_of(builder, ir_lane(builder, x, i));
+        words = ir_compose(builder, words->type,
+                           (IrValue *[]){ir_extract(builder, words, 0), ir_lane(builder, top, i)});
+        lanes[i] = ir_repack(builder, words, scalar);
+    }
+    return ir_from_lanes(builder, x->type, lanes);
+}
+
+IrValue *ir_multiply_add(IrBuilder *builder, IrValue *x, IrValue *y, IrValue *z)
+{
+    if (target_has(builder->module->target, ir_fusing_features(x->type)))
+        return ir_ternary(builder, IR_FMULADD, x, y, z);
+    return ir_fadd(builder, ir_fmul(builder, x, y), z);
 }
 
 IrValue *ir_polynomial(IrBuilder *builder, IrValue *x, const double *coefficients, size_t count)

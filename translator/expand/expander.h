@@ -136,6 +136,9 @@ IrValue *expansion_pair(const Expansion *expansion, IrValue *first, IrValue *sec
 IrValue *expand_copysign(IrBuilder *builder, IrValue *magnitude, IrValue *sign);
 IrValue *expand_classify(IrBuilder *builder, IrValue *x, unsigned classes);
 IrValue *expand_legacy_product(IrBuilder *builder, IrValue *x, IrValue *y);
+
+/* Combines the lanes in order, beginning with `start` unless that is NULL. */
+IrValue *expand_reduction(IrBuilder *builder, IrAtomic operation, IrValue *start, IrValue *vector);
 IrValue *expand_below_one(IrBuilder *builder, IrValue *x); /* A NaN stays. */
 
 /* maths.c. An accurate function from libclc, of scalars. */

@@ -286,7 +286,7 @@ FORMULA(RECIPROCAL, reciprocal)
 
 FORMULA(MIX, mix)
 {
-    return ir_fadd(builder, x, ir_fmul(builder, ir_fsub(builder, y, x), z));
+    return ir_multiply_add(builder, ir_fsub(builder, y, x), z, x);
 }
 
 FORMULA(SMOOTHSTEP, smoothstep)

@@ -9,6 +9,7 @@
 #include <math.h>
 #include <spirv/unified1/GLSL.std.450.h>
 
+#include "construct/floats.h"
 #include "legalize/float_facts.h"
 #include "legalize/legalize.h"
 #include "support/number.h"
@@ -20,39 +21,6 @@ typedef struct Keeper {
 
 typedef IrValue *Guard(IrBuilder *builder, const IrValue *instruction, const FloatFacts *facts);
 
-/* A double is taken apart into words, since a device that has it may lack i64. */
-static IrValue *words_of(IrBuilder *builder, IrValue *x)
-{
-    IrType *pair = ir_vector_type(builder->module, builder->module->i32, 2);
-    return ir_repack(builder, x, pair);
-}
-
-/* The integer of up to 32 bits in each lane that holds its sign and exponent. */
-static IrValue *top_word(IrBuilder *builder, IrValue *x)
-{
-    if (ir_scalar_bits(x->type) <= 32)
-        return ir_to_bits(builder, x);
-    IrValue *lanes[4];
-    for (uint32_t i = 0; i < ir_lane_count(x->type); i++)
-        lanes[i] = ir_extract(builder, words_of(builder, ir_lane(builder, x, i)), 1);
-    return ir_from_lanes(builder, ir_shaped_like(builder->module, x->type, builder->module->i32), lanes);
-}
-
-static IrValue *with_top_word(IrBuilder *builder, IrValue *x, IrValue *top)
-{
-    IrType *scalar = ir_scalar_type(x->type);
-    if (scalar->bits <= 32)
-        return ir_from_bits(builder, top, scalar);
-    IrValue *lanes[4];
-    for (uint32_t i = 0; i < ir_lane_count(x->type); i++) {
-        IrValue *words = words_of(builder, ir_lane(builder, x, i));
-        words = ir_compose(builder, words->type,
-                           (IrValue *[]){ir_extract(builder, words, 0), ir_lane(builder, top, i)});
-        lanes[i] = ir_repack(builder, words, scalar);
-    }
-    return ir_from_lanes(builder, x->type, lanes);
-}
-
 static int64_t top_word_sign(const IrValue *x)
 {
     return (int64_t)sign_bit(MINIMUM(ir_scalar_bits(x->type), 32));
@@ -60,13 +28,13 @@ static int64_t top_word_sign(const IrValue *x)
 
 static IrValue *top_word_unsigned(IrBuilder *builder, IrValue *x)
 {
-    return ir_with(builder, IR_AND, top_word(builder, x), top_word_sign(x) - 1);
+    return ir_with(builder, IR_AND, ir_top_word(builder, x), top_word_sign(x) - 1);
 }
 
 static IrValue *with_sign_of(IrBuilder *builder, IrValue *x, IrValue *source)
 {
-    IrValue *sign = ir_with(builder, IR_AND, top_word(builder, source), top_word_sign(source));
-    return with_top_word(builder, x, ir_or(builder, top_word_unsigned(builder, x), sign));
+    IrValue *sign = ir_with(builder, IR_AND, ir_top_word(builder, source), top_word_sign(source));
+    return ir_with_top_word(builder, x, ir_or(builder, top_word_unsigned(builder, x), sign));
 }
 
 static IrValue *is_nan(IrBuilder *builder, IrValue *x)
@@ -85,7 +53,7 @@ static IrValue *guard_magnitude(IrBuilder *builder, const IrValue *instruction, 
 {
     (void)facts;
     IrValue *x = instruction->operands[0];
-    return with_top_word(builder, x, top_word_unsigned(builder, x));
+    return ir_with_top_word(builder, x, top_word_unsigned(builder, x));
 }
 
 /* Fma promises no more than these two do. */
@@ -119,7 +87,7 @@ static IrValue *guard_extreme(IrBuilder *builder, const IrValue *instruction, co
         takes_x = ir_or(builder, takes_x, is_nan(builder, fallback));
     if (instruction->variant && facts->zero_sign_matters && float_range_may_be_zero(facts->operands[side])) {
         IrValue *loses_tie =
-            ir_icmp_with(builder, is_maximum ? IR_SLT : IR_SGE, top_word(builder, fallback), 0);
+            ir_icmp_with(builder, is_maximum ? IR_SLT : IR_SGE, ir_top_word(builder, fallback), 0);
         takes_x = ir_or(builder, takes_x, ir_and(builder, ir_fcmp(builder, IR_EQ, x, fallback), loses_tie));
     }
     return ir_select(builder, takes_x, x, fallback);

@@ -1,8 +1,8 @@
-; A driver would fold x * 0 to 0, which is wrong for NaN and for a negative x.
+; SwiftShader would round a large word twice on its way to a float.
 ; option: --print-after driver-faults
 ; golden: listing
 
-define float @main(float %x) {
-  %product = fmul float %x, 0.0
-  ret float %product
+define float @main(i32 %x) {
+  %real = uitofp i32 %x to float
+  ret float %real
 }
