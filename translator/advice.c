@@ -36,7 +36,9 @@ void advice_write(Text *text, Advice advice, const char *list)
 {
     if (!advice.features)
         return;
-    text_print(text, "note: emulation costs this module about %" PRIu64 " instructions; on a device that allows it, --features %s",
+    text_print(text,
+               "note: emulation costs this module about %" PRIu64
+               " instructions; on a device that allows it, --features %s",
                advice.instructions, list ? list : "default");
     for (uint32_t rest = advice.features; rest; rest &= rest - 1)
         text_print(text, ",%s", target_trait_name(rest & -rest));

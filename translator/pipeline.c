@@ -341,8 +341,7 @@ void run_pipeline(Program *program, Text *listing)
     expand(&pipeline);
     remove_pointers(&pipeline);
     legalize(&pipeline);
-    if (target_has(program->module->target, TUNE_FOR_GPU) ||
-        ir_any_value(program->function, needs_finishing))
+    if (target_has(program->module->target, TUNE_FOR_GPU) || ir_any_value(program->function, needs_finishing))
         finish(&pipeline);
     run(&pipeline, PASS_DISGUISE_PRODUCTS);
     run(&pipeline, PASS_HIDE_CONSTANTS);

@@ -17,7 +17,8 @@ ll2spv_result *result_create(ll2spv_result shape)
     size_t listing_bytes = strlen(shape.listing) + 1;
     size_t lack_bytes = shape.lack ? strlen(shape.lack) + 1 : 0;
     size_t advice_bytes = shape.advice ? strlen(shape.advice) + 1 : 0;
-    ll2spv_result *result = malloc(sizeof *result + word_bytes + text_bytes + listing_bytes + lack_bytes + advice_bytes);
+    ll2spv_result *result =
+        malloc(sizeof *result + word_bytes + text_bytes + listing_bytes + lack_bytes + advice_bytes);
     if (!result)
         return NULL;
     char *end = (char *)(result + 1);

@@ -23,7 +23,8 @@ static void dot(Machine *machine, const Step *step)
         Real x[2];
         float_read_operands(machine, step, &arithmetic, i, 2, x);
         if (step->builtin.id == BUILTIN_DOT) {
-            sum = i ? real_multiply_add(&arithmetic, x[0], x[1], sum) : real_multiply(&arithmetic, x[0], x[1]);
+            sum =
+                i ? real_multiply_add(&arithmetic, x[0], x[1], sum) : real_multiply(&arithmetic, x[0], x[1]);
         } else {
             Real product = real_legacy_multiply(&arithmetic, x[0], x[1]);
             sum = i ? real_add(&arithmetic, sum, product) : product;

@@ -35,7 +35,8 @@ static const struct Driver {
          AVOID_CONTINUE_IN_SWITCH,
      false},
     {"llvmpipe", 24, AVOID_ON_HARDWARE | AVOID_LOST_VALUES | AVOID_LOOP_PASSES, false},
-    {"llvmpipe", 0, (AVOID_USUAL & ~(AVOID_WRONG_BOUNDS | AVOID_DOUBLE_ROUNDING)) | AVOID_MANY_ACCESSES, false},
+    {"llvmpipe", 0, (AVOID_USUAL & ~(AVOID_WRONG_BOUNDS | AVOID_DOUBLE_ROUNDING)) | AVOID_MANY_ACCESSES,
+     false},
     {"SwiftShader", 0, AVOID_LOST_VALUES | AVOID_LARGE_ARRAYS | AVOID_DOUBLE_ROUNDING, true},
     {"", 0, AVOID_ON_HARDWARE | AVOID_LOST_VALUES | TUNE_FOR_GPU, false},
 };

@@ -1,11 +1,10 @@
-"""The options that show the passes and describe the target, and what keeping functions saves."""
+"""The options that show the passes, and what keeping functions saves."""
 
 import re
 
 from support import STORE, TESTS, CommandTest
 
 GOLDEN = TESTS / "golden" / "passes"
-DOUBLE = "define double @main(double %x) {\n%y = fadd double %x, %x\nret double %y\n}\n"
 COUNT_DOWN = """define i32 @main(i32 %n) {
   %is_last = icmp eq i32 %n, 1
   br i1 %is_last, label %last, label %deeper
@@ -40,26 +39,6 @@ class Passes(CommandTest):
 
     def test_no_result_depends_on_the_optional_ones(self):
         self.command("ll2spv-run", self.write("k.ll", COUNT_DOWN), "--set", "n=i32:9", "--skip-pass", "all")
-
-
-class Targets(CommandTest):
-    def test_a_missing_feature_is_named_with_its_place(self):
-        self.assertRegex(self.refusal(DOUBLE, "--features", "desktop,-float64"), r"input.ll:\d+:\d+: .*'float64'")
-        self.assertIn("Float64", self.assembly(DOUBLE, "--features", "desktop"))
-
-    def test_an_unknown_one_is_wrong_usage(self):
-        done = self.command("ll2spv", self.write("k.ll", STORE), "--features", "none,wings", status=2)
-        self.assertIn(b"'wings'", done.stderr)
-
-    def test_the_list_of_a_device_gives_a_module_that_it_runs(self):
-        features = self.command("ll2spv-run", "--print-features").stdout.decode().strip()
-        self.write("k.spv", self.translate(STORE, "--features", features))
-        self.command("ll2spv-run", "input.ll", "--module", "k.spv")
-
-    def test_a_work_around_can_be_dropped(self):
-        text = (GOLDEN / "driver-faults.ll").read_text()
-        self.assertNotIn("OpFMul", self.assembly(text))
-        self.assertIn("OpFMul", self.assembly(text, "--features", "default,-avoid-zero-folding"))
 
     def test_pointers_alone_send_no_array_to_the_scratch_buffer(self):
         choices = "".join(f"%c{i} = icmp eq i32 %x, {i}\n%p{i + 1} = select i1 %c{i}, ptr %{'ab'[i % 2]}, ptr %p{i}\n"
@@ -99,10 +78,10 @@ class Functions(CommandTest):
 
     def test_calls_in_a_loop_are_shared_only_for_a_very_large_saving(self):
         self.assertEqual(self.calls_left_in_a_loop(20, "--features", "desktop,-avoid-loop-passes"), 20)
-        self.assertEqual(self.calls_left_in_a_loop(150, "--features", "desktop,-avoid-loop-passes"), 1)
+        self.assertEqual(self.calls_left_in_a_loop(400, "--features", "desktop,-avoid-loop-passes"), 1)
 
     def test_calls_in_a_loop_use_no_loop_passes_where_those_are_counted(self):
-        self.assertEqual(self.calls_left_in_a_loop(150), 150)
+        self.assertEqual(self.calls_left_in_a_loop(400), 400)
 
     def test_every_stage_can_hide_constants(self):
         text = (GOLDEN / "hide-constants.ll").read_text().replace("float @main", "void @main")

@@ -83,6 +83,17 @@ static void test_no_entry_leaves_a_trace(void)
     ll2spv_program_destroy(program);
 }
 
+static void test_advice_names_what_would_spare_emulation(const ll2spv_result *plain)
+{
+    static const char quotient[] = "define double @f(double %x, double %y) {\n"
+                                   "  %z = fdiv double %x, %y\n  ret double %z\n}\n";
+    ll2spv_options options = {.size = sizeof options, .features = "none"};
+    ll2spv_result *result = translate_text(quotient, &options);
+    EXPECT(strstr(ll2spv_result_advice(result), "float64"));
+    ll2spv_result_destroy(result);
+    EXPECT(!ll2spv_result_advice(plain) && !ll2spv_result_advice(NULL));
+}
+
 int main(void)
 {
     ll2spv_result *plain = translate_text(sample, NULL);
@@ -93,6 +104,7 @@ int main(void)
     test_text_needs_no_terminator(plain);
     test_a_program_lists_its_entries();
     test_no_entry_leaves_a_trace();
+    test_advice_names_what_would_spare_emulation(plain);
     ll2spv_result_destroy(plain);
 
     EXPECT(fails_with(NULL, "out of memory"));

@@ -6,7 +6,7 @@ target_compile_definitions(ll2spv PRIVATE _XOPEN_SOURCE=700)
 include(CheckLinkerFlag)
 check_linker_flag(CXX -static LL2SPV_CAN_LINK_STATICALLY)
 option(LL2SPV_STATIC_COMMAND "Link the ll2spv command statically, which halves its run time" ON)
-if(LL2SPV_STATIC_COMMAND AND LL2SPV_CAN_LINK_STATICALLY AND NOT LL2SPV_SANITIZE)
+if(LL2SPV_STATIC_COMMAND AND LL2SPV_CAN_LINK_STATICALLY AND TARGET SPIRV-Tools-static AND NOT LL2SPV_SANITIZE)
   target_link_options(ll2spv PRIVATE -static)
 endif()
 

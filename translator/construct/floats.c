@@ -1,5 +1,6 @@
 #include "construct/floats.h"
 
+#include "construct/bits.h"
 #include "ir/legal.h"
 #include "support/number.h"
 
@@ -37,10 +38,17 @@ IrValue *ir_float_extreme(IrBuilder *builder, IrValue *x, IrValue *y, bool is_ma
     return ir_select(builder, ir_is_nan(builder, y), ignores_nan ? x : y, result);
 }
 
+/* Between a double and its words. A double that is emulated is an integer in the end. */
+static IrValue *same_bits(IrBuilder *builder, IrValue *x, IrType *type)
+{
+    return (target_has(builder->module->target, FEATURE_FLOAT64) ? ir_repack : ir_reinterpret)(builder, x,
+                                                                                               type);
+}
+
 static IrValue *words_of(IrBuilder *builder, IrValue *x)
 {
     IrType *pair = ir_vector_type(builder->module, builder->module->i32, 2);
-    return ir_repack(builder, x, pair);
+    return same_bits(builder, x, pair);
 }
 
 IrValue *ir_top_word(IrBuilder *builder, IrValue *x)
@@ -63,7 +71,7 @@ IrValue *ir_with_top_word(IrBuilder *builder, IrValue *x, IrValue *top)
         IrValue *words = words_of(builder, ir_lane(builder, x, i));
         words = ir_compose(builder, words->type,
                            (IrValue *[]){ir_extract(builder, words, 0), ir_lane(builder, top, i)});
-        lanes[i] = ir_repack(builder, words, scalar);
+        lanes[i] = same_bits(builder, words, scalar);
     }
     return ir_from_lanes(builder, x->type, lanes);
 }

@@ -13,8 +13,8 @@ IrValue *ir_is_nan(IrBuilder *builder, IrValue *x);
 /* A signed integer in the order of the floats, with both zeros at 0. */
 IrValue *ir_float_ordinal(IrBuilder *builder, IrValue *x);
 
-/* The integer of up to 32 bits that holds the sign and exponent, in each of up to four lanes. A double is taken
- * apart into words, since a device that has it may lack i64. */
+/* The integer of up to 32 bits that holds the sign and exponent, in each of up to four lanes. A double is
+ * taken apart into words, since a device that has it may lack i64. */
 IrValue *ir_top_word(IrBuilder *builder, IrValue *x);
 IrValue *ir_with_top_word(IrBuilder *builder, IrValue *x, IrValue *top);
 

@@ -16,15 +16,15 @@ static IrValue *expand_reduce(const Expansion *expansion)
 {
     IrValue *start = expansion->count > 1 ? expansion->arguments[0] : NULL;
     return expand_reduction(expansion->builder, expansion->builtin.variant, start,
-                  expansion->arguments[expansion->count - 1]);
+                            expansion->arguments[expansion->count - 1]);
 }
 EXPANDER(REDUCE, expand_reduce);
 
 static IrValue *expand_any_or_all(const Expansion *expansion)
 {
     IrBuilder *builder = expansion->builder;
-    IrValue *merged = expand_reduction(builder, expansion->builtin.id == BUILTIN_ANY ? ATOMIC_OR : ATOMIC_AND, NULL,
-                             expansion->arguments[0]);
+    IrValue *merged = expand_reduction(builder, expansion->builtin.id == BUILTIN_ANY ? ATOMIC_OR : ATOMIC_AND,
+                                       NULL, expansion->arguments[0]);
     return ir_resize(builder, ir_icmp_with(builder, IR_SLT, merged, 0), expansion->result->bits, false);
 }
 EXPANDER(ANY, expand_any_or_all);

@@ -18,11 +18,12 @@ typedef struct Printer {
 static const char *const relation_names[] = {"false", "eq", "gt", "ge", "lt", "le", "ne", "true"};
 
 static const char *const system_value_names[SYSTEM_VALUE_COUNT] = {
-    [SYSTEM_GLOBAL_ID] = "global_id",     [SYSTEM_LOCAL_ID] = "local_id",
-    [SYSTEM_GROUP_ID] = "group_id",       [SYSTEM_GLOBAL_SIZE] = "global_size",
-    [SYSTEM_LOCAL_SIZE] = "local_size",   [SYSTEM_GROUP_COUNT] = "group_count",
-    [SYSTEM_DIMENSIONS] = "dimensions",   [SYSTEM_VERTEX_ID] = "vertex_id",
-    [SYSTEM_INSTANCE_ID] = "instance_id", [SYSTEM_PIXEL] = "pixel", [SYSTEM_SUBGROUP_SIZE] = "subgroup_size",
+    [SYSTEM_GLOBAL_ID] = "global_id",         [SYSTEM_LOCAL_ID] = "local_id",
+    [SYSTEM_GROUP_ID] = "group_id",           [SYSTEM_GLOBAL_SIZE] = "global_size",
+    [SYSTEM_LOCAL_SIZE] = "local_size",       [SYSTEM_GROUP_COUNT] = "group_count",
+    [SYSTEM_DIMENSIONS] = "dimensions",       [SYSTEM_VERTEX_ID] = "vertex_id",
+    [SYSTEM_INSTANCE_ID] = "instance_id",     [SYSTEM_PIXEL] = "pixel",
+    [SYSTEM_SUBGROUP_SIZE] = "subgroup_size",
 };
 
 static const char *const exit_names[] = {

@@ -89,7 +89,8 @@ static IrValue *lower(IrBuilder *builder, const IrValue *instruction)
     lowerer->is_charging = true;
     IrValue *result = apply(builder, instruction, lowering);
     lowerer->is_charging = false;
-    ir_charge(builder->module, features & ~target.traits, subroutines_work(&lowerer->subroutines) - work_before);
+    ir_charge(builder->module, features & ~target.traits,
+              subroutines_work(&lowerer->subroutines) - work_before);
     return result;
 }
 

@@ -141,7 +141,8 @@ static IrValue *lower(IrBuilder *builder, const IrValue *instruction)
         return NULL;
     if (instruction->op == IR_ICMP)
         return disguise_counter_test(builder, instruction);
-    if (!target_has(builder->module->target, instruction->op == IR_UITOFP ? AVOID_DOUBLE_ROUNDING : AVOID_WRONG_FOLDING))
+    if (!target_has(builder->module->target,
+                    instruction->op == IR_UITOFP ? AVOID_DOUBLE_ROUNDING : AVOID_WRONG_FOLDING))
         return NULL;
     if (instruction->type->kind == TYPE_VECTOR && instruction->op != IR_SEXT)
         return ir_by_members(builder, instruction);

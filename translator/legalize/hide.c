@@ -1,9 +1,10 @@
-/* Mesa folds x * 0 to 0, x + 0 to x and 0 - x to -x even when told to keep signed zeros, infinities and NaN. It also
- * inlines every call, and so finds more zeros than show here: `x * scale` in a function that is called with a scale
- * of 0.
+/* Mesa folds x * 0 to 0, x + 0 to x and 0 - x to -x even when told to keep signed zeros, infinities and NaN.
+ * It also inlines every call, and so finds more zeros than show here: `x * scale` in a function that is
+ * called with a scale of 0.
  *
- * So an operand that is zero, or may turn out constant in that way, is *hidden*: its bits are xored with a zero that
- * the driver cannot prove to be one. That is bit 1 of the square of some id, since no square has that bit set. */
+ * So an operand that is zero, or may turn out constant in that way, is *hidden*: its bits are xored with a
+ * zero that the driver cannot prove to be one. That is bit 1 of the square of some id, since no square has
+ * that bit set. */
 #include "ir/flow.h"
 #include "legalize/legalize.h"
 #include "support/number.h"
@@ -44,7 +45,8 @@ static bool is_strict_arithmetic(const IrValue *value)
     return is_arithmetic && (value->flags & FLAGS_RELAXED) != FLAGS_RELAXED;
 }
 
-/* Folding x + -0, x - 0 and -0 - x is right, and x / 0 is not folded. `value` is the operand, or a lane of it. */
+/* Folding x + -0, x - 0 and -0 - x is right, and x / 0 is not folded. `value` is the operand, or a lane of
+ * it. */
 static bool has_zero_at_risk(IrOp op, uint32_t operand, const IrValue *value)
 {
     for (uint32_t i = 0; value->op == IR_COMPOSE && i < value->operand_count; i++) {
@@ -100,8 +102,9 @@ static IrValue *hide_operands(IrBuilder *builder, const IrValue *instruction)
     IrValue *operands[3];
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         IrValue *operand = instruction->operands[i];
-        operands[i] = hider->has_calls && may_turn_out_constant(operand) ? hide(builder, operand)
-                                                                         : hide_zeros(builder, instruction->op, i, operand);
+        operands[i] = hider->has_calls && may_turn_out_constant(operand)
+                          ? hide(builder, operand)
+                          : hide_zeros(builder, instruction->op, i, operand);
     }
     IrValue shape = *instruction;
     shape.operands = operands;

@@ -34,8 +34,8 @@ bool avoid_driver_faults(Program *program);
 bool is_short_product(const IrValue *value);
 bool disguise_products(Program *program);
 
-/* Keeps a driver from folding float arithmetic with zero, and from meeting those faults through the constants that it
- * finds by inlining. */
+/* Keeps a driver from folding float arithmetic with zero, and from meeting those faults through the constants
+ * that it finds by inlining. */
 bool hide_constants(Program *program);
 
 #endif

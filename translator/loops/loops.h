@@ -4,7 +4,8 @@
 
 #include "passes/program.h"
 
-/* Unrolls the short loops that alone keep a private array from being promoted, or that a driver cannot count. Folding has to follow. */
+/* Unrolls the short loops that alone keep a private array from being promoted, or that a driver cannot count.
+ * Folding has to follow. */
 bool may_want_unrolling(const IrValue *value);
 bool unroll_loops(Program *program);
 

@@ -44,7 +44,8 @@ typedef struct Unroller {
 static bool steps_unevenly(const IrValue *next)
 {
     IrOp op = next->op;
-    return (op == IR_UDIV || op == IR_SDIV || op == IR_LSHR || op == IR_ASHR || op == IR_SHL || op == IR_MUL) &&
+    return (op == IR_UDIV || op == IR_SDIV || op == IR_LSHR || op == IR_ASHR || op == IR_SHL ||
+            op == IR_MUL) &&
            next->operands[0]->op == IR_PARAMETER;
 }
 

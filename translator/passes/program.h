@@ -20,7 +20,7 @@ typedef struct Program {
     IrFunction *function;     /* All the blocks, until the functions are separated. Then the one at hand. */
     IrFunctionList functions; /* Once they are separated: the entry's, then each after all its callers. */
     uint32_t first_value;     /* Lower ids belong to the source. */
-    uint32_t first_promoted; /* The parameters that promotion adds have this id and higher ones. */
+    uint32_t first_promoted;  /* The parameters that promotion adds have this id and higher ones. */
     bool keeps_branches;  /* Set while objects are promoted, which selects between pointers would prevent. */
     bool has_subroutines; /* See legalize/subroutines.h. */
     uint32_t unrolled_size; /* The instructions that unrolling has added. */

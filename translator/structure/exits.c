@@ -12,8 +12,8 @@
  * Drivers turn function variables and private arrays into values too, so the decoy also clears each that the
  * loop writes, itself or through a call.
  *
- * When tuning for a GPU, the test also asks whether subgroups are as narrow as a CPU's vectors. A GPU's driver knows
- * that they are not, and removes the decoy. */
+ * When tuning for a GPU, the test also asks whether subgroups are as narrow as a CPU's vectors. A GPU's
+ * driver knows that they are not, and removes the decoy. */
 #include "structure/exits.h"
 
 #include "ir/flow.h"
@@ -123,7 +123,9 @@ static void add_decoy(Protector *protector, IrBlock *header, IrValueList writes,
     IrBuilder *builder = &protector->builder;
     IrValue *never = build_never(builder, header);
     if (protector->asks_width)
-        never = ir_and(builder, never, ir_icmp_with(builder, IR_LE, ir_system_value(builder, SYSTEM_SUBGROUP_SIZE, 0), WIDEST_CPU_VECTOR));
+        never = ir_and(builder, never,
+                       ir_icmp_with(builder, IR_LE, ir_system_value(builder, SYSTEM_SUBGROUP_SIZE, 0),
+                                    WIDEST_CPU_VECTOR));
     IrBlock *body = header->exit.edges[0].target;
     IrBlock *test = builder->block = header->exit.edges[0].target = ir_new_block(builder);
     LIST_PUSH(protector->scratch, *order, test);
@@ -146,8 +148,9 @@ IrBlockList protect_loop_exits(Program *program, IrBlockList order)
     Protector protector = {.builder = {.module = program->module, .function = program->function},
                            .scratch = program->module->scratch,
                            .nesting = nesting,
-   /* Only this stage surely has subgroups. */
-   .asks_width = target_has(program->module->target, TUNE_FOR_GPU) && program->entry->options.stage == LL2SPV_STAGE_COMPUTE};
+                           /* Only this stage surely has subgroups. */
+                           .asks_width = target_has(program->module->target, TUNE_FOR_GPU) &&
+                                         program->entry->options.stage == LL2SPV_STAGE_COMPUTE};
     for (uint32_t i = 0; i < program->function->blocks.count; i++)
         ir_visit_uses(program->function->blocks.items[i], route_use, &protector);
 
