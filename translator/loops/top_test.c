@@ -21,8 +21,8 @@ typedef struct Relation {
 } Relation;
 
 typedef struct Turn {
-    Relation
-        test; /* Between a parameter of the header and its limit, for going on. No predicate if it stays. */
+    /* Between a parameter of the header and its limit, for going on. No predicate if the loop stays. */
+    Relation test;
     IrEdge *exit;
     IrEdge *guard; /* Leads to the loop exactly if the first trip passes the test. NULL if it needs none. */
 } Turn;
@@ -47,7 +47,7 @@ static Relation relation_on(const IrEdge *edge, const IrValue *right)
         return (Relation){0};
     IrValue *const *operands = exit->operand->operands;
     unsigned predicate = exit->operand->variant ^ (edge == exit->edges ? 0 : IR_ORDERED);
-    if (operands[0] != right)
+    if (!right || operands[0] != right)
         return (Relation){predicate, operands[0], operands[1]};
     bool is_ordering = (predicate & IR_NE) == IR_LT || (predicate & IR_NE) == IR_GT;
     return (Relation){predicate ^ (is_ordering ? IR_NE : 0), operands[1], operands[0]};

@@ -95,16 +95,16 @@ static bool has_word(const Words *words, uint32_t stride, uint32_t word)
 
 /* The capabilities that come from an extension, and the first target whose SPIR-V has them without it. */
 static const struct Extension {
-    SpvCapability capability;
     const char *name;
+    SpvCapability capability;
     unsigned core_target;
 } extensions[] = {
-    {SpvCapabilityStorageBuffer8BitAccess, "SPV_KHR_8bit_storage", LL2SPV_TARGET_VULKAN_1_2},
-    {SpvCapabilitySignedZeroInfNanPreserve, "SPV_KHR_float_controls", LL2SPV_TARGET_VULKAN_1_2},
-    {SpvCapabilityRoundingModeRTE, "SPV_KHR_float_controls", LL2SPV_TARGET_VULKAN_1_2},
-    {SpvCapabilityAtomicFloat32AddEXT, "SPV_EXT_shader_atomic_float_add", UINT_MAX},
+    {"SPV_KHR_8bit_storage", SpvCapabilityStorageBuffer8BitAccess, LL2SPV_TARGET_VULKAN_1_2},
+    {"SPV_KHR_float_controls", SpvCapabilitySignedZeroInfNanPreserve, LL2SPV_TARGET_VULKAN_1_2},
+    {"SPV_KHR_float_controls", SpvCapabilityRoundingModeRTE, LL2SPV_TARGET_VULKAN_1_2},
+    {"SPV_EXT_shader_atomic_float_add", SpvCapabilityAtomicFloat32AddEXT, UINT_MAX},
 #ifdef LL2SPV_HAS_FLOAT_CONTROLS2
-    {SpvCapabilityFloatControls2, "SPV_KHR_float_controls2", UINT_MAX},
+    {"SPV_KHR_float_controls2", SpvCapabilityFloatControls2, UINT_MAX},
 #endif
 };
 
