@@ -54,6 +54,7 @@ static const Word names[] = {
     {"avoid-loop-passes", {.traits = AVOID_LOOP_PASSES}},
     {"avoid-large-arrays", {.traits = AVOID_LARGE_ARRAYS}},
     {"tune-for-gpu", {.traits = TUNE_FOR_GPU}},
+    {"avoid-idle-accesses", {.traits = AVOID_IDLE_ACCESSES}},
     {"avoid-many-accesses", {.traits = AVOID_MANY_ACCESSES}},
     {0},
 };

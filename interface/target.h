@@ -26,8 +26,7 @@ typedef enum Trait {
     FEATURE_FUSED_FMA16 = 1 << 15,
     FEATURE_SPECIAL_VALUES = 1 << 16,
     FEATURES_TRIED = FEATURE_FUSED_FMA | FEATURE_FUSED_FMA16 | FEATURE_SPECIAL_VALUES,
-    /* Computing in halves also takes their bits as integers, and an execution mode that says how they round.
-     */
+    /* Computing in halves also takes their bits as integers, and a mode that says how they round. */
     FEATURES_FOR_HALVES = FEATURE_FLOAT16 | FEATURE_INT16 | FEATURE_FLOAT_CONTROLS,
 
     AVOID_WRONG_FOLDING = 1 << 18,
@@ -41,7 +40,8 @@ typedef enum Trait {
     AVOID_ZERO_FOLDING = 1 << 26,
     AVOID_WRONG_BOUNDS = 1 << 27,
     AVOID_DOUBLE_ROUNDING = 1 << 28,
-    /* No result depends on these two, which help some drivers and hinder others. */
+    /* No result depends on these three, which help some drivers and hinder others. */
+    AVOID_IDLE_ACCESSES = 1 << 17,
     TUNE_FOR_GPU = 1 << 29,
     AVOID_MANY_ACCESSES = 1 << 30,
 

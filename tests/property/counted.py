@@ -72,7 +72,7 @@ def statements(rng, counters):
 
 
 def generate(rng, seed):
-    features = rng.choice(["none", "none,tune-for-gpu", "none,tune-for-gpu"])
+    features = rng.choice(["none,avoid-idle-accesses", "none,tune-for-gpu", "none,tune-for-gpu"])
     return program_from_c(f"counted-{seed}", HEAD + statements(rng, []) + TAIL, rng.randbytes(4 * WORDS * INVOCATIONS),
                           rng.choice(["-O0", "-O0", "-O1", "-O2"]), ["--features", features], ["-fno-unroll-loops"])
 

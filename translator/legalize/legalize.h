@@ -34,6 +34,12 @@ bool avoid_driver_faults(Program *program);
 bool is_short_product(const IrValue *value);
 bool disguise_products(Program *program);
 
+/* The same number, by two steps that Mesa does not see through. */
+IrValue *disguise_integer(IrBuilder *builder, IrValue *x);
+
+/* Makes a driver jump over the accesses in a branch that no invocation takes. */
+bool pad_short_branches(Program *program);
+
 /* Keeps a driver from folding float arithmetic with zero, and from meeting those faults through the constants
  * that it finds by inlining. */
 bool hide_constants(Program *program);

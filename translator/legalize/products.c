@@ -155,13 +155,17 @@ static void widen_sources(Search *search, const IrValue *value)
         widen(search, value->operands[i], demand_of_operand(value, i, demand));
 }
 
+IrValue *disguise_integer(IrBuilder *builder, IrValue *x)
+{
+    int64_t top_bit = (int64_t)sign_bit(ir_scalar_bits(x->type));
+    return ir_with(builder, IR_ADD, ir_with(builder, IR_XOR, x, top_bit), top_bit);
+}
+
 static IrValue *disguise(IrBuilder *builder, const IrValue *product)
 {
     if (!product->block || !needs_disguise(builder->state, product))
         return NULL;
-    IrValue *same = ir_mul(builder, product->operands[0], product->operands[1]);
-    int64_t top_bit = (int64_t)sign_bit(ir_scalar_bits(same->type));
-    return ir_with(builder, IR_ADD, ir_with(builder, IR_XOR, same, top_bit), top_bit);
+    return disguise_integer(builder, ir_mul(builder, product->operands[0], product->operands[1]));
 }
 
 bool disguise_products(Program *program)
