@@ -125,8 +125,7 @@ void ir_pass(IrBuilder *builder, IrEdge *edge, IrValue *argument);
 IrBlock *ir_begin_if(IrBuilder *builder, IrValue *condition);
 void ir_end_if(IrBuilder *builder, IrBlock *join);
 
-/* Gives what `usual` builds if the condition holds, and otherwise what `rare` does, and runs only that one.
- */
+/* Runs what `usual` builds if the condition holds, and otherwise what `rare` does, and gives its result. */
 IrValue *ir_choose_path(IrBuilder *builder, IrValue *condition, const IrValue *instruction, IrLowering *usual,
                         IrLowering *rare);
 

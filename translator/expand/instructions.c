@@ -178,8 +178,7 @@ static IrValue *copy_of(Expander *expander, const IrValue *original, IrValue **o
     return ir_emit(&expander->builder, shape);
 }
 
-/* Where a sum and the product in it both allow it, they round once. A driver that may reorder them decides.
- */
+/* A sum and the product in it round once if both allow that. A driver that may reorder them decides. */
 static IrValue *expand_sum(Expander *expander, const IrValue *original, IrValue **operands)
 {
     IrBuilder *builder = &expander->builder;

@@ -43,8 +43,8 @@ static IrValue *reduce_small(IrBuilder *builder, const IrValue *reduction)
 enum { WINDOW_BITS = 96, QUARTER_BITS = WINDOW_BITS - 2 };
 
 /* The angle in quarter turns, as a number with QUARTER_BITS below its point. The bits of 2/pi above the
- * window would only add whole turns (Payne and Hanek, "Radian Reduction for Trigonometric Functions", 1983).
- */
+ * window would only add whole turns (Payne and Hanek, "Radian Reduction for Trigonometric Functions",
+ * 1983). */
 static IrValue *count_quarters(IrBuilder *builder, Number angle)
 {
     enum { TABLE_BITS = 224 };

@@ -1,5 +1,4 @@
-/* A scalar float taken apart into integers, and put together again. Software floats are made of these steps.
- */
+/* A scalar float taken apart into integers, and put together again. These steps make software floats. */
 #ifndef LL2SPV_LEGALIZE_UNPACKED_H
 #define LL2SPV_LEGALIZE_UNPACKED_H
 
@@ -9,8 +8,7 @@
 /* Further than any format's exponents reach, in either direction. */
 enum { HUGE_EXPONENT = 8192 };
 
-/* significand * 2^exponent, or its negative. The significand is an unsigned integer whose top bit is clear.
- */
+/* significand * 2^exponent, or its negative. The significand is unsigned, and its top bit is clear. */
 typedef struct Number {
     IrValue *is_negative, *significand, *exponent;
 } Number;

@@ -1,7 +1,6 @@
 /* An instruction leaves each loop around it in turn, for the block that dominates the loop's header. That
  * block may run when the instruction would not have, so it must be harmless there. A load must also find the
- * same in memory.
- */
+ * same in memory. */
 #include "ir/flow.h"
 #include "loops/loops.h"
 #include "loops/natural.h"

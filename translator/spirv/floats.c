@@ -60,8 +60,7 @@ void spirv_float_modes(Writer *writer, uint32_t function)
             spirv_write(writer, SECTION_MODES, SpvOpExecutionMode,
                         WORDS(function, SpvExecutionModeSignedZeroInfNanPreserve, width));
         }
-        /* Left to itself, AMD's driver rounds to a half toward zero. It has one mode for halves and doubles.
-         */
+        /* Left to itself, AMD's driver rounds to a half toward zero. Halves and doubles share a mode. */
         if (entry->float_widths & 16 && entry->float_widths & width && width != 32) {
             spirv_require(writer, SpvCapabilityRoundingModeRTE);
             spirv_write(writer, SECTION_MODES, SpvOpExecutionMode,

@@ -120,8 +120,7 @@ void spirv_define(Writer *writer, const IrValue *value, SpvOp op, const uint32_t
 
 /* floats.c */
 
-/* Says how freely the driver may treat an instruction that has been written, and at last the entry's floats.
- */
+/* How freely the driver may treat an instruction that has been written, and at last the entry's floats. */
 void spirv_limit_freedom(Writer *writer, const IrValue *instruction);
 void spirv_float_modes(Writer *writer, uint32_t function);
 
