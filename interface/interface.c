@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "interface/target.h"
+
 const char *const interface_kind_words[] = {"buffer",    "value",   "varying", "local",  "constants",
                                             "input",     "output",  "stream",  "return", "texture",
                                             "arguments", "globals", "scratch", "status", NULL};
@@ -74,4 +76,12 @@ Resource *interface_at_binding(const Interface *interface, uint32_t binding)
             return &interface->resources[i];
     }
     return NULL;
+}
+
+uint32_t interface_tried_features(const Interface *interface)
+{
+    return (interface->needs_fused_fma ? FEATURE_FUSED_FMA : 0) |
+           (interface->needs_fused_fma16 ? FEATURE_FUSED_FMA16 : 0) |
+           (interface->needs_special_values ? FEATURE_SPECIAL_VALUES : 0) |
+           (interface->needs_exact_halves ? FEATURE_FLOAT16 : 0);
 }

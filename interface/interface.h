@@ -26,7 +26,7 @@
 
 enum {
     FIRST_INTERFACE_VERSION = 1,
-    INTERFACE_VERSION = 2, /* Adds named entries, of which there may be several, and `status`. */
+    INTERFACE_VERSION = 2, /* Adds named entries, of which there may be several, `status` and `needs_`. */
     CONSTANT_BUFFER_COUNT = 16,
     CONSTANT_BUFFER_BYTES = 1024 * 16,
     STREAM_COUNT = 4,
@@ -187,5 +187,8 @@ Resource *interface_find(const Interface *interface, const char *name);
 
 /* Returns NULL if nothing has this binding. */
 Resource *interface_at_binding(const Interface *interface, uint32_t binding);
+
+/* Its `needs_` fields, as the traits of a Target. */
+uint32_t interface_tried_features(const Interface *interface);
 
 #endif

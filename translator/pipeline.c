@@ -31,7 +31,8 @@ typedef struct Pass {
     IrTargetTest *test_for_target;
     bool needs_calls; /* It has nothing to do in a program of one function. */
     bool is_optional;
-    const Form *gives;                                 /* If it alone brings the IR into a new form. */
+    uint32_t emulates; /* Without these features, it is not optional after all. */
+    const Form *gives; /* If it alone brings the IR into a new form. */
     void (*print)(Text *text, const Program *program); /* If what it makes is not IR. */
 } Pass;
 
@@ -162,7 +163,8 @@ static bool run(Pipeline *pipeline, PassId id)
 {
     Program *program = pipeline->program;
     const Pass *pass = &passes[id];
-    if (pipeline->is_skipped[id] || !has_work(program, pass))
+    bool is_skipped = pipeline->is_skipped[id] && target_has(program->module->target, pass->emulates);
+    if (is_skipped || !has_work(program, pass))
         return false;
     arena_reset(program->module->scratch);
     analyze(program);

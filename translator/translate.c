@@ -26,12 +26,15 @@
 
 typedef struct Translation Translation;
 
-typedef struct Attempt {
+typedef struct Settings {
     Target target;
     bool inlines_all;
     bool keeps_loops;
     bool avoids_scratch;
+} Settings;
 
+typedef struct Attempt {
+    Settings settings;
     Translation *translation;
     Context context;
     Program program;
@@ -64,23 +67,22 @@ static void run_attempt(void *state)
     Attempt *attempt = state;
     const Translation *translation = attempt->translation;
     Program *program = &attempt->program;
-    program->module = ir_module_fork(&attempt->context, translation->source, attempt->target);
+    program->module = ir_module_fork(&attempt->context, translation->source, attempt->settings.target);
     program->entry = entry_describe(program->module, translation->symbol, &translation->options);
-    program->avoids_scratch = attempt->avoids_scratch;
-    program->keeps_loops = attempt->keeps_loops;
-    program->inlines_all = attempt->inlines_all;
+    program->avoids_scratch = attempt->settings.avoids_scratch;
+    program->keeps_loops = attempt->settings.keeps_loops;
+    program->inlines_all = attempt->settings.inlines_all;
     run_pipeline(program, &attempt->listing);
     attempt->needs = find_needs(program, translation->names_entries);
     if (attempt->needs.obstacle)
         refuse_for_lack(program, &attempt->needs);
-    if (target_has(attempt->target, AVOID_MANY_ACCESSES))
+    if (target_has(attempt->settings.target, AVOID_MANY_ACCESSES))
         attempt->driver_effort = estimate_driver_effort(program);
 }
 
-static bool try_once(Translation *translation, Attempt *attempt, Attempt settings)
+static bool try_once(Translation *translation, Attempt *attempt, Settings settings)
 {
-    *attempt = settings;
-    attempt->translation = translation;
+    *attempt = (Attempt){.settings = settings, .translation = translation};
     context_initialize(&attempt->context, LIMIT_MEMORY_BYTES);
     attempt->listing.arena = &attempt->context.arena;
     attempt->has_failed = !context_try(&attempt->context, run_attempt, attempt);
@@ -88,10 +90,10 @@ static bool try_once(Translation *translation, Attempt *attempt, Attempt setting
     return !attempt->has_failed;
 }
 
-/* The first four members of `settings` say how. Returns whether it succeeds. Unrolling multiplies the
+/* Returns whether it succeeds. Unrolling multiplies the
  * accesses to the arrays that remain, which can move one to the scratch buffer, a binding that the first
  * release spared. */
-static bool try_to_translate(Translation *translation, Attempt *attempt, Attempt settings)
+static bool try_to_translate(Translation *translation, Attempt *attempt, Settings settings)
 {
     if (!try_once(translation, attempt, settings))
         return false;
@@ -108,8 +110,8 @@ static bool try_frugally(Translation *translation)
 {
     const Needs *allowed = &translation->inlined.needs;
     uint32_t harmless = translation->target.traits & (AVOID_USUAL | FEATURE_FLOAT_CONTROLS | FEATURE_FLOAT64);
-    Attempt settings = {.target = {harmless | allowed->features, .keeps_first_needs = true},
-                        .avoids_scratch = !interface_at_binding(&allowed->interface, BINDING_SCRATCH)};
+    Settings settings = {.target = {harmless | allowed->features, .keeps_first_needs = true},
+                         .avoids_scratch = !interface_at_binding(&allowed->interface, BINDING_SCRATCH)};
     return try_to_translate(translation, &translation->frugal, settings) &&
            needs_are_within(&translation->frugal.needs, allowed);
 }
@@ -128,7 +130,7 @@ static bool may_gain_by_inlining(const Attempt *kept)
         return false;
     if (!kept->program.calls->keeps_any) /* Subroutines hide nothing, but add to the nesting. */
         return kept->has_failed;
-    return kept->has_failed || kept->needs.interface.stack_depth || kept->target.keeps_first_needs ||
+    return kept->has_failed || kept->needs.interface.stack_depth || kept->settings.target.keeps_first_needs ||
            kept->driver_effort > SMALL_DRIVER_EFFORT;
 }
 
@@ -137,10 +139,10 @@ static Attempt *choose_attempt(Translation *translation)
     Target target = translation->target;
     Attempt *kept = &translation->kept;
     Attempt *inlined = &translation->inlined;
-    try_to_translate(translation, kept, (Attempt){.target = target});
+    try_to_translate(translation, kept, (Settings){.target = target});
     if (!may_gain_by_inlining(kept))
         return kept;
-    if (!try_to_translate(translation, inlined, (Attempt){.target = target, .inlines_all = true}))
+    if (!try_to_translate(translation, inlined, (Settings){.target = target, .inlines_all = true}))
         return inlined->context.is_fatal ? inlined : kept;
     if (kept->has_failed)
         return fall_back(translation, kept->context.failure);

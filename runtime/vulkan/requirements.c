@@ -148,11 +148,7 @@ static ll2spv_status check_limits(const Physical *physical, const Interface *int
 static ll2spv_status check_arithmetic(const ll2spv_device *device, const Interface *interface,
                                       ll2spv_error *error)
 {
-    uint32_t needed = (interface->needs_fused_fma ? FEATURE_FUSED_FMA : 0) |
-                      (interface->needs_fused_fma16 ? FEATURE_FUSED_FMA16 : 0) |
-                      (interface->needs_special_values ? FEATURE_SPECIAL_VALUES : 0) |
-                      (interface->needs_exact_halves ? FEATURE_FLOAT16 : 0);
-    const char *missing = target_trait_name(needed & ~device->target.traits);
+    const char *missing = target_trait_name(interface_tried_features(interface) & ~device->target.traits);
     if (missing)
         return FAIL(error, LL2SPV_ERROR_UNSUPPORTED,
                     "the module's results depend on the feature '%s', which %s lacks; translate it with "

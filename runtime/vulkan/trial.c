@@ -8,57 +8,70 @@
 #include "module_interface.h"
 #include "words.h"
 
+#define ANY_NAN UINT64_MAX
+#define HALF_NAN 0x7E00
 #define FLOAT_NAN 0x7FC00000
 #define FLOAT_INFINITY 0x7F800000
 #define FLOAT_ONE 0x3F800000
 #define MINUS(bits) (0x80000000U | (bits))
 
 typedef struct Question {
-    Trait trait; /* What a wrong answer rules out. */
+    uint32_t traits; /* What a wrong answer rules out. */
     uint32_t width;
     enum GLSLstd450 instruction;
     uint64_t operands[3];
-    uint64_t answer; /* FLOAT_NAN stands for any NaN. */
+    uint64_t answer; /* ANY_NAN stands for each of them. */
 } Question;
 
-#define FUSED(width, ...)                                                                                    \
+#define ASK(traits, width, name, ...)                                                                        \
     {                                                                                                        \
-        FEATURE_FUSED_FMA, width, GLSLstd450Fma, __VA_ARGS__                                                 \
+        traits, width, GLSLstd450##name, __VA_ARGS__                                                         \
     }
-#define SPECIAL(width, name, ...)                                                                            \
-    {                                                                                                        \
-        FEATURE_SPECIAL_VALUES, width, GLSLstd450##name, __VA_ARGS__                                         \
-    }
+#define SPECIAL(...) ASK(FEATURE_SPECIAL_VALUES, __VA_ARGS__)
+#define SPECIAL_FMA(width, ...) ASK(FEATURES_TRIED, width, Fma, __VA_ARGS__)
 
 static const Question questions[] = {
     /* (1 + ulp)^2 - (1 + 2 ulp) is ulp^2, where a rounded product leaves 0. */
-    FUSED(32, {0x3F800001, 0x3F800001, MINUS(0x3F800002)}, 0x28800000),
-    FUSED(64, {0x3FF0000000000001, 0x3FF0000000000001, 0xBFF0000000000002}, 0x3970000000000000),
-    FUSED(32, {FLOAT_INFINITY, 0, FLOAT_ONE}, FLOAT_NAN),
-    FUSED(32, {MINUS(0), FLOAT_ONE, MINUS(0)}, MINUS(0)),
-
+    ASK(FEATURE_FUSED_FMA, 32, Fma, {0x3F800001, 0x3F800001, MINUS(0x3F800002)}, 0x28800000),
+    ASK(FEATURE_FUSED_FMA, 64, Fma, {0x3FF0000000000001, 0x3FF0000000000001, 0xBFF0000000000002},
+        0x3970000000000000),
     /* 256.25 * 1.5 is a tie, which the tiny addend breaks unless the sum is first rounded to a float. */
-    {FEATURE_FUSED_FMA16, 16, GLSLstd450Fma, {0x5C01, 0x3E00, 0x8001}, 0x5E01},
-    {FEATURE_FLOAT16, 16, GLSLstd450Fma, {0x0001, 0x4000, 0x0001}, 0x0003},
+    ASK(FEATURE_FUSED_FMA16, 16, Fma, {0x5C01, 0x3E00, 0x8001}, 0x5E01),
+    ASK(FEATURE_FLOAT16, 16, Fma, {0x0001, 0x4000, 0x0001}, 0x0003),
+
+    /* Infinity * 0 + 0, and -0 * 0 - 0. */
+    SPECIAL_FMA(16, {0x7C00}, ANY_NAN),
+    SPECIAL_FMA(32, {FLOAT_INFINITY}, ANY_NAN),
+    SPECIAL_FMA(64, {0x7FF0000000000000}, ANY_NAN),
+    SPECIAL_FMA(16, {0x8000, 0, 0x8000}, 0x8000),
+    SPECIAL_FMA(32, {MINUS(0), 0, MINUS(0)}, MINUS(0)),
+    SPECIAL_FMA(64, {0x8000000000000000, 0, 0x8000000000000000}, 0x8000000000000000),
 
     SPECIAL(32, NMin, {FLOAT_NAN, FLOAT_ONE}, FLOAT_ONE),
     SPECIAL(32, NMin, {FLOAT_INFINITY, FLOAT_NAN}, FLOAT_INFINITY),
     SPECIAL(32, NMax, {FLOAT_NAN, MINUS(FLOAT_INFINITY)}, MINUS(FLOAT_INFINITY)),
     SPECIAL(32, NMax, {FLOAT_ONE, FLOAT_NAN}, FLOAT_ONE),
-    SPECIAL(16, NMin, {0x7E00, 0x3C00}, 0x3C00),
-    SPECIAL(16, NMax, {0x3C00, 0x7E00}, 0x3C00),
     SPECIAL(32, FAbs, {MINUS(0)}, 0),
     SPECIAL(32, Floor, {MINUS(0)}, MINUS(0)),
-    SPECIAL(32, Floor, {FLOAT_NAN}, FLOAT_NAN),
+    SPECIAL(32, Floor, {FLOAT_NAN}, ANY_NAN),
     SPECIAL(32, Ceil, {MINUS(0x3F000000)}, MINUS(0)),
     SPECIAL(32, Trunc, {MINUS(0x3F000000)}, MINUS(0)),
     SPECIAL(32, RoundEven, {MINUS(0x3F000000)}, MINUS(0)),
     SPECIAL(32, RoundEven, {FLOAT_INFINITY}, FLOAT_INFINITY),
     SPECIAL(32, Sqrt, {MINUS(0)}, MINUS(0)),
-    SPECIAL(32, Sqrt, {MINUS(FLOAT_ONE)}, FLOAT_NAN),
+    SPECIAL(32, Sqrt, {MINUS(FLOAT_ONE)}, ANY_NAN),
     SPECIAL(32, Sqrt, {FLOAT_INFINITY}, FLOAT_INFINITY),
     SPECIAL(32, InverseSqrt, {MINUS(0)}, MINUS(FLOAT_INFINITY)),
     SPECIAL(32, InverseSqrt, {FLOAT_INFINITY}, 0),
+
+    /* 0x3C00 is 1, and 0xB800 is -0.5. The roots of halves are taken as floats. */
+    SPECIAL(16, NMin, {HALF_NAN, 0x3C00}, 0x3C00),
+    SPECIAL(16, NMax, {0x3C00, HALF_NAN}, 0x3C00),
+    SPECIAL(16, FAbs, {0x8000}, 0),
+    SPECIAL(16, Floor, {HALF_NAN}, ANY_NAN),
+    SPECIAL(16, Ceil, {0xB800}, 0x8000),
+    SPECIAL(16, Trunc, {0xB800}, 0x8000),
+    SPECIAL(16, RoundEven, {0xB800}, 0x8000),
 };
 
 enum { QUESTION_COUNT = COUNT_OF(questions), SLOTS = 3, MOST_WORDS = 256 + 96 * QUESTION_COUNT };
@@ -85,6 +98,7 @@ enum {
 
 typedef struct Assembly {
     Target target;
+    bool controls_doubles;
     uint32_t words[MOST_WORDS];
     size_t count;
 } Assembly;
@@ -142,10 +156,11 @@ static void write_preamble(Assembly *assembly)
     append_text(assembly, SpvOpEntryPoint, (const uint32_t[]){SpvExecutionModelGLCompute, ID_MAIN}, 2,
                 "main");
     PUT(assembly, ExecutionMode, ID_MAIN, SpvExecutionModeLocalSize, 1, 1, 1);
-    PUT(assembly, ExecutionMode, ID_MAIN, SpvExecutionModeSignedZeroInfNanPreserve, 32);
-    if (has_halves) {
-        PUT(assembly, ExecutionMode, ID_MAIN, SpvExecutionModeSignedZeroInfNanPreserve, 16);
-        PUT(assembly, ExecutionMode, ID_MAIN, SpvExecutionModeRoundingModeRTE, 16);
+    for (uint32_t width = 16; width <= 64; width *= 2) {
+        if (has_width(assembly->target, width) && (width < 64 || assembly->controls_doubles))
+            PUT(assembly, ExecutionMode, ID_MAIN, SpvExecutionModeSignedZeroInfNanPreserve, width);
+        if (has_width(assembly->target, width) && has_halves && width != 32)
+            PUT(assembly, ExecutionMode, ID_MAIN, SpvExecutionModeRoundingModeRTE, width);
     }
 }
 
@@ -216,16 +231,19 @@ static void write_question(Assembly *assembly, uint32_t number)
     PUT(assembly, Store, pointer, answer);
 }
 
-static ll2spv_status load_module(Target target, ll2spv_module **module, ll2spv_error *error)
+static ll2spv_status load_module(const ll2spv_device *device, ll2spv_module **module, ll2spv_error *error)
 {
-    Assembly assembly = {target, {SpvMagicNumber, 0x10300, 0, ID_FIRST_FREE}, HEADER_WORDS};
+    Assembly assembly = {device->target,
+                         device->physical.float_controls.shaderSignedZeroInfNanPreserveFloat64,
+                         {SpvMagicNumber, 0x10300, 0, ID_FIRST_FREE},
+                         HEADER_WORDS};
     write_preamble(&assembly);
     write_decorations(&assembly);
     write_declarations(&assembly);
     PUT(&assembly, Function, ID_VOID, ID_MAIN, SpvFunctionControlMaskNone, ID_SIGNATURE);
     PUT(&assembly, Label, ID_LABEL);
     for (uint32_t i = 0; i < QUESTION_COUNT; i++) {
-        if (has_width(target, questions[i].width))
+        if (has_width(device->target, questions[i].width))
             write_question(&assembly, i);
     }
     append(&assembly, SpvOpReturn, (const uint32_t[]){0}, 0);
@@ -256,7 +274,7 @@ static ll2spv_status ask(ll2spv_device *device, Trial *trial, ll2spv_error *erro
 {
     for (size_t i = 0; i < QUESTION_COUNT; i++)
         memcpy(trial->slots[i], questions[i].operands, sizeof trial->slots[i]);
-    TRY(load_module(device->target, &trial->module, error));
+    TRY(load_module(device, &trial->module, error));
     TRY(ll2spv_buffer_create(device, trial->slots, sizeof trial->slots, &trial->buffer, error));
     TRY(ll2spv_dispatch_create(device, trial->module, &trial->dispatch, error));
     TRY(ll2spv_dispatch_set_buffer(trial->dispatch, "slots", trial->buffer, error));
@@ -267,8 +285,11 @@ static ll2spv_status ask(ll2spv_device *device, Trial *trial, ll2spv_error *erro
 
 static bool is_right(const Question *question, uint64_t slot)
 {
-    uint64_t answer = slot & UINT64_MAX >> (64 - question->width);
-    return question->answer == FLOAT_NAN ? (answer & INT32_MAX) > FLOAT_INFINITY : answer == question->answer;
+    uint64_t mask = UINT64_MAX >> (64 - question->width);
+    uint64_t infinity = question->width == 16   ? 0x7C00
+                        : question->width == 32 ? FLOAT_INFINITY
+                                                : 0x7FF0000000000000;
+    return question->answer == ANY_NAN ? (slot & mask >> 1) > infinity : (slot & mask) == question->answer;
 }
 
 ll2spv_status trial_run(ll2spv_device *device, ll2spv_error *error)
@@ -284,9 +305,11 @@ ll2spv_status trial_run(ll2spv_device *device, ll2spv_error *error)
 
     uint32_t ruled_out = has_width(device->target, 16) ? 0 : FEATURE_FUSED_FMA16;
     for (size_t i = 0; i < QUESTION_COUNT; i++) {
-        if (has_width(device->target, questions[i].width) && !is_right(&questions[i], trial.slots[i][0]))
-            ruled_out |= questions[i].trait;
+        bool has_passed = status == LL2SPV_OK && is_right(&questions[i], trial.slots[i][0]);
+        if (has_width(device->target, questions[i].width) && !has_passed)
+            ruled_out |= questions[i].traits;
     }
     device->target.traits = (device->target.traits | FEATURES_TRIED) & ~ruled_out;
-    return status;
+    /* A driver that turns the trial down can still run modules that need none of its features. */
+    return status == LL2SPV_ERROR_UNSUPPORTED || status == LL2SPV_ERROR_VULKAN ? LL2SPV_OK : status;
 }

@@ -53,6 +53,7 @@ class Lists(TargetTest):
     def test_a_device_runs_a_module_that_counts_on_fusing_only_if_it_fuses(self):
         fuses = "fused-fma" in self.command("ll2spv-run", "--print-features").stdout.decode().strip().split(",")
         self.write("k.spv", self.translate(fma("float"), "--features", "none,fused-fma"))
+        self.assertIn(b"ll2spv.module version=2", (self.folder / "k.spv").read_bytes())  # Older runtimes cannot tell.
         done = self.command("ll2spv-run", "input.ll", "--module", "k.spv", status=0 if fuses else 1, may_skip=False)
         self.assertEqual(b"fused" in done.stderr, not fuses)
 
@@ -95,6 +96,10 @@ class WhatTheTargetLacks(TargetTest):
         text = function("double", "fptosi T %x to i64", "sitofp i64 % to T", "frem T %, %y", "fmul T %, 0.0")
         self.assertEqual(self.capabilities(text, "none,float64"), ["Shader", "Float64"])
         self.assertEqual(self.capabilities(text, "none,int64"), ["Shader", "Int64"])
+
+    def test_no_emulation_can_be_skipped(self):
+        text = function("i64", "mul T %x, %y")
+        self.assertNotIn("Int64", self.assembly(text, "--features", "none", "--skip-pass", "all"))
 
     def test_a_wide_atomic_is_refused_with_its_place(self):
         refusal = self.refusal(atomic("add ptr addrspace(1) %p, i64 1"), "--features", "none")

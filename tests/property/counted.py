@@ -58,6 +58,9 @@ def statement(rng, counters):
     draw = rng.random()
     if len(counters) < DEEPEST and draw < (0.25 if counters else 0.7):
         counter = "ij"[len(counters)]
+        if rng.random() < 0.3:  # The branch before it gives this loop two ways in.
+            body = f"b += row[{rng.randrange(2)}];\n{statement(rng, [*counters, counter])}"
+            return f"{{ unsigned {counter} = -1; if (a & 4) row[b % 2] += b;\nwhile (++{counter} < n) {{ {body} }} }}"
         return f"for ({rng.choice(HEADERS).replace('I', counter)}) {{\n{statements(rng, [*counters, counter])}}}"
     if counters and draw < 0.33:
         return f"if (({value(rng, counters)}) % 3 == 0) {rng.choice(['break', 'continue'])};"

@@ -41,7 +41,7 @@ static IrValue *hide(IrBuilder *builder, IrValue *value)
 static bool is_strict_arithmetic(const IrValue *value)
 {
     bool is_arithmetic = value->op == IR_FADD || value->op == IR_FSUB || value->op == IR_FMUL ||
-                         value->op == IR_FDIV || value->op == IR_FMULADD;
+                         value->op == IR_FDIV || value->op == IR_FMULADD || value->op == IR_FMA;
     return is_arithmetic && (value->flags & FLAGS_RELAXED) != FLAGS_RELAXED;
 }
 

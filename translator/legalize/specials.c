@@ -193,16 +193,16 @@ static bool meets_special_values(const IrValue *instruction, const FloatFacts *f
     return !float_range_is_finite(facts->result) || facts->zero_sign_matters;
 }
 
-/* Whether the target is known to do better than Vulkan promises. That never extends to the order of zeros,
- * nor to doubles, which drivers make of several steps. */
-static bool is_kept_by_device(Target target, const IrValue *instruction, const FloatFacts *facts)
+/* The feature by which the target is known to do better than Vulkan promises, or 0. That never extends to the
+ * order of zeros, nor to doubles outside `Fma`, which drivers make of several steps. */
+static uint32_t keeping_feature(Target target, const IrValue *instruction, const FloatFacts *facts)
 {
     IrOp op = instruction->op;
+    uint32_t keeps = target.traits & FEATURE_SPECIAL_VALUES;
     if (op == IR_FMULADD)
-        return target_has(target, FEATURE_FUSED_FMA);
+        return keeps ? keeps : target.traits & FEATURE_FUSED_FMA;
     bool orders_zeros = instruction->variant && facts->zero_sign_matters;
-    return target_has(target, FEATURE_SPECIAL_VALUES) && op != IR_HARDWARE_MATH && !orders_zeros &&
-           ir_scalar_bits(instruction->type) < 64;
+    return op != IR_HARDWARE_MATH && !orders_zeros && ir_scalar_bits(instruction->type) < 64 ? keeps : 0;
 }
 
 static IrValue *lower(IrBuilder *builder, const IrValue *instruction)
@@ -212,10 +212,9 @@ static IrValue *lower(IrBuilder *builder, const IrValue *instruction)
     const FloatFacts *facts = instruction->block ? keeper->facts[instruction->id] : NULL;
     if (!facts || !meets_special_values(instruction, facts))
         return NULL;
-    if (!is_kept_by_device(builder->module->target, instruction, facts))
-        return guards[instruction->op](builder, instruction, facts);
-    keeper->program->trusts_special_values |= instruction->op != IR_FMULADD;
-    return NULL;
+    uint32_t feature = keeping_feature(builder->module->target, instruction, facts);
+    keeper->program->trusted_features |= feature;
+    return feature ? NULL : guards[instruction->op](builder, instruction, facts);
 }
 
 bool keep_special_values(Program *program)

@@ -56,9 +56,14 @@ static void find_writes(Hoister *hoister, const IrBlockList *blocks)
     }
 }
 
+/* Only the loop's own writes are known, so no other code may lie between it and its dominator. And the
+ * address must be valid there: it is within its object, or the load was the next thing to run anyway. */
 static bool load_may_leave(const Hoister *hoister, const NaturalLoop *loop, const IrValue *load,
                            const IrBlock *block)
 {
+    const IrBlock *before = loop->header->dominator;
+    if (!loop->entry || loop->entry->source != before)
+        return false;
     const Writes *writes = &hoister->writes[loop->number];
     bool may_change = writes->is_anything;
     for (uint32_t i = 0; i < writes->count; i++)
@@ -66,8 +71,7 @@ static bool load_may_leave(const Hoister *hoister, const NaturalLoop *loop, cons
     int64_t offset = 0;
     const IrObject *object = ir_constant_address(load->operands[0], &offset);
     bool is_in_bounds = object && offset >= 0 && (uint64_t)offset + load->type->store_size <= object->size;
-    bool surely_runs =
-        block == loop->header && loop->header->dominator->exit.kind == EXIT_JUMP && loop->entry;
+    bool surely_runs = block == loop->header && before->exit.kind == EXIT_JUMP;
     return !may_change && (is_in_bounds || surely_runs);
 }
 

@@ -106,3 +106,19 @@ NaturalLoops find_natural_loops(const Program *program)
     place_blocks(&finder.found, blocks);
     return finder.found;
 }
+
+const IrEdge *natural_loop_only_exit(const NaturalLoops *loops, const NaturalLoop *loop)
+{
+    const IrEdge *found = NULL;
+    for (uint32_t i = loop->first; i < loop->end; i++) {
+        const IrExit *exit = &loops->blocks[i]->exit;
+        for (uint32_t j = 0; exit->kind != EXIT_CALL && j < exit->edge_count; j++) {
+            if (natural_loop_contains(loops, loop, exit->edges[j].target))
+                continue;
+            if (found)
+                return NULL;
+            found = &exit->edges[j];
+        }
+    }
+    return found;
+}

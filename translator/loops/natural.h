@@ -23,6 +23,9 @@ typedef struct NaturalLoops {
 /* In the scratch arena. Also numbers the parameters of each header. */
 NaturalLoops find_natural_loops(const Program *program);
 
+/* NULL unless exactly one edge leaves the loop. */
+const IrEdge *natural_loop_only_exit(const NaturalLoops *loops, const NaturalLoop *loop);
+
 static inline bool natural_loop_contains(const NaturalLoops *loops, const NaturalLoop *loop,
                                          const IrBlock *block)
 {

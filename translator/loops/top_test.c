@@ -83,13 +83,15 @@ static Relation test_of_next_trip(Turner *turner, const NaturalLoop *loop)
     return (Relation){0};
 }
 
-/* The predicate to test by, if the guard is the test of the first trip. Otherwise 0. */
+/* The predicate to test by, if the guard is the test of the first trip. Otherwise 0. That predicate must hold
+ * for the start exactly when the guard does, and for each later value exactly when the latch's test does. */
 static unsigned match_guard(const NaturalLoop *loop, Relation test, const IrEdge *edge)
 {
     const IrValue *start = loop->entry->arguments.items[test.left->bits];
     Relation guard = relation_on(edge, test.right);
     if (guard.left != start || guard.right != test.right)
         return 0;
+    /* Without a sign, 0 != n is 0 < n. */
     if (guard.predicate == IR_NE && ir_is_constant(start, 0) && test.predicate != IR_NE)
         guard.predicate = IR_LT;
     if (guard.predicate == test.predicate)
@@ -101,18 +103,6 @@ static unsigned match_guard(const NaturalLoop *loop, Relation test, const IrEdge
                    counts_by_one(loop->back->arguments.items[test.left->bits], test.left)
                ? guard.predicate
                : 0;
-}
-
-static bool has_only_exit(const NaturalLoops *loops, const NaturalLoop *loop, const IrEdge *only)
-{
-    for (uint32_t i = loop->first; i < loop->end; i++) {
-        const IrExit *exit = &loops->blocks[i]->exit;
-        for (uint32_t j = 0; exit->kind != EXIT_CALL && j < exit->edge_count; j++) {
-            if (natural_loop_contains(loops, loop, exit->edges[j].target) == (&exit->edges[j] == only))
-                return false;
-        }
-    }
-    return true;
 }
 
 /* Otherwise the edge leaves another loop, and may be about to move. */
@@ -127,7 +117,7 @@ static Turn plan_turn(Turner *turner, const NaturalLoop *loop)
         !is_beside(turner, loop, loop->entry))
         return (Turn){0};
     Relation test = test_of_next_trip(turner, loop);
-    if (!test.predicate || !has_only_exit(&turner->loops, loop, other_edge(loop->back)))
+    if (!test.predicate || natural_loop_only_exit(&turner->loops, loop) != other_edge(loop->back))
         return (Turn){0};
     Turn turn = {test, other_edge(loop->back), NULL};
     IrValue *start = loop->entry->arguments.items[test.left->bits];

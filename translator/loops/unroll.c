@@ -23,15 +23,16 @@ enum { MOST_TRIPS = 32, SMALL_UNROLLED = 256, LARGEST_UNROLLED = 4096, MOST_GROW
 typedef struct Plan {
     uint32_t runs; /* Of the header. 0 if it cannot be unrolled. */
     uint64_t size; /* Of one trip, with the inner loops unrolled where they can be. */
-    bool is_wanted, holds_wanted, has_call;
+    bool is_wanted, holds_wanted, has_barrier;
+    bool must_stay;
 } Plan;
 
 typedef struct Unroller {
     Program *program;
     NaturalLoops loops;
     Plan *plans; /* By loop. */
-    bool
-        *is_determined; /* By id, as are the next three: it is a constant once all that can be is unrolled. */
+    /* By id, as are the next three: it is a constant once all that can be is unrolled. */
+    bool *is_determined;
     bool *is_traced;
     IrObject **objects; /* The private object that a pointer is in. */
     IrValue **copies;
@@ -59,28 +60,47 @@ bool may_want_unrolling(const IrValue *value)
     return object && object->storage == STORAGE_PRIVATE;
 }
 
+/* Invocations may meet at a barrier on different trips, and copies of it would keep them apart. So every trip
+ * must pass it, and nothing but the count may end the loop. */
+static void measure_block(Unroller *unroller, const NaturalLoop *loop, const IrBlock *block)
+{
+    Plan *plan = &unroller->plans[loop->number];
+    plan->must_stay |= block->exit.kind == EXIT_CALL;
+    plan->size += 1 + block->parameters.count;
+    IR_EACH_INSTRUCTION (instruction, block) {
+        plan->size++;
+        plan->has_barrier |= instruction->op == IR_BARRIER;
+        plan->must_stay |=
+            instruction->op == IR_BARRIER && !(loop->back && ir_dominates(block, loop->back->source));
+    }
+}
+
+static uint32_t count_runs(Unroller *unroller, const NaturalLoop *loop)
+{
+    const Plan *plan = &unroller->plans[loop->number];
+    if (plan->must_stay || plan->size > LARGEST_UNROLLED ||
+        (plan->has_barrier && !natural_loop_only_exit(&unroller->loops, loop)))
+        return 0;
+    uint32_t limit = (uint32_t)MINIMUM(MOST_TRIPS + 1, LARGEST_UNROLLED / plan->size);
+    return count_trips(unroller->program->module, &unroller->loops, loop, limit, unroller->is_determined);
+}
+
 static void measure_loops(Unroller *unroller)
 {
     const NaturalLoops *loops = &unroller->loops;
     const IrBlockList *blocks = &unroller->program->function->blocks;
     for (uint32_t i = 0; i < blocks->count; i++) {
-        if (!loops->innermost[i])
-            continue;
-        Plan *plan = &unroller->plans[loops->innermost[i]->number];
-        plan->has_call |= blocks->items[i]->exit.kind == EXIT_CALL;
-        plan->size += 1 + blocks->items[i]->parameters.count;
-        IR_EACH_INSTRUCTION (instruction, blocks->items[i])
-            plan->size++;
+        if (loops->innermost[i])
+            measure_block(unroller, loops->innermost[i], blocks->items[i]);
     }
     for (uint32_t i = 0; i < loops->loops.count; i++) {
         const NaturalLoop *loop = loops->loops.items[i];
         Plan *plan = &unroller->plans[i];
-        uint32_t limit =
-            plan->has_call ? 0 : (uint32_t)MINIMUM(MOST_TRIPS + 1, LARGEST_UNROLLED / plan->size);
-        plan->runs = count_trips(unroller->program->module, loops, loop, limit, unroller->is_determined);
+        plan->runs = count_runs(unroller, loop);
         if (loop->parent) {
-            unroller->plans[loop->parent->number].size += plan->size * MAXIMUM(plan->runs, 1);
-            unroller->plans[loop->parent->number].has_call |= plan->has_call;
+            Plan *outer = &unroller->plans[loop->parent->number];
+            outer->size += plan->size * MAXIMUM(plan->runs, 1);
+            outer->must_stay |= plan->must_stay || plan->has_barrier;
         }
     }
 }

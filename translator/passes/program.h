@@ -30,8 +30,8 @@ typedef struct Program {
     IrRegion *globals, *scratch;
     const IrSpecialization *scratch_spans[3], *fences;
     uint32_t specialization_count;
-    bool trusts_special_values; /* A guard has been left out for FEATURE_SPECIAL_VALUES. */
-    bool has_host_addresses;    /* Some addresses are specialisation constants. */
+    uint32_t trusted_features; /* Those for which a guard has been left out. */
+    bool has_host_addresses;   /* Some addresses are specialisation constants. */
 } Program;
 
 /* A new specialisation constant, whose id follows that of the last. */

@@ -85,7 +85,8 @@ static void make_whole(Widener *widener, const Member *members, uint32_t count, 
     const Member *anchor = members;
     for (const Member *member = members; member < members + count; member++) {
         word = ir_accessed_type(member->access) == word ? word : module->i32;
-        anchor = (member->time > anchor->time) == (member->access->op == IR_STORE) ? member : anchor;
+        if (member->access->op == IR_STORE ? member->time > anchor->time : member->time < anchor->time)
+            anchor = member;
         widener->wholes[member->access->id] = whole;
     }
     IrType *type = size == WORD_BYTES ? word : ir_vector_type(module, word, size / WORD_BYTES);

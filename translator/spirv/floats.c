@@ -14,8 +14,9 @@ static void state_permissions(Writer *writer, const IrValue *instruction)
         {FLAG_NO_NANS, SpvFPFastMathModeNotNaNMask},
         {FLAG_NO_INFINITIES, SpvFPFastMathModeNotInfMask},
         {FLAG_NO_SIGNED_ZEROS, SpvFPFastMathModeNSZMask},
-        {FLAG_REASSOCIATE, SpvFPFastMathModeAllowRecipMask | SpvFPFastMathModeAllowContractMask |
-                               SpvFPFastMathModeAllowReassocMask | SpvFPFastMathModeAllowTransformMask},
+        /* SPIR-V lets a driver rearrange only what it may also contract. */
+        {FLAG_REASSOCIATE, SpvFPFastMathModeAllowContractMask | SpvFPFastMathModeAllowReassocMask |
+                               SpvFPFastMathModeAllowTransformMask},
     };
     uint32_t mask = 0;
     for (size_t i = 0; i < COUNT_OF(permissions); i++)

@@ -178,12 +178,14 @@ Needs find_needs(const Program *program, bool is_named)
     describe_own_buffers(&surveyor);
     drop_unlisted(interface);
     interface->fence_specialization = program->fences ? program->fences->id : NO_NUMBER;
-    interface->needs_fused_fma = (surveyor.needs.features & FEATURE_FUSED_FMA) != 0;
-    interface->needs_fused_fma16 = (surveyor.needs.features & FEATURE_FUSED_FMA16) != 0;
-    interface->needs_special_values = program->trusts_special_values;
-    interface->needs_exact_halves = (surveyor.needs.features & FEATURE_FLOAT16) != 0;
+    uint32_t trusted = surveyor.needs.features | program->trusted_features;
+    interface->needs_fused_fma = (trusted & FEATURE_FUSED_FMA) != 0;
+    interface->needs_fused_fma16 = (trusted & FEATURE_FUSED_FMA16) != 0;
+    interface->needs_special_values = (trusted & FEATURE_SPECIAL_VALUES) != 0;
+    interface->needs_exact_halves = (trusted & FEATURE_FLOAT16) != 0;
     /* The oldest that will do, so that earlier runtimes read what they can run. */
-    interface->version = is_named || interface->stack_depth ? INTERFACE_VERSION : FIRST_INTERFACE_VERSION;
+    bool is_plain = !is_named && !interface->stack_depth && !interface_tried_features(interface);
+    interface->version = is_plain ? FIRST_INTERFACE_VERSION : INTERFACE_VERSION;
     return surveyor.needs;
 }
 
