@@ -114,6 +114,7 @@ class WhatTheTargetLacks(TargetTest):
                 (note,) = notes(text, "--features", features)
                 self.assertEqual(notes(text, "--features", re.search(r"--features (\S+)", note)[1]), [])
                 self.assertEqual(notes(text, "--features", features, "--quiet"), [])
+        self.assertIn("--features desktop,float64 ", *notes(text, "--features", "desktop,-float64"))
         self.assertEqual(notes(function("i64", "add T %x, %y"), "--features", "none"), [])
 
 
@@ -121,6 +122,9 @@ class OnAnyTarget(TargetTest):
     def test_angles_need_no_wide_integers(self):
         text = function("float", "call T @llvm.sin(T %x)", "call T @llvm.cos(T %)", "call T @llvm.tan(T %)")
         self.assertNotIn("Int64", self.capabilities(text, "default"))
+
+    def test_a_subnormal_constant_needs_no_wide_integers(self):
+        self.assertNotIn("Int64", self.capabilities(function("double", "fmul T %x, 0x1"), "default"))
 
     def test_a_constant_power_is_a_few_products(self):
         operations = self.operations(function("float", "call T @llvm.powi(T %x, i32 5)"), "default")
@@ -137,7 +141,7 @@ class OnAnyTarget(TargetTest):
         def coherent(body):
             source = f"kernel void count(global int *in, global int *out) {{ {body} }}"
             assembly = self.assembly(self.compile(source, "-O2", "-fno-discard-value-names"))
-            return re.findall(r"OpDecorate %([a-z]+)\w* Coherent", assembly)
+            return sorted(re.findall(r"OpDecorate %([a-z]+)\w* Coherent", assembly))
 
         self.assertEqual(coherent("int x = *in; barrier(CLK_LOCAL_MEM_FENCE); out[x] = 1;"), ["out"])
         self.assertEqual(coherent("out[get_global_id(0)] = 1; barrier(CLK_GLOBAL_MEM_FENCE); atomic_add(out, *in);"),

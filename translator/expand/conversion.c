@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "expand/expander.h"
+#include "ir/legal.h"
 #include "support/number.h"
 
 IrValue *expand_rounded_float(IrBuilder *builder, IrValue *x, uint32_t bits, IrRounding rounding)
@@ -30,25 +31,52 @@ static double power_of_two(int exponent)
     return exponent > 1023 ? INFINITY : float_decode((uint64_t)(exponent + 1023) << 52, 64);
 }
 
-IrValue *expand_float_to_integer(IrBuilder *builder, const Builtin *builtin, IrValue *x, IrType *scalar)
+static IrValue *round_for_conversion(IrBuilder *builder, const Builtin *builtin, IrValue *x)
 {
     static const IrOp roundings[] = {
-        [ROUND_NEAREST] = IR_RINT, [ROUND_ZERO] = IR_FTRUNC, [ROUND_UP] = IR_CEIL, [ROUND_DOWN] = IR_FLOOR};
+        [ROUND_NEAREST] = IR_RINT, [ROUND_UP] = IR_CEIL, [ROUND_DOWN] = IR_FLOOR};
+    bool truncates = builtin->rounding == ROUND_DEFAULT || builtin->rounding == ROUND_ZERO;
+    return truncates ? x : ir_unary(builder, roundings[builtin->rounding], x);
+}
+
+/* A clamp does all of it, but for a limit that is no float, and for a NaN that must not give the least. */
+static IrValue *saturate(IrBuilder *builder, const Builtin *builtin, IrValue *x, uint32_t bits)
+{
     bool is_signed = builtin->has_signed_result;
-    if (builtin->rounding != ROUND_DEFAULT && builtin->rounding != ROUND_ZERO)
-        x = ir_unary(builder, roundings[builtin->rounding], x);
-    IrValue *result = ir_cast(builder, is_signed ? IR_FPTOSI : IR_FPTOUI, x, scalar);
-    if (!builtin->saturates)
-        return result;
-    uint32_t room = scalar->bits - is_signed;
+    uint32_t room = bits - is_signed;
+    uint32_t width = ir_scalar_bits(x->type);
     double limit = power_of_two((int)room);
-    result = ir_select(builder, ir_fcmp_with(builder, IR_GE, x, limit),
-                       ir_bit_range(builder, result->type, 0, room), result);
-    result = ir_select(builder, ir_fcmp_with(builder, IR_LE, x, is_signed ? -limit : 0),
-                       ir_bit_range(builder, result->type, room, scalar->bits), result);
-    IrValue *for_nan =
-        ir_bit_range(builder, result->type, scalar->bits - builtin->nan_sets_top_bit, scalar->bits);
+    bool holds_largest = room <= float_format(width).fraction_bits + 1;
+    IrValue *largest = holds_largest ? ir_real_like(builder, x, limit - 1)
+                                     : ir_like(builder, x, (int64_t)float_encode(limit, width) - 1);
+    IrValue *clamped =
+        ir_binary(builder, IR_MINNUM, ir_with_real(builder, IR_MAXNUM, x, is_signed ? -limit : 0), largest);
+    IrType *holder = ir_integer_type(builder->module, bits > 64 ? bits : ir_holding_width(bits));
+    IrValue *result =
+        ir_emit(builder, (IrValue){.op = is_signed ? IR_FPTOSI : IR_FPTOUI,
+                                   .variant = IN_RANGE,
+                                   .type = ir_shaped_like(builder->module, x->type, holder),
+                                   IR_OPERANDS(round_for_conversion(builder, builtin, clamped))});
+    result = ir_resize(builder, result, bits, false);
+    if (!holds_largest)
+        result = ir_select(builder, ir_fcmp(builder, IR_GT, x, largest),
+                           ir_bit_range(builder, result->type, 0, room), result);
+    if (is_signed && room > (uint32_t)float_format(width).bias)
+        result = ir_select(builder, ir_fcmp_with(builder, IR_EQ, x, -INFINITY),
+                           ir_bit_range(builder, result->type, room, bits), result);
+    if (!is_signed && !builtin->nan_sets_top_bit)
+        return result;
+    IrValue *for_nan = ir_bit_range(builder, result->type, bits - builtin->nan_sets_top_bit, bits);
     return ir_select(builder, ir_fcmp(builder, IR_UNORDERED, x, x), for_nan, result);
+}
+
+IrValue *expand_float_to_integer(IrBuilder *builder, const Builtin *builtin, IrValue *x, IrType *scalar)
+{
+    if (builtin->saturates)
+        return saturate(builder, builtin, ir_resize_float(builder, x, MAXIMUM(ir_scalar_bits(x->type), 32)),
+                        scalar->bits);
+    return ir_cast(builder, builtin->has_signed_result ? IR_FPTOSI : IR_FPTOUI,
+                   round_for_conversion(builder, builtin, x), scalar);
 }
 
 static IrValue *expand_convert(const Expansion *expansion)

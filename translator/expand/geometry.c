@@ -1,16 +1,25 @@
 /* Builtins that take a vector for a point or a direction. OpenCL lets their products be fused. */
+#include <float.h>
 #include <math.h>
 
 #include "construct/floats.h"
 #include "expand/expander.h"
 #include "support/number.h"
 
+/* `sum` may be NULL. */
+static IrValue *add_products(IrBuilder *builder, IrValue *x, IrValue *y, IrValue *sum)
+{
+    for (uint32_t i = 0; i < ir_lane_count(x->type); i++) {
+        IrValue *factors[] = {ir_lane(builder, x, i), ir_lane(builder, y, i)};
+        sum = sum ? ir_multiply_add(builder, factors[0], factors[1], sum)
+                  : ir_fmul(builder, factors[0], factors[1]);
+    }
+    return sum;
+}
+
 static IrValue *dot(IrBuilder *builder, IrValue *x, IrValue *y)
 {
-    IrValue *sum = ir_fmul(builder, ir_lane(builder, x, 0), ir_lane(builder, y, 0));
-    for (uint32_t i = 1; i < ir_lane_count(x->type); i++)
-        sum = ir_multiply_add(builder, ir_lane(builder, x, i), ir_lane(builder, y, i), sum);
-    return sum;
+    return add_products(builder, x, y, NULL);
 }
 
 static IrValue *expand_dot(const Expansion *expansion)
@@ -55,27 +64,25 @@ static bool may_square_as_it_is(const Expansion *expansion)
     return expansion->builtin.is_native || expansion->builder->float_flags & FLAG_APPROXIMATE;
 }
 
-static IrValue *largest_lane(IrBuilder *builder, IrValue *x)
+/* The exponent field of a float in its top word, whose lowest bit is `step`. */
+typedef struct Exponent {
+    IrValue *field;
+    int64_t step, all_ones;
+} Exponent;
+
+/* In units of that power of two, the squares that matter neither overflow nor vanish. */
+static Exponent largest_exponent(IrBuilder *builder, IrValue *x)
 {
-    return expand_reduction(builder, ATOMIC_FMAX, NULL, ir_unary(builder, IR_FABS, x));
+    FloatFormat format = float_format(ir_scalar_bits(x->type));
+    int64_t step = (int64_t)1 << format.fraction_bits % 32;
+    int64_t all_ones = (2 * (int64_t)format.bias + 1) * step;
+    IrValue *largest = expand_reduction(builder, ATOMIC_FMAX, NULL, ir_unary(builder, IR_FABS, x));
+    return (Exponent){ir_with(builder, IR_AND, ir_top_word(builder, largest), all_ones), step, all_ones};
 }
 
-/* A power of two near the largest lane, and its inverse; both are normal numbers. In that unit, the squares
- * that matter neither overflow nor vanish. */
-typedef struct Unit {
-    IrValue *size, *inverse;
-} Unit;
-
-static Unit unit_near(IrBuilder *builder, IrValue *largest)
+static IrValue *power_like(IrBuilder *builder, const IrValue *model, IrValue *field)
 {
-    FloatFormat format = float_format(largest->type->bits);
-    int64_t step = (int64_t)1 << format.fraction_bits % 32;
-    int64_t twice_bias = 2 * (int64_t)format.bias * step;
-    IrValue *exponent = ir_with(builder, IR_AND, ir_top_word(builder, largest), twice_bias + step);
-    exponent = ir_with(builder, IR_UMIN, ir_with(builder, IR_UMAX, exponent, step), twice_bias - step);
-    IrValue *inverse = ir_sub(builder, ir_word(builder, twice_bias), exponent);
-    IrValue *zero = ir_real_like(builder, largest, 0);
-    return (Unit){ir_with_top_word(builder, zero, exponent), ir_with_top_word(builder, zero, inverse)};
+    return ir_with_top_word(builder, ir_zero(builder->module, ir_scalar_type(model->type)), field);
 }
 
 static IrValue *scaled(IrBuilder *builder, IrValue *x, IrValue *factor)
@@ -97,30 +104,44 @@ static IrValue *expand_length(const Expansion *expansion)
     uint32_t bits = ir_scalar_bits(x->type);
     if (may_square_as_it_is(expansion) || bits == 16)
         return ir_resize_float(builder, plain_length(builder, at_least_float(builder, x)), bits);
-    Unit unit = unit_near(builder, largest_lane(builder, x));
-    return ir_fmul(builder, plain_length(builder, scaled(builder, x, unit.inverse)), unit.size);
+    /* Both the unit and its inverse must be normal numbers. */
+    Exponent exponent = largest_exponent(builder, x);
+    int64_t twice_bias = exponent.all_ones - exponent.step;
+    IrValue *unit = ir_with(builder, IR_UMIN, ir_with(builder, IR_UMAX, exponent.field, exponent.step),
+                            twice_bias - exponent.step);
+    IrValue *inverse = power_like(builder, x, ir_sub(builder, ir_word(builder, twice_bias), unit));
+    return ir_fmul(builder, plain_length(builder, scaled(builder, x, inverse)), power_like(builder, x, unit));
 }
 EXPANDER(LENGTH, expand_length);
 
-/* The same direction, at a size that can be squared. Infinite lanes count as 1, and the others then as 0. */
+/* The same direction, at a size that can be squared. Infinite lanes count as 1; the factor is then 0, and so
+ * are the others. */
 static IrValue *moderate(IrBuilder *builder, IrValue *x)
 {
-    IrValue *largest = largest_lane(builder, x);
-    IrValue *factor = ir_select(builder, ir_fcmp_with(builder, IR_EQ, largest, INFINITY),
-                                ir_real_like(builder, largest, 0), unit_near(builder, largest).inverse);
+    Exponent exponent = largest_exponent(builder, x);
+    IrValue *inverse = ir_with(builder, IR_XOR, exponent.field, exponent.all_ones);
+    IrValue *factor =
+        power_like(builder, x, ir_with(builder, IR_UMIN, inverse, exponent.all_ones - exponent.step));
     return ir_select(builder, ir_fcmp_with(builder, IR_EQ, ir_unary(builder, IR_FABS, x), INFINITY),
                      expand_copysign(builder, ir_real_like(builder, x, 1), x), scaled(builder, x, factor));
 }
 
+/* The zero vector stays as it is, so its square must not be zero. */
 static IrValue *expand_normalize(const Expansion *expansion)
 {
     IrBuilder *builder = expansion->builder;
     IrValue *x = at_least_float(builder, expansion_operand(expansion, 0));
-    if (!may_square_as_it_is(expansion))
+    IrValue *square = NULL;
+    if (may_square_as_it_is(expansion)) {
+        square = dot(builder, x, x);
+        square = ir_select(builder, ir_fcmp_with(builder, IR_EQ, square, 0), ir_real_like(builder, square, 1),
+                           square);
+    } else {
         x = moderate(builder, x);
-    IrValue *square = dot(builder, x, x);
-    IrValue *is_zero = ir_fcmp_with(builder, IR_EQ, square, 0);
-    square = ir_select(builder, is_zero, ir_real_like(builder, square, 1), square);
+        IrValue *negligible = ir_float_constant(builder->module, ir_scalar_type(x->type),
+                                                ir_scalar_bits(x->type) == 64 ? DBL_MIN : FLT_MIN);
+        square = add_products(builder, x, x, negligible);
+    }
     x = scaled(builder, x, ir_unary(builder, IR_RSQRT, square));
     return ir_resize_float(builder, x, ir_scalar_bits(expansion->result));
 }

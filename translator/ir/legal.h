@@ -7,6 +7,9 @@
 
 enum { WIDEST_NATIVE_BITS = 64, MOST_NATIVE_LANES = 4 };
 
+/* The `variant` of a conversion to an integer of at least 32 bits, whose operand is known to be in range. */
+enum { IN_RANGE = 1 };
+
 /* Whether a number of this many bits is one word or two. */
 static inline bool ir_is_whole_words(uint32_t bits)
 {

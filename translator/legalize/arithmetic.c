@@ -96,6 +96,8 @@ static IrValue *lower(IrBuilder *builder, const IrValue *instruction)
 
 bool lower_arithmetic(Program *program)
 {
+    program->must_spare_int64 |=
+        program->module->target.keeps_first_needs && ir_any_value(program->function, names_subnormal_double);
     Lowerer lowerer = {.subroutines.program = program};
     ir_rewrite(program->module, program->function, &(IrRewrite){.state = &lowerer, .lower = lower});
     return true;

@@ -1,5 +1,7 @@
 /* The float operations of the pass `lower-arithmetic`. Where the target lacks halves they are computed as
  * floats, and where it lacks doubles they are computed in integers. */
+#include <math.h>
+
 #include "construct/floats.h"
 #include "legalize/lowerings.h"
 #include "legalize/softfloat.h"
@@ -168,6 +170,25 @@ static IrLowering *half_lowering(Target target, const IrValue *instruction)
     return op == IR_FDIV || op == IR_SQRT || op == IR_RSQRT ? lower_by_widening : NULL;
 }
 
+static bool has_subnormal_double(const IrValue *value)
+{
+    for (uint32_t i = 0; value->op == IR_COMPOSE && i < value->operand_count; i++) {
+        if (has_subnormal_double(value->operands[i]))
+            return true;
+    }
+    return value->op == IR_CONSTANT && value->type->kind == TYPE_FLOAT && value->type->bits == 64 &&
+           fpclassify(float_decode(value->bits, 64)) == FP_SUBNORMAL;
+}
+
+bool names_subnormal_double(const IrValue *value)
+{
+    for (uint32_t i = 0; without_doubles[value->op].build && i < value->operand_count; i++) {
+        if (has_subnormal_double(value->operands[i]))
+            return !(value->flags & FLAG_APPROXIMATE);
+    }
+    return false;
+}
+
 Lowering float_lowering(Target target, const IrValue *instruction)
 {
     IrOp op = instruction->op;
@@ -179,6 +200,9 @@ Lowering float_lowering(Target target, const IrValue *instruction)
         if (types[i]->kind == TYPE_FLOAT && types[i]->bits == 64 && !target_has(target, FEATURE_FLOAT64))
             return without_doubles[op];
     }
+    if (names_subnormal_double(instruction))
+        return (Lowering){
+            .build = without_doubles[op].build, .is_scalar = true, .is_long = without_doubles[op].is_long};
     if (ir_has(instruction, OP_CAST))
         return conversion_lowering(target, instruction);
     bool is_fused = target_has(target, ir_fusing_features(types[0]));

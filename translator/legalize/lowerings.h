@@ -5,9 +5,6 @@
 #include "ir/legal.h"
 #include "legalize/subroutines.h"
 
-/* The `variant` of a conversion to integer whose operand is known to be in range. */
-enum { IN_RANGE = 1 };
-
 /* How an operation is made of others. */
 typedef struct Lowering {
     IrLowering *build; /* NULL if the target has the operation. */
@@ -18,6 +15,10 @@ typedef struct Lowering {
 /* For an operation that takes or gives a float, and for any other. */
 Lowering float_lowering(Target target, const IrValue *instruction);
 Lowering integer_lowering(Target target, const IrValue *instruction);
+
+/* A device may take subnormal doubles for zero, and cannot always be told not to. An operation with such a
+ * constant would then be wrong by design, so it is computed in integers on every target. */
+bool names_subnormal_double(const IrValue *value);
 
 /* The same operation in 32 bits. On halves that rounds twice, which a float has the precision to make
  * harmless. */

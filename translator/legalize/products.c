@@ -21,6 +21,7 @@
 
 enum {
     FULL_WIDTH = 32,
+    INPUT_SEARCH_DEPTH = 6,
     /* Either will do: a negative product that does not overflow is at most 2^32 - |C|, which the driver's
      * bound still covers. */
     PROMISES = FLAG_NO_SIGNED_WRAP | FLAG_NO_UNSIGNED_WRAP,
@@ -120,11 +121,27 @@ static void widen_array(Search *search, Array *array, Demand demand)
         widen(search, array->stored.items[i], demand);
 }
 
+/* Whether no driver can find it to be a constant. */
+static bool is_input(const IrValue *value)
+{
+    for (int depth = 0; depth < INPUT_SEARCH_DEPTH; depth++) {
+        if (ir_view_access(value))
+            return value->view->region->space == SPACE_BUFFER && !value->view->region->is_written;
+        bool shifts = value->op == IR_LSHR || value->op == IR_ASHR || value->op == IR_SHL;
+        if (!ir_has(value, OP_CAST) && value->op != IR_EXTRACT && value->op != IR_REPACK &&
+            !(shifts && !value->operands[1]->block))
+            return false;
+        value = value->operands[0];
+    }
+    return false;
+}
+
 static bool needs_disguise(const Search *search, const IrValue *value)
 {
     Demand demand = search->demands[value->id];
     return is_short_product(value) && demand.width >= ir_scalar_bits(value->type) &&
-           !(value->flags & PROMISES & ~demand.broken);
+           !(value->flags & PROMISES & ~demand.broken) &&
+           !(is_input(value->operands[0]) && is_input(value->operands[1]));
 }
 
 static Demand demand_of_operand(const IrValue *user, uint32_t operand, Demand demand)

@@ -60,7 +60,7 @@ static bool is_dear_in_halves(const IrValue *value)
 static bool prefers_halves(const Program *program)
 {
     const IrFunction *function = program->function;
-    if (!target_has(program->module->target, FEATURE_INT64))
+    if (!target_has(program->module->target, FEATURE_INT64) || program->must_spare_int64)
         return !ir_any_value(function, is_whole_access);
     uint32_t count = 0;
     for (uint32_t i = 0; i < function->blocks.count; i++) {

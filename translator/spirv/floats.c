@@ -4,6 +4,12 @@
 #include "spirv/needs.h"
 #include "spirv/writer.h"
 
+/* No flag lets a conversion be dropped, as Mesa would in `(double)(float)x`. */
+static uint16_t usable_flags(const IrValue *instruction)
+{
+    return instruction->flags & ~(ir_has(instruction, OP_CAST) ? FLAG_REASSOCIATE : 0);
+}
+
 #ifdef LL2SPV_HAS_FLOAT_CONTROLS2
 static void state_permissions(Writer *writer, const IrValue *instruction)
 {
@@ -20,7 +26,7 @@ static void state_permissions(Writer *writer, const IrValue *instruction)
     };
     uint32_t mask = 0;
     for (size_t i = 0; i < COUNT_OF(permissions); i++)
-        mask |= instruction->flags & permissions[i].flags ? permissions[i].mask : 0;
+        mask |= usable_flags(instruction) & permissions[i].flags ? permissions[i].mask : 0;
     if (mask && float_width(instruction))
         spirv_decorate(writer, WORDS(spirv_value(writer, instruction), SpvDecorationFPFastMathMode, mask));
 }
@@ -44,7 +50,7 @@ void spirv_limit_freedom(Writer *writer, const IrValue *instruction)
     }
 #endif
     writer->entry.strict_widths |= strict_float_width(writer->program, instruction);
-    if (ir_has(instruction, OP_ROUNDS) && !(instruction->flags & FLAG_REASSOCIATE))
+    if (ir_has(instruction, OP_ROUNDS) && !(usable_flags(instruction) & FLAG_REASSOCIATE))
         spirv_decorate(writer, WORDS(spirv_value(writer, instruction), SpvDecorationNoContraction));
 }
 
