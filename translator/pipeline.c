@@ -352,6 +352,7 @@ void run_pipeline(Program *program, Text *listing)
         (program->module->target.traits & (FEATURE_FLOAT64 | FEATURE_INT64)) == FEATURE_FLOAT64;
     if (has_doubles_alone && run(&pipeline, PASS_SPLIT_64))
         run(&pipeline, PASS_DEAD_CODE);
+    run(&pipeline, PASS_VARY_OPERANDS);
     run(&pipeline, PASS_PAD_BRANCHES);
     run(&pipeline, PASS_SHARE_CALLS);
     run(&pipeline, PASS_SEPARATE_FUNCTIONS);

@@ -49,6 +49,15 @@ IrValue *ir_emit_again(IrBuilder *builder, IrValue *instruction)
     return emit(builder, instruction, true);
 }
 
+IrValue *ir_with_first_operand(IrBuilder *builder, const IrValue *instruction, IrValue *operand)
+{
+    IrValue shape = *instruction;
+    shape.operands =
+        arena_copy(builder->module->scratch, shape.operands, shape.operand_count * sizeof(IrValue *));
+    shape.operands[0] = operand;
+    return ir_emit(builder, shape);
+}
+
 IrValue *ir_nothing(IrBuilder *builder)
 {
     return ir_intern(builder->module, &(IrValue){.op = IR_UNDEF, .type = builder->module->void_type});

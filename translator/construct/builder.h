@@ -27,6 +27,9 @@ IrValue *ir_emit(IrBuilder *builder, IrValue shape);
 /* The same for an instruction that already exists and is in no list. */
 IrValue *ir_emit_again(IrBuilder *builder, IrValue *instruction);
 
+/* A copy of the instruction, but for that operand. */
+IrValue *ir_with_first_operand(IrBuilder *builder, const IrValue *instruction, IrValue *operand);
+
 /* What a lowering returns for an instruction with no result. */
 IrValue *ir_nothing(IrBuilder *builder);
 

@@ -17,7 +17,7 @@ typedef struct Hider {
     bool is_rebuilding; /* The instruction that is offered has its operands hidden already. */
 } Hider;
 
-static IrValue *unknown_word(IrBuilder *builder, ll2spv_stage stage)
+IrValue *unknown_word(IrBuilder *builder, ll2spv_stage stage)
 {
     if (stage != LL2SPV_STAGE_FRAGMENT)
         return ir_system_value(builder, stage == LL2SPV_STAGE_VERTEX ? SYSTEM_INSTANCE_ID : SYSTEM_GROUP_ID,

@@ -40,6 +40,13 @@ IrValue *disguise_integer(IrBuilder *builder, IrValue *x);
 /* Makes a driver jump over the accesses in a branch that no invocation takes. */
 bool pad_short_branches(Program *program);
 
+/* Keeps a driver from losing the result of a GLSL.std.450 instruction whose operands start as constants. */
+bool is_extended_instruction(const IrValue *value);
+bool vary_operands(Program *program);
+
+/* An i32 that no driver knows. */
+IrValue *unknown_word(IrBuilder *builder, ll2spv_stage stage);
+
 /* Keeps a driver from folding float arithmetic with zero, and from meeting those faults through the constants
  * that it finds by inlining. */
 bool hide_constants(Program *program);

@@ -40,12 +40,10 @@ static IrValue *pad(IrBuilder *builder, const IrValue *access)
     unsigned rounds = access->block ? ((Padder *)builder->state)->rounds[access->id] : 0;
     if (!rounds)
         return NULL;
-    IrValue padded = *access;
-    padded.operands =
-        arena_copy(builder->module->scratch, access->operands, access->operand_count * sizeof(IrValue *));
+    IrValue *index = access->operands[0];
     while (rounds--)
-        padded.operands[0] = disguise_integer(builder, padded.operands[0]);
-    return ir_emit(builder, padded);
+        index = disguise_integer(builder, index);
+    return ir_with_first_operand(builder, access, index);
 }
 
 bool pad_short_branches(Program *program)
