@@ -69,6 +69,12 @@ class Functions(CommandTest):
         self.assertLess(len(self.translate(text)), 60_000)
         self.assertEqual(self.assembly(text).count("OpFunctionCall"), 1)
 
+    def test_the_variables_of_a_large_function_are_kept_in_memory_where_that_is_asked(self):
+        calls = "".join(f"%x{i + 1} = call float @sinf(float %x{i})\n" for i in range(50))
+        text = f"declare float @sinf(float)\ndefine float @main(float %x0) {{\n{calls}ret float %x50\n}}\n"
+        self.assertIn("OpCopyMemory %site %site", self.assembly(text))
+        self.assertNotIn("OpCopyMemory", self.assembly(text, "--features", "-avoid-large-arrays"))
+
     def calls_left_in_a_loop(self, count, *options):
         calls = "".join(f"%x{i + 1} = call float @sinf(float %x{i})\n" for i in range(count))
         text = ("declare float @sinf(float)\ndefine float @main(float %x) {\nentry:\nbr label %loop\nloop:\n"

@@ -152,7 +152,8 @@ static void emit_function(Writer *writer, const IrFunction *function)
                     WORDS(spirv_type(writer, parameter->type), spirv_value(writer, parameter)));
         spirv_name(writer, spirv_value(writer, parameter), parameter->name);
     }
-    writer->function = (FunctionState){.first_label = writer->last_id + 1};
+    writer->function =
+        (FunctionState){.first_label = writer->last_id + 1, .block_count = function->blocks.count};
     for (uint32_t i = 0; i < function->blocks.count; i++)
         spirv_new_id(writer);
     for (uint32_t i = 0; i < function->blocks.count; i++)

@@ -135,13 +135,25 @@ static void emit_high_product(Writer *writer, const IrValue *product)
     spirv_define(writer, product, SpvOpCompositeExtract, WORDS(pair, 1));
 }
 
+/* Promoting the variables of a large function takes a phi operand for each at each edge. SwiftShader compiles
+ * those slowly, and crashes on some tens of thousands. Its optimiser promotes no variable that is copied,
+ * while other compilers drop a copy that does nothing. */
+static void keep_in_memory(Writer *writer, uint32_t variable)
+{
+    enum { MANY_BLOCKS = 32 };
+    if (target_has(writer->module->target, AVOID_LARGE_ARRAYS) && writer->function.block_count >= MANY_BLOCKS)
+        spirv_write(writer, SECTION_CODE, SpvOpCopyMemory, WORDS(variable, variable));
+}
+
 static void emit_variable_access(Writer *writer, const IrValue *access)
 {
     const IrVariable *variable = access->variable;
     uint32_t *id = spirv_remembered(writer, (uintptr_t)variable);
-    if (!*id)
+    if (!*id) {
         *id = spirv_variable(writer, SpvStorageClassFunction, spirv_type(writer, variable->type), 0,
                              variable->name);
+        keep_in_memory(writer, *id);
+    }
     if (access->op == IR_GET)
         spirv_define(writer, access, SpvOpLoad, id, 1);
     else

@@ -46,7 +46,7 @@ typedef struct EntryState {
 } EntryState;
 
 typedef struct FunctionState {
-    uint32_t first_label;
+    uint32_t first_label, block_count;
     uint32_t variable_count;
     Table computations;   /* See spirv_compute_once(). */
     const IrBlock *block; /* Of the instruction being written. */
