@@ -20,7 +20,8 @@ typedef struct Knowledge {
 
 static IrValue *find(const Knowledge *knowledge, Place place, const IrType *type)
 {
-    for (const Known *known = knowledge->items; known < knowledge->items + knowledge->count; known++) {
+    for (uint32_t i = 0; i < knowledge->count; i++) {
+        const Known *known = &knowledge->items[i];
         if (known->place.root == place.root && known->place.offset == place.offset &&
             known->value->type == type)
             return known->value;
