@@ -24,6 +24,7 @@ MIN_EXPONENT = {"f16": -14, "f32": -126, "f64": -1022}
 
 # What the exit statuses of ll2spv and ll2spv-run mean. Any other is a crash.
 EXIT_VERDICTS = {1: "refused", 2: "refused", 3: "wrong", 4: "undefined"}
+NO_EMULATION = "64-bit atomics need the feature"
 
 Number = int | float
 
@@ -97,11 +98,11 @@ class Case:
     expected: dict[str, Values] = field(default_factory=dict)
 
 
-def judge(case: Case, bin_dir: Path, keep: Path | None = None) -> tuple[str, str]:
+def judge(case: Case, bin_dir: Path, features: str, keep: Path | None = None) -> tuple[str, str]:
     """Returns the verdict and its detail. Files go to `keep`, and commands are printed, if given."""
     with tempfile.TemporaryDirectory() as scratch:
         try:
-            _Trial(case, bin_dir, keep or Path(scratch), echo=keep is not None).run()
+            _Trial(case, bin_dir, features, keep or Path(scratch), echo=keep is not None).run()
         except Verdict as verdict:
             return verdict.kind, str(verdict)
     return "pass", ""
@@ -111,13 +112,14 @@ def judge(case: Case, bin_dir: Path, keep: Path | None = None) -> tuple[str, str
 class _Trial:
     case: Case
     bin_dir: Path
+    features: str
     folder: Path
     echo: bool
 
     def run(self) -> None:
         source: list[str | Path] = [*self.case.files(), "--entry", self.case.entry]
         module = self.folder / "module.spv"
-        self._call([self.bin_dir / "ll2spv", *source, "-o", module])
+        self._call([self.bin_dir / "ll2spv", *source, "--features", self.features, "-o", module])
         self._call(["spirv-val", "--target-env", "vulkan1.1", module], failure="invalid")
 
         runner, dispatch = self.bin_dir / "ll2spv-run", self._dispatch_options()
@@ -158,7 +160,7 @@ class _Trial:
         if done.returncode:
             said = (done.stderr.strip() or done.stdout.strip() or f"exit {done.returncode}").splitlines()
             kind = failure if failure else EXIT_VERDICTS.get(done.returncode, "crash")
-            raise Verdict(kind, said[0][:200])
+            raise Verdict("skipped" if NO_EMULATION in said[0] else kind, said[0][:200])
 
 
 def compile_to_ir(command: list[str | Path], output: Path) -> Path:

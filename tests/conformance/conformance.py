@@ -6,6 +6,7 @@ import argparse
 import os
 import random
 import re
+import subprocess
 import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -28,12 +29,15 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--only", default="", metavar="REGEX", help="run the cases whose name matches")
     parser.add_argument("--sample", type=int, metavar="N", help="run N cases chosen at random")
     parser.add_argument("--seed", type=int, default=1, help="Csmith's first seed, and the seed of the sample")
+    parser.add_argument("--features", default="default", metavar="LIST", help="translate for these, or for `device`")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="print each command and keep its files in DIR")
     parser.add_argument("-v", "--verbose", action="store_true", help="also list undefined, unchecked and skipped cases")
     options = parser.parse_args()
     for program in ("ll2spv", "ll2spv-run"):
         if not (options.bin / program).exists():
             parser.error(f"no {program} in {options.bin}; build first, or pass --bin")
+    if options.features == "device":
+        options.features = subprocess.check_output([options.bin / "ll2spv-run", "--print-features"], text=True).strip()
     return options
 
 
@@ -51,7 +55,7 @@ def run_cases(cases: list[Case], options: argparse.Namespace) -> Counter[str]:
     if options.keep:
         options.keep.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(1 if options.keep else os.cpu_count()) as pool:
-        verdicts = pool.map(lambda case: judge(case, options.bin, options.keep), cases)
+        verdicts = pool.map(lambda case: judge(case, options.bin, options.features, options.keep), cases)
         for case, (verdict, detail) in zip(cases, verdicts):
             counts[verdict] += 1
             if verdict in (*FAULTS, "refused") or (options.verbose and verdict != "pass"):
