@@ -49,6 +49,13 @@ class Passes(CommandTest):
         self.assertNotIn("%scratch", self.assembly(text))
 
 
+def chained_sines(count):
+    return "".join(f"%x{i + 1} = call float @sinf(float %x{i})\n" for i in range(count))
+
+
+FIFTY_SINES = f"declare float @sinf(float)\ndefine float @main(float %x0) {{\n{chained_sines(50)}ret float %x50\n}}\n"
+
+
 class Functions(CommandTest):
     def test_the_stack_has_the_stated_depth(self):
         self.write("k.ll", COUNT_DOWN)
@@ -64,19 +71,15 @@ class Functions(CommandTest):
         self.assertIn(b"12502500", done.stdout)
 
     def test_many_calls_leave_the_driver_one(self):
-        calls = "".join(f"%x{i + 1} = call float @sinf(float %x{i})\n" for i in range(50))
-        text = f"declare float @sinf(float)\ndefine float @main(float %x0) {{\n{calls}ret float %x50\n}}\n"
-        self.assertLess(len(self.translate(text)), 60_000)
-        self.assertEqual(self.assembly(text).count("OpFunctionCall"), 1)
+        self.assertLess(len(self.translate(FIFTY_SINES)), 60_000)
+        self.assertEqual(self.assembly(FIFTY_SINES).count("OpFunctionCall"), 1)
 
     def test_the_variables_of_a_large_function_are_kept_in_memory_where_that_is_asked(self):
-        calls = "".join(f"%x{i + 1} = call float @sinf(float %x{i})\n" for i in range(50))
-        text = f"declare float @sinf(float)\ndefine float @main(float %x0) {{\n{calls}ret float %x50\n}}\n"
-        self.assertIn("OpCopyMemory %site %site", self.assembly(text))
-        self.assertNotIn("OpCopyMemory", self.assembly(text, "--features", "-avoid-large-arrays"))
+        self.assertIn("OpCopyMemory %site %site", self.assembly(FIFTY_SINES))
+        self.assertNotIn("OpCopyMemory", self.assembly(FIFTY_SINES, "--features", "-avoid-large-arrays"))
 
     def calls_left_in_a_loop(self, count, *options):
-        calls = "".join(f"%x{i + 1} = call float @sinf(float %x{i})\n" for i in range(count))
+        calls = chained_sines(count)
         text = ("declare float @sinf(float)\ndefine float @main(float %x) {\nentry:\nbr label %loop\nloop:\n"
                 f"%x0 = phi float [%x, %entry], [%x{count}, %loop]\n{calls}%again = fcmp ogt float %x{count}, 0.5\n"
                 f"br i1 %again, label %loop, label %done\ndone:\nret float %x{count}\n}}\n")

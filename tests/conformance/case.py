@@ -24,7 +24,7 @@ MIN_EXPONENT = {"f16": -14, "f32": -126, "f64": -1022}
 
 # What the exit statuses of ll2spv and ll2spv-run mean. Any other is a crash.
 EXIT_VERDICTS = {1: "refused", 2: "refused", 3: "wrong", 4: "undefined"}
-NO_EMULATION = "64-bit atomics need the feature"
+LACKS_ATOMICS64 = "64-bit atomics need the feature"  # They are not emulated, but the default target has them.
 
 Number = int | float
 
@@ -160,7 +160,8 @@ class _Trial:
         if done.returncode:
             said = (done.stderr.strip() or done.stdout.strip() or f"exit {done.returncode}").splitlines()
             kind = failure if failure else EXIT_VERDICTS.get(done.returncode, "crash")
-            raise Verdict("skipped" if NO_EMULATION in said[0] else kind, said[0][:200])
+            is_excused = self.features != "default" and LACKS_ATOMICS64 in said[0]
+            raise Verdict("skipped" if is_excused else kind, said[0][:200])
 
 
 def compile_to_ir(command: list[str | Path], output: Path) -> Path:
