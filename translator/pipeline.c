@@ -12,6 +12,7 @@
 #include "memory/lower.h"
 #include "memory/scratch.h"
 #include "passes/passes.h"
+#include "passes/places.h"
 #include "structure/structurize.h"
 
 /* Stopping early costs only quality, and keeps the time linear. */
@@ -271,6 +272,7 @@ static void prepare(Pipeline *pipeline)
         return;
     if (run(pipeline, PASS_FORWARD))
         simplify(pipeline);
+    run(pipeline, PASS_CARRY);
     run(pipeline, PASS_HOIST);
 }
 

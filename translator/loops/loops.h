@@ -12,6 +12,9 @@ bool unroll_loops(Program *program);
 /* Moves what is the same on every trip to before its loop. */
 bool hoist_invariants(Program *program);
 
+/* Replaces a load from a private array by what the trip before loaded or stored there. */
+bool carry_loads(Program *program);
+
 /* Turns `if (c) do ... while (c)` back into `while (c) ...`, when tuning for a GPU. */
 bool test_loops_at_top(Program *program);
 

@@ -2,6 +2,7 @@
  * and steps over a loop that is already known from its header. */
 #include "loops/natural.h"
 
+#include "construct/builder.h"
 #include "ir/flow.h"
 
 typedef struct Finder {
@@ -121,4 +122,17 @@ const IrEdge *natural_loop_only_exit(const NaturalLoops *loops, const NaturalLoo
         }
     }
     return found;
+}
+
+IrBlock *natural_loop_isolate_entry(Program *program, NaturalLoop *loop)
+{
+    IrBuilder builder = {.module = program->module, .function = program->function};
+    builder.block = ir_new_block(&builder);
+    builder.block->index = 0; /* Like the first block, it is in no loop that is changed. */
+    for (uint32_t i = 0; i < loop->header->parameters.count; i++)
+        ir_block_add_parameter(program->module, builder.block, loop->header->parameters.items[i]->type);
+    ir_jump(&builder, loop->header, builder.block->parameters.count, builder.block->parameters.items);
+    loop->entry->target = builder.block;
+    loop->entry = builder.block->exit.edges;
+    return builder.block;
 }

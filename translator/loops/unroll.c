@@ -52,12 +52,7 @@ static bool steps_unevenly(const IrValue *next)
 
 bool may_want_unrolling(const IrValue *value)
 {
-    if (steps_unevenly(value))
-        return true;
-    if (value->op != IR_PTRADD || !value->operands[1]->block)
-        return false;
-    const IrObject *object = place_of(value, 0).object;
-    return object && object->storage == STORAGE_PRIVATE;
+    return steps_unevenly(value) || indexes_private_array(value);
 }
 
 /* Invocations may meet at a barrier on different trips, and copies of it would keep them apart. So every trip
@@ -277,19 +272,6 @@ static IrEdge *peel(Unroller *unroller, const NaturalLoop *loop, IrEdge *entry)
     return entry;
 }
 
-/* One loop may leave straight into the next, so each is entered through a block of its own. */
-static void isolate_entry(Program *program, NaturalLoop *loop)
-{
-    IrBuilder builder = {.module = program->module, .function = program->function};
-    builder.block = ir_new_block(&builder);
-    builder.block->index = 0; /* Like the first block, it is in no loop that is peeled. */
-    for (uint32_t i = 0; i < loop->header->parameters.count; i++)
-        ir_block_add_parameter(program->module, builder.block, loop->header->parameters.items[i]->type);
-    ir_jump(&builder, loop->header, builder.block->parameters.count, builder.block->parameters.items);
-    loop->entry->target = builder.block;
-    loop->entry = builder.block->exit.edges;
-}
-
 static void unroll_chosen(Unroller *unroller)
 {
     Program *program = unroller->program;
@@ -300,7 +282,7 @@ static void unroll_chosen(Unroller *unroller)
     unroller->copies = NEW_ARRAY(program->module->scratch, IrValue *, program->module->value_count);
     for (uint32_t i = 0; i < loops->loops.count; i++) {
         if (unroller->plans[i].is_wanted)
-            isolate_entry(program, loops->loops.items[i]);
+            natural_loop_isolate_entry(program, loops->loops.items[i]);
     }
     for (uint32_t i = 0; i < loops->loops.count; i++) {
         IrEdge *entry = loops->loops.items[i]->entry;

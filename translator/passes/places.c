@@ -27,6 +27,14 @@ Place place_of(const IrValue *pointer, uint64_t size)
     return place;
 }
 
+bool indexes_private_array(const IrValue *value)
+{
+    if (value->op != IR_PTRADD || !value->operands[1]->block)
+        return false;
+    const IrObject *object = place_of(value, 0).object;
+    return object && object->storage == STORAGE_PRIVATE;
+}
+
 bool objects_may_overlap(const IrObject *a, const IrObject *b)
 {
     if (!a || !b || a == b)

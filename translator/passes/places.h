@@ -19,6 +19,9 @@ static inline Place place_accessed(const IrValue *access)
     return place_of(access->operands[0], ir_accessed_type(access)->store_size);
 }
 
+/* A step through a private object that is not constant. */
+bool indexes_private_array(const IrValue *value);
+
 /* Whether pointers into these objects can be equal. NULL is any object. */
 bool objects_may_overlap(const IrObject *a, const IrObject *b);
 bool places_may_overlap(Place a, Place b);
