@@ -3,6 +3,9 @@
  *
  *     for (i = 1; i < n; i++) sum[i] = sum[i - 1] + x;
  *
+ * No other store may write the place in the trip that has the value, and none in the trip that loads it. Each
+ * of those is a question about one trip, in which addresses lie constant distances apart.
+ *
  * The value becomes a parameter of the header. For the first trip it is loaded before the loop, which may
  * then run no trip at all, so that address must be a constant one within the array. */
 #include "construct/builder.h"
@@ -95,10 +98,12 @@ static bool gather_accesses(Carrier *carrier)
         if (carrier->loops.innermost[block->index] != loop || block->exit.kind == EXIT_CALL)
             return false;
         IR_EACH_INSTRUCTION (instruction, block) {
-            if (orders_memory(instruction) || carrier->count == MOST_ACCESSES)
+            if (orders_memory(instruction))
                 return false;
             if (!is_plain_access(instruction))
                 continue;
+            if (carrier->count == MOST_ACCESSES)
+                return false;
             LoopAccess access = describe_access(loop->header, instruction);
             if (!access.object || access.object->storage == STORAGE_PRIVATE)
                 carrier->accesses[carrier->count++] = access;
@@ -119,6 +124,12 @@ static bool move_together(const LoopAccess *a, const LoopAccess *b)
            a->address.scale == b->address.scale;
 }
 
+/* If `a` starts before `b`, the distance wraps round to a huge one. */
+static bool starts_within(const LoopAccess *a, const LoopAccess *b)
+{
+    return a->address.offset - b->address.offset < size_of(b);
+}
+
 /* Whether any store but `excepted` may write the place of `access`, in the same trip. */
 static bool may_be_written(const Carrier *carrier, const LoopAccess *access, const LoopAccess *excepted)
 {
@@ -127,15 +138,13 @@ static bool may_be_written(const Carrier *carrier, const LoopAccess *access, con
         if (store == excepted || store->instruction->op != IR_STORE ||
             !objects_may_overlap(store->object, access->object))
             continue;
-        if (!move_together(store, access) ||
-            store->address.offset - access->address.offset < size_of(access) ||
-            access->address.offset - store->address.offset < size_of(store))
+        if (!move_together(store, access) || starts_within(store, access) || starts_within(access, store))
             return true;
     }
     return false;
 }
 
-/* The access that every trip makes `stride` bytes ahead of `load`, and that has the last word there. */
+/* The access that every trip makes `stride` bytes ahead of `load`, at a place that no other store touches. */
 static const LoopAccess *find_source(const Carrier *carrier, const LoopAccess *load, uint32_t stride)
 {
     for (uint32_t i = 0; i < carrier->count; i++) {
@@ -221,5 +230,6 @@ bool carry_loads(Program *program)
     ir_analyze_flow(program->module, program->function);
     for (uint32_t i = 0; i < program->function->blocks.count; i++)
         ir_resolve_uses(program->function->blocks.items[i]);
-    return remove_dead_code(program);
+    remove_dead_code(program);
+    return true;
 }

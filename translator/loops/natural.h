@@ -27,7 +27,8 @@ NaturalLoops find_natural_loops(const Program *program);
 const IrEdge *natural_loop_only_exit(const NaturalLoops *loops, const NaturalLoop *loop);
 
 /* Puts a new block on the loop's one entry, and returns it. One loop may leave straight into the next, and
- * what comes before the second must be in neither. */
+ * what comes before the second must be in neither. `entry` becomes that block's edge, and the flow has to be
+ * analysed again. */
 IrBlock *natural_loop_isolate_entry(Program *program, NaturalLoop *loop);
 
 static inline bool natural_loop_contains(const NaturalLoops *loops, const NaturalLoop *loop,
