@@ -54,6 +54,12 @@ def fields(rng, counters):
     return "\n".join(lines)
 
 
+def restore(rng, counters):
+    """Puts back what a place held, after a write that may have changed it."""
+    kept = place(rng, counters)
+    return f"{{ unsigned old = {kept}; {place(rng, counters)} += a | 1; b += {kept}; {kept} = old; }}"
+
+
 def statement(rng, counters):
     draw = rng.random()
     if len(counters) < DEEPEST and draw < (0.25 if counters else 0.7):
@@ -65,7 +71,7 @@ def statement(rng, counters):
     if counters and draw < 0.33:
         return f"if (({value(rng, counters)}) % 3 == 0) {rng.choice(['break', 'continue'])};"
     if draw > 0.85:
-        return fields(rng, counters)
+        return rng.choice([fields, fields, restore])(rng, counters)
     assignment = f"{place(rng, counters)} {rng.choice(['=', '+=', '^='])} {value(rng, counters)};"
     return f"if ({place(rng, counters)} & 1) {assignment}" if draw > 0.75 else assignment
 

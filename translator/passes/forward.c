@@ -1,6 +1,6 @@
-/* Replaces a load by what was last stored there or loaded from there. What is known at the end of a block
- * goes on to its successors, and through a join if every way there knows it. Nothing is known at a loop's
- * header. */
+/* Replaces a load by what was last stored there or loaded from there, and drops a store of that same value.
+ * What is known at the end of a block goes on to its successors, and through a join if every way there knows
+ * it. Nothing is known at a loop's header. */
 #include "ir/flow.h"
 #include "passes/passes.h"
 #include "passes/places.h"
@@ -64,22 +64,38 @@ static void enter(Knowledge *knowledge, const Knowledge *at_ends, const IrBlock 
     }
 }
 
-static bool forward_in_block(Knowledge *knowledge, const IrBlock *block)
+/* Takes in what the instruction does to memory, and returns whether it can go. */
+static bool is_redundant(Knowledge *knowledge, IrValue *instruction)
+{
+    if (orders_memory(instruction))
+        knowledge->count = 0;
+    if (!is_plain_access(instruction))
+        return false;
+    Place place = place_accessed(instruction);
+    IrValue *known = find(knowledge, place, ir_accessed_type(instruction));
+    bool is_store = instruction->op == IR_STORE;
+    if (!is_store)
+        instruction->replacement = known;
+    if (is_store ? known == instruction->operands[1] : known != NULL)
+        return true;
+    learn(knowledge, (Known){place, is_store ? instruction->operands[1] : instruction}, is_store);
+    return false;
+}
+
+static bool forward_in_block(Knowledge *knowledge, IrBlock *block)
 {
     bool changed = false;
-    IR_EACH_INSTRUCTION (instruction, block) {
+    IrValue *next = block->first;
+    block->first = block->last = NULL;
+    while (next) {
+        IrValue *instruction = next;
+        next = next->next;
         for (uint32_t i = 0; i < instruction->operand_count; i++)
             instruction->operands[i] = ir_resolve(instruction->operands[i]);
-        if (orders_memory(instruction))
-            knowledge->count = 0;
-        if (!is_plain_access(instruction))
-            continue;
-        Place place = place_accessed(instruction);
-        bool is_store = instruction->op == IR_STORE;
-        instruction->replacement = is_store ? NULL : find(knowledge, place, instruction->type);
-        changed |= instruction->replacement != NULL;
-        if (!instruction->replacement)
-            learn(knowledge, (Known){place, is_store ? instruction->operands[1] : instruction}, is_store);
+        if (is_redundant(knowledge, instruction))
+            changed = true;
+        else
+            ir_block_append(block, instruction);
     }
     return changed;
 }
@@ -101,5 +117,6 @@ bool forward_accesses(Program *program)
         return false;
     for (uint32_t i = 0; i < blocks->count; i++)
         ir_resolve_uses(blocks->items[i]);
-    return remove_dead_code(program);
+    remove_dead_code(program);
+    return true;
 }

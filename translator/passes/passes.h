@@ -24,7 +24,7 @@ bool expand_all_copies(Program *program);
 /* Turns private objects that are only accessed at constant offsets into values. */
 bool promote_objects(Program *program);
 
-/* Removes the loads whose result is at hand. */
+/* Removes the loads whose result is at hand, and the stores of what is there already. */
 bool forward_accesses(Program *program);
 
 /* Makes one wide access from aligned neighbours in a buffer. */
