@@ -84,6 +84,47 @@ static bool convert_to_select(Reshaper *reshaper, IrExit *exit)
     return true;
 }
 
+/* Where a block leads, if that is all that it does. Otherwise NULL. */
+static const IrBlock *relays_to(const Reshaper *reshaper, const IrBlock *block)
+{
+    bool only_jumps = !block->first && block->exit.kind == EXIT_JUMP && !reshaper->is_header[block->index];
+    return only_jumps ? block->exit.edges->target : NULL;
+}
+
+/* Takes the edge past a relay, whose parameters must have no use beyond its jump. */
+static void bypass(Reshaper *reshaper, IrEdge *edge)
+{
+    IrBlock *relay = edge->target;
+    const IrEdge *onward = relay->exit.edges;
+    IrValueList given = edge->arguments;
+    ir_number_parameters(relay);
+    *edge = (IrEdge){.target = onward->target};
+    for (uint32_t i = 0; i < onward->arguments.count; i++) {
+        IrValue *argument = ir_resolve(onward->arguments.items[i]);
+        bool is_relayed = argument->op == IR_PARAMETER && argument->block == relay;
+        ir_pass(&reshaper->builder, edge, is_relayed ? given.items[argument->bits] : argument);
+    }
+    onward->target->predecessor_count += --relay->predecessor_count != 0;
+    reshaper->builder.function->is_analyzed = false;
+}
+
+/* Which edge of a branch leads to `target`, or -1. One that gets there by a relay is taken past it. The
+ * caller has another way to `target`, so that relay dominates nothing that could use its parameters. */
+static int edge_towards(Reshaper *reshaper, const IrExit *branch, const IrBlock *target)
+{
+    for (int i = 1; i >= 0; i--) {
+        if (branch->edges[i].target == target)
+            return i;
+    }
+    for (int i = 1; i >= 0; i--) {
+        if (relays_to(reshaper, branch->edges[i].target) == target) {
+            bypass(reshaper, &branch->edges[i]);
+            return i;
+        }
+    }
+    return -1;
+}
+
 /* if (a) { if (b) goto X; } goto Y;  =>  if (a && b) goto X; goto Y; */
 static bool merge_conditions(Reshaper *reshaper, IrExit *exit, int side)
 {
@@ -92,8 +133,8 @@ static bool merge_conditions(Reshaper *reshaper, IrExit *exit, int side)
         return false;
     IrExit inner = exit->edges[side].target->exit;
     const IrEdge *shortcut = &exit->edges[!side];
-    int shared = inner.edges[1].target == shortcut->target;
-    if (inner.edges[shared].target != shortcut->target)
+    int shared = edge_towards(reshaper, &inner, shortcut->target);
+    if (shared < 0)
         return false;
     absorb(reshaper, &exit->edges[side]);
     IrValue *outer = ir_resolve(exit->operand);
@@ -106,21 +147,15 @@ static bool merge_conditions(Reshaper *reshaper, IrExit *exit, int side)
 
 static void skip_empty_block(Reshaper *reshaper, IrEdge *edge)
 {
-    IrBlock *empty = edge->target;
-    if (empty->first || empty->parameters.count || empty->exit.kind != EXIT_JUMP ||
-        reshaper->is_header[empty->index])
+    const IrBlock *empty = edge->target;
+    if (empty->parameters.count || !relays_to(reshaper, empty))
         return;
     const IrEdge *onward = empty->exit.edges;
     const IrExit *exit = &reshaper->builder.block->exit;
     bool would_select = exit->kind == EXIT_BRANCH &&
                         exit->edges[edge == exit->edges].target == onward->target && onward->arguments.count;
-    if (would_select && reshaper->keeps_branches)
-        return;
-    reshaper->builder.function->is_analyzed = false;
-    *edge = (IrEdge){.target = onward->target};
-    for (uint32_t i = 0; i < onward->arguments.count; i++)
-        ir_pass(&reshaper->builder, edge, onward->arguments.items[i]);
-    onward->target->predecessor_count += --empty->predecessor_count != 0;
+    if (!would_select || !reshaper->keeps_branches)
+        bypass(reshaper, edge);
 }
 
 static bool reshape_once(Reshaper *reshaper, IrBlock *block)
