@@ -13,11 +13,15 @@ typedef struct Padder {
     uint8_t *rounds; /* By the id of an access. */
 } Padder;
 
+/* A block that jumps back is a loop's whole body, unless its branch can go back without it. */
 static bool is_whole_arm(const IrBlock *block)
 {
-    return block->predecessor_count == 1 && block->predecessors[0]->source->exit.kind == EXIT_BRANCH &&
-           block->exit.kind == EXIT_JUMP && block->exit.edges->target->predecessor_count > 1 &&
-           block->exit.edges->target->index > block->index;
+    if (block->predecessor_count != 1 || block->exit.kind != EXIT_JUMP)
+        return false;
+    const IrExit *branch = &block->predecessors[0]->source->exit;
+    const IrBlock *join = block->exit.edges->target;
+    return branch->kind == EXIT_BRANCH && join->predecessor_count > 1 &&
+           (join->index > block->index || branch->edges[0].target == join || branch->edges[1].target == join);
 }
 
 static bool plan_block(Padder *padder, const IrBlock *block)
