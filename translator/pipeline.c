@@ -283,6 +283,8 @@ static void remove_pointers(Pipeline *pipeline)
         ir_any_value(program->function, needs_preparing))
         prepare(pipeline);
     run(pipeline, PASS_WIDEN_ACCESSES);
+    if (program->module->private_object_count)
+        run(pipeline, PASS_IDLE_STORES);
     run(pipeline, PASS_LOWER_MEMORY);
     if (program->calls->keeps_any) {
         simplify(pipeline); /* Whatever lives across a recursive call takes room on the stack. */

@@ -13,7 +13,8 @@ typedef struct Padder {
     uint8_t *rounds; /* By the id of an access. */
 } Padder;
 
-/* A block that jumps back is a loop's whole body, unless its branch can go back without it. */
+/* A block that jumps back is an arm only if its branch can also go straight back. Otherwise it is the loop's
+ * whole body. */
 static bool is_whole_arm(const IrBlock *block)
 {
     if (block->predecessor_count != 1 || block->exit.kind != EXIT_JUMP)

@@ -1,4 +1,4 @@
-/* Replaces a load by what was last stored there or loaded from there, and drops a store of that same value.
+/* Replaces a load by what was last stored there or loaded from there, and can drop a store of that value.
  * What is known at the end of a block goes on to its successors, and through a join if every way there knows
  * it. Nothing is known at a loop's header. */
 #include "ir/flow.h"
@@ -64,25 +64,28 @@ static void enter(Knowledge *knowledge, const Knowledge *at_ends, const IrBlock 
     }
 }
 
-/* Takes in what the instruction does to memory, and returns whether it can go. */
-static bool is_redundant(Knowledge *knowledge, IrValue *instruction)
+/* Learns what the instruction does to memory, and returns whether it is still needed. */
+static bool take_in(Knowledge *knowledge, IrValue *instruction, bool drops_stores)
 {
     if (orders_memory(instruction))
         knowledge->count = 0;
     if (!is_plain_access(instruction))
-        return false;
+        return true;
     Place place = place_accessed(instruction);
     IrValue *known = find(knowledge, place, ir_accessed_type(instruction));
-    bool is_store = instruction->op == IR_STORE;
-    if (!is_store)
-        instruction->replacement = known;
-    if (is_store ? known == instruction->operands[1] : known != NULL)
+    if (instruction->op == IR_STORE) {
+        if (known == instruction->operands[1])
+            return !drops_stores;
+        learn(knowledge, (Known){place, instruction->operands[1]}, true);
         return true;
-    learn(knowledge, (Known){place, is_store ? instruction->operands[1] : instruction}, is_store);
-    return false;
+    }
+    instruction->replacement = known;
+    if (!known)
+        learn(knowledge, (Known){place, instruction}, false);
+    return !known;
 }
 
-static bool forward_in_block(Knowledge *knowledge, IrBlock *block)
+static bool forward_in_block(Knowledge *knowledge, IrBlock *block, bool drops_stores)
 {
     bool changed = false;
     IrValue *next = block->first;
@@ -92,15 +95,15 @@ static bool forward_in_block(Knowledge *knowledge, IrBlock *block)
         next = next->next;
         for (uint32_t i = 0; i < instruction->operand_count; i++)
             instruction->operands[i] = ir_resolve(instruction->operands[i]);
-        if (is_redundant(knowledge, instruction))
-            changed = true;
-        else
+        if (take_in(knowledge, instruction, drops_stores))
             ir_block_append(block, instruction);
+        else
+            changed = true;
     }
     return changed;
 }
 
-bool forward_accesses(Program *program)
+static bool forward(Program *program, bool drops_stores)
 {
     Arena *scratch = program->module->scratch;
     const IrBlockList *blocks = &program->function->blocks;
@@ -109,7 +112,7 @@ bool forward_accesses(Program *program)
     bool changed = false;
     for (uint32_t i = 0; i < blocks->count; i++) {
         enter(&knowledge, at_ends, blocks->items[i]);
-        changed |= forward_in_block(&knowledge, blocks->items[i]);
+        changed |= forward_in_block(&knowledge, blocks->items[i], drops_stores);
         at_ends[i] = (Knowledge){arena_copy(scratch, knowledge.items, knowledge.count * sizeof(Known)),
                                  knowledge.count};
     }
@@ -119,4 +122,14 @@ bool forward_accesses(Program *program)
         ir_resolve_uses(blocks->items[i]);
     remove_dead_code(program);
     return true;
+}
+
+bool forward_accesses(Program *program)
+{
+    return forward(program, false);
+}
+
+bool drop_idle_stores(Program *program)
+{
+    return forward(program, true);
 }

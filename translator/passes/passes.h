@@ -24,8 +24,12 @@ bool expand_all_copies(Program *program);
 /* Turns private objects that are only accessed at constant offsets into values. */
 bool promote_objects(Program *program);
 
-/* Removes the loads whose result is at hand, and the stores of what is there already. */
+/* Removes the loads whose result is at hand. */
 bool forward_accesses(Program *program);
+
+/* Also removes the stores of what is there already. It must follow widening, since the store of an unchanged
+ * lane may be what fills a word. */
+bool drop_idle_stores(Program *program);
 
 /* Makes one wide access from aligned neighbours in a buffer. */
 bool may_start_wide_access(const IrValue *value);

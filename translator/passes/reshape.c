@@ -109,8 +109,9 @@ static void bypass(Reshaper *reshaper, IrEdge *edge)
 }
 
 /* Which edge of a branch leads to `target`, or -1. One that gets there by a relay is taken past it. The
- * caller has another way to `target`, so that relay dominates nothing that could use its parameters. */
-static int edge_towards(Reshaper *reshaper, const IrExit *branch, const IrBlock *target)
+ * caller has another edge to `target`, and the relay cannot dominate that edge, or it would be a loop's
+ * header. So it dominates nothing that could use its parameters. */
+static int steer_towards(Reshaper *reshaper, const IrExit *branch, const IrBlock *target)
 {
     for (int i = 1; i >= 0; i--) {
         if (branch->edges[i].target == target)
@@ -133,7 +134,7 @@ static bool merge_conditions(Reshaper *reshaper, IrExit *exit, int side)
         return false;
     IrExit inner = exit->edges[side].target->exit;
     const IrEdge *shortcut = &exit->edges[!side];
-    int shared = edge_towards(reshaper, &inner, shortcut->target);
+    int shared = steer_towards(reshaper, &inner, shortcut->target);
     if (shared < 0)
         return false;
     absorb(reshaper, &exit->edges[side]);

@@ -1,5 +1,4 @@
-; The load gives what has just been stored, so storing that again does nothing.
-; The variable shows that no optimiser has seen this code.
+; The load gives what has just been stored. The variable shows that no optimiser has seen this code.
 ; option: --print-after forward
 ; golden: listing
 
@@ -9,6 +8,5 @@ define i32 @main(ptr %data, i32 %x) {
   %value = load i32, ptr %variable
   store i32 %value, ptr %data
   %again = load i32, ptr %data
-  store i32 %again, ptr %data
   ret i32 %again
 }

@@ -1,6 +1,11 @@
 ; Two nested conditions become one, although the inner one reaches their common end through a phi of its own.
 ; option: --print-after reshape
 ; golden: listing
+; set data = i32:9
+; set a = i32:3
+; set b = i32:2
+; expect return = i32:2
+; expect data = i32:9
 
 define i32 @main(ptr %data, i32 %a, i32 %b) {
 entry:
