@@ -188,7 +188,8 @@ static IrValue *load_first(IrBuilder *builder, const Carry *carry)
 
 static void apply_carry(IrBuilder *builder, NaturalLoop *loop, const Carry *carry)
 {
-    IrValue *load = carry->load->instruction, *source = carry->source->instruction;
+    IrValue *load = carry->load->instruction;
+    IrValue *source = carry->source->instruction;
     IrValue *first = load_first(builder, carry);
     IrValue *later = source->op == IR_STORE ? source->operands[1] : source;
     LIST_PUSH(builder->module->arena, loop->entry->arguments, first);
