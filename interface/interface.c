@@ -32,6 +32,7 @@ const Field interface_module_fields[] = {
     {"offset_specialization", offsetof(Interface, offset_specialization), NO_NUMBER, NULL},
     {"stack_depth", offsetof(Interface, stack_depth), 0, NULL},
     {"address_access", offsetof(Interface, address_access), ACCESS_NONE, access_words},
+    {"rejects_addresses", offsetof(Interface, rejects_addresses), 0, NULL},
     {"needs_fused_fma", offsetof(Interface, needs_fused_fma), 0, NULL},
     {"needs_fused_fma16", offsetof(Interface, needs_fused_fma16), 0, NULL},
     {"needs_special_values", offsetof(Interface, needs_special_values), 0, NULL},

@@ -159,6 +159,7 @@ typedef struct Interface {
     uint32_t offset_specialization; /* Optional: the first of three constants, OpenCL's global offset. */
     uint32_t stack_depth;           /* How deep recursive calls may nest, if it has any. */
     uint32_t address_access;        /* Access: what it does through device addresses. */
+    uint32_t rejects_addresses;     /* 1 if it could take a device address for a pointer of its own. */
     /* 1 where its results depend on more than Vulkan promises: on the features `fused-fma`, `fused-fma16`,
      * `special-values` and `float16` of its target. */
     uint32_t needs_fused_fma, needs_fused_fma16, needs_special_values, needs_exact_halves;

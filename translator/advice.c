@@ -24,6 +24,8 @@ static uint64_t count_instructions(const Program *program)
 
 void advice_add(Advice *advice, const Program *program)
 {
+    if (program->rejects_addresses)
+        advice->rejecting_entry = program->entry->symbol->name;
     const uint64_t *savings = program->module->emulation;
     uint64_t largest = 0;
     for (int i = 0; i < FEATURE_COUNT; i++)
@@ -62,10 +64,8 @@ static void write_list(Text *text, const char *list, uint32_t features)
                    features & (features - 1) ? "," : "");
 }
 
-void advice_write(Text *text, Advice advice, const char *list)
+static void write_savings(Text *text, Advice advice, const char *list)
 {
-    if (!advice.features)
-        return;
     /* The other emulations are written in 64-bit integers, and would take that cost with them. */
     uint32_t features = advice.features == FEATURE_INT64 ? FEATURE_INT64 : advice.features & ~FEATURE_INT64;
     text_print(text,
@@ -74,4 +74,15 @@ void advice_write(Text *text, Advice advice, const char *list)
                advice.instructions);
     write_list(text, list ? list : "default", features);
     text_print(text, " spares them\n");
+}
+
+void advice_write(Text *text, Advice advice, const char *list)
+{
+    if (advice.features)
+        write_savings(text, advice, list);
+    if (advice.rejecting_entry)
+        text_print(text,
+                   "note: @%s must be given no device address, unless it is translated with --features "
+                   "none,device-addresses or more\n",
+                   advice.rejecting_entry);
 }

@@ -279,9 +279,8 @@ static ll2spv_result *conclude(Translation *translation, bool has_finished)
                            .word_count = translation->words.count,
                            .text = text_string(&translation->reflection),
                            .listing = text_string(&translation->listing),
-                           .advice = translation->advice.features && translation->words.count
-                                         ? text_string(&translation->note)
-                                         : NULL};
+                           .advice =
+                               translation->note.characters.count ? text_string(&translation->note) : NULL};
     char error[DIAGNOSTIC_CAPACITY];
     if (!has_finished || translation->failure) {
         const Context *context = has_finished ? &translation->failure->context : &translation->context;

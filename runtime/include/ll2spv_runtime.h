@@ -228,7 +228,7 @@ LL2SPV_API ll2spv_status ll2spv_buffer_read(ll2spv_buffer *buffer, size_t offset
 
 /* Gives the pointer to the buffer's first byte, for storing in a buffer, a value or a variable. It needs
  * LL2SPV_FEATURE_BUFFER_DEVICE_ADDRESS. Nothing checks the accesses that a module makes through such a
- * pointer. */
+ * pointer. From then until the buffer is destroyed, the device refuses a module with `rejects_addresses`. */
 LL2SPV_API ll2spv_status ll2spv_buffer_get_address(const ll2spv_buffer *buffer, uint64_t *address,
                                                    ll2spv_error *error);
 

@@ -133,7 +133,7 @@ ll2spv_status ll2spv_buffer_read(ll2spv_buffer *buffer, size_t offset, void *byt
 
 ll2spv_status ll2spv_buffer_get_address(const ll2spv_buffer *buffer, uint64_t *address, ll2spv_error *error)
 {
-    const ll2spv_device *device = buffer->device;
+    ll2spv_device *device = buffer->device;
     const char *name = device->physical.api_version >= VK_API_VERSION_1_2 ? "vkGetBufferDeviceAddress"
                                                                           : "vkGetBufferDeviceAddressKHR";
     PFN_vkVoidFunction function =
@@ -146,6 +146,8 @@ ll2spv_status ll2spv_buffer_get_address(const ll2spv_buffer *buffer, uint64_t *a
     VkBufferDeviceAddressInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
                                       .buffer = buffer->range.buffer};
     *address = ((PFN_vkGetBufferDeviceAddress)function)(device->handle, &info) + buffer->range.offset;
+    device->addressed_count += !buffer->is_addressed;
+    ((ll2spv_buffer *)buffer)->is_addressed = true; /* It is constant in all that its owner can see. */
     return LL2SPV_OK;
 }
 
@@ -154,6 +156,7 @@ void ll2spv_buffer_destroy(ll2spv_buffer *buffer)
     if (!buffer)
         return;
     queue_wait_idle(&buffer->device->queue);
+    buffer->device->addressed_count -= buffer->is_addressed;
     memory_free(buffer->device, &buffer->allocation);
     free(buffer);
 }

@@ -2,6 +2,8 @@
 #ifndef LL2SPV_RUNTIME_VULKAN_BUFFER_H
 #define LL2SPV_RUNTIME_VULKAN_BUFFER_H
 
+#include <stdbool.h>
+
 #include "memory.h"
 
 struct ll2spv_buffer {
@@ -9,6 +11,7 @@ struct ll2spv_buffer {
     VkDeviceSize size;            /* As the caller sees it. */
     VkDescriptorBufferInfo range; /* As a module sees it, with any padding. */
     Allocation allocation;        /* Zero if wrapped. */
+    bool is_addressed;            /* Its device address has been asked for. */
 };
 
 /* Zeroes one of our own buffers from `offset`, rounded down to a word, to the end of its padding. */

@@ -17,7 +17,8 @@ struct ll2spv_device {
     Queue queue;
     VkPipelineCache pipeline_cache;
     bool stages_transfers;
-    Allocation staging; /* Created when first needed. */
+    Allocation staging;     /* Created when first needed. */
+    size_t addressed_count; /* The buffers that exist, and whose device addresses have been asked for. */
 };
 
 static inline bool device_has_addresses(const ll2spv_device *device)

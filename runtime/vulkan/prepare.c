@@ -220,8 +220,22 @@ static ll2spv_status prepare_global_offset(ll2spv_dispatch *dispatch, ll2spv_err
     return LL2SPV_OK;
 }
 
+/* An address can be copied anywhere once it is known, so any that still leads somewhere counts. */
+static ll2spv_status check_addresses(const ll2spv_dispatch *dispatch, ll2spv_error *error)
+{
+    const Interface *interface = &dispatch->module->interface;
+    if (!interface->rejects_addresses || !dispatch->device->addressed_count)
+        return LL2SPV_OK;
+    return FAIL(
+        error, LL2SPV_ERROR_UNSUPPORTED,
+        "device addresses are in use, and @%s could take one for a pointer of its own; translate it for "
+        "this device's features, or with --features none,device-addresses",
+        interface->name);
+}
+
 ll2spv_status dispatch_prepare(ll2spv_dispatch *dispatch, ll2spv_error *error)
 {
+    TRY(check_addresses(dispatch, error));
     if (dispatch->is_prepared)
         return LL2SPV_OK;
     TRY(queue_check_idle(&dispatch->device->queue, error));

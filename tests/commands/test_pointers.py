@@ -1,5 +1,6 @@
 """Pointers that come from the host's memory, or go there."""
 
+import itertools
 import json
 import struct
 import subprocess
@@ -38,9 +39,6 @@ class Pointers(CommandTest):
         self.command("ll2spv", "k.ll", "-e", "word_by_word", "-o", "k.spv")  # The reference loses such a pointer.
         self.assertEqual(self.saved("pool", "k.spv", "--buffer", "pool=zeros:8", "--set", "words=i32:8", "--set",
                                     "hosts=i64:0,ptr:null,pool+4,null"), [0, 8])
-        self.assertEqual(self.saved("pool", *run, "word_by_word_or_own", "--on", "vulkan", "--set", "words=i32:8",
-                                    "--set", "spare=zeros:4", "--set", "hosts=i64:0,ptr:null,pool+4,null"),
-                         [0, 8, 0, 0])
         self.assertEqual(self.saved("out", *run, "compared", "--set", "stored=ptr:pool+12", "--set",
                                     "parameter=same:pool+4", "--set", "out=zeros:8"), [0, 2])
 
@@ -53,6 +51,27 @@ class Pointers(CommandTest):
                     self.assertEqual("address_access" in json.loads(done.stdout), kernel == "by_value")
         lack = self.command("ll2spv", "k.ll", "-e", "by_value", "--features", "none", "-o", "-", status=1).stderr
         self.assertIn(b"'device-addresses'", lack)
+
+    def test_a_pointer_in_pieces_among_the_programs_own_is_followed_or_refused(self):
+        inputs = ["--on", "vulkan", "--buffer", "pool=zeros:8", "--set", "words=i32:8", "--set", "spare=zeros:4", "--set"]
+        given = [*inputs, "hosts=i64:0,ptr:null,pool+4,null"]
+        for level, kernel in itertools.product(("-O0", "-O2"), ("word_by_word_or_own", "as_floats_into_either")):
+            run = [self.compile("k.ll", level), "-e", kernel]
+            with self.subTest(level + kernel):
+                self.assertEqual(self.saved("pool", *run, *given), [0, 8])
+                self.assertEqual(self.saved("pool", *run, *given, "--features", "none,device-addresses"), [0, 8])
+                for preset in ("default", "none"):
+                    note = self.command("ll2spv", *run, "--features", preset, "-o", "k.spv").stderr
+                    self.assertIn(b"must be given no device address", note)
+                    refusal = self.command("ll2spv-run", "k.spv", *given, status=1).stderr
+                    self.assertIn(b"device addresses are in use", refusal)
+        self.command("ll2spv", "k.ll", "-e", "word_by_word_or_own", "-o", "k.spv")
+        self.assertEqual(self.saved("spare", "k.spv", *inputs, "hosts=zeros:32"), [8])
+
+    def test_numbers_beside_a_narrow_pointer_are_no_device_address(self):
+        run = [self.compile("k.ll", "-O0", "-target", "spir"), "-e", "beside_hosts_numbers"]
+        self.assertEqual(self.command("ll2spv", *run, "--features", "desktop", "-o", "k.spv").stderr, b"")
+        self.command("ll2spv-run", *run, "--module", "k.spv")
 
     def test_entries_with_and_without_them_share_a_module(self):
         self.command("ll2spv", self.compile("k.ll", "-O2"), "-e", "copied", "-e", "aligned_by_hand", "-o", "k.spv")

@@ -96,8 +96,8 @@ LL2SPV_API const char *ll2spv_result_reflection(const ll2spv_result *result);
 /* What `print_after` asked for, as far as translation got. It may be empty, but is never NULL. */
 LL2SPV_API const char *ll2spv_result_listing(const ll2spv_result *result);
 
-/* NULL unless the module pays heavily for emulating what its target lacks. Then it is a line for the user,
- * with a newline, that names the features which would spare it. */
+/* NULL unless the module pays heavily for emulating what its target lacks, or is limited by that. Then it has
+ * a line for each such matter, with a newline, that names the features which would help. */
 LL2SPV_API const char *ll2spv_result_advice(const ll2spv_result *result);
 
 LL2SPV_API void ll2spv_result_destroy(ll2spv_result *result);

@@ -28,13 +28,21 @@ typedef struct Holder {
     Contents joined; /* Of a set, what was stored in any of its objects by name. */
 } Holder;
 
+/* When a pointer that is loaded from where the host's numbers were stored is taken for the host's. It may
+ * have been moved in pieces: word by word, say. */
+typedef enum Suspicion {
+    SUSPECT_NEVER,      /* Until the program's own addresses have spread as far as they will. */
+    SUSPECT_UNLESS_OWN, /* If none of those can be there. */
+    SUSPECT_ALWAYS,
+} Suspicion;
+
 typedef struct Tracer {
     const Program *program;
     Pointers *pointers;
     uint8_t *marks; /* By id. */
     Map holders;    /* By the address of an IrObject or a Member. */
     bool has_spread;
-    bool knows_own_addresses; /* They have spread as far as they will. */
+    Suspicion suspicion;
     Provenance found;
 } Tracer;
 
@@ -118,18 +126,21 @@ static Reach reach_of(Tracer *tracer, const IrValue *pointer)
                    .is_hosts = marks_of(tracer, pointer) & (HOST_POINTER | BUFFER_ADDRESS)};
 }
 
+static uint64_t suspect_slots(const Tracer *tracer, Contents contents)
+{
+    if (tracer->suspicion == SUSPECT_NEVER)
+        return 0;
+    return contents.number_slots & ~(tracer->suspicion == SUSPECT_UNLESS_OWN ? contents.address_slots : 0);
+}
+
 static unsigned marks_loaded(const Tracer *tracer, const IrValue *access, Reach reach)
 {
     Contents contents = reach.set ? join(reach.set->own, reach.object ? reach.object->own : reach.set->joined)
                                   : (Contents){0};
     unsigned marks =
         contents.marks & (access->type->kind == TYPE_POINTER ? ADDRESS_MARKS : ADDRESS_MARKS | HOST_NUMBER);
-    uint64_t slots = slots_accessed(access);
-    /* A pointer that the program cannot have put there is the host's, however it was moved: word by word,
-     * say. */
-    bool is_only_hosts = tracer->knows_own_addresses && access->type->kind == TYPE_POINTER &&
-                         contents.number_slots & slots && !(contents.address_slots & slots);
-    if (contents.host_slots & slots || is_only_hosts)
+    uint64_t suspect = access->type->kind == TYPE_POINTER ? suspect_slots(tracer, contents) : 0;
+    if ((contents.host_slots | suspect) & slots_accessed(access))
         marks |= HOST_MARKS;
     bool is_plain_value = reach.resource && reach.resource->kind == RESOURCE_VALUE &&
                           !tracer->program->entry->has_pointer_in_value &&
@@ -143,16 +154,6 @@ static bool may_store_pointer(const IrValue *access, const IrValue *value)
     return value->type->kind == TYPE_POINTER || access->flags & FLAG_COPIES || value->op == IR_PTRTOINT ||
            (value->op == IR_LOAD && value->type->store_size >= SLOT_BYTES &&
             ir_scalar_kind(value->type) == TYPE_INTEGER);
-}
-
-/* A copied word may be part of a pointer, and so may a 64-bit integer be a whole one. That looks just like
- * filling an array that lies beside a pointer, which must need nothing new under the `default` preset. */
-static bool may_smuggle_pointer(const Tracer *tracer, const IrValue *value)
-{
-    Target target = tracer->program->module->target;
-    return target_has(target, FEATURE_DEVICE_ADDRESSES) && !target.keeps_first_needs &&
-           ir_scalar_kind(value->type) == TYPE_INTEGER &&
-           (value->op == IR_LOAD || ir_scalar_bits(value->type) == 8 * SLOT_BYTES);
 }
 
 static void follow_store(Tracer *tracer, const IrValue *access, Reach reach)
@@ -170,11 +171,8 @@ static void follow_store(Tracer *tracer, const IrValue *access, Reach reach)
     Contents stored = {marks, marks & HOST_POINTER && is_pointer ? slots : 0, marks & HOST_NUMBER ? slots : 0,
                        marks & ADDRESS_MARKS ? slots : 0};
     add_contents(tracer, reach.object ? &reach.object->own : &reach.set->own, stored);
-    if (!reach.object)
-        return;
-    add_contents(tracer, &reach.set->joined, stored);
-    if (marks & HOST_POINTER && may_smuggle_pointer(tracer, value))
-        add_contents(tracer, &reach.object->own, (Contents){.host_slots = slots});
+    if (reach.object)
+        add_contents(tracer, &reach.set->joined, stored);
 }
 
 static void note_host_pointer(Tracer *tracer, const IrValue *access)
@@ -272,26 +270,29 @@ static void add_initializers(Tracer *tracer)
     }
 }
 
-static void spread(Tracer *tracer)
+static Provenance spread(Tracer *tracer, Suspicion suspicion)
 {
     const IrBlockList *blocks = &tracer->program->function->blocks;
+    tracer->suspicion = suspicion;
     do {
         tracer->has_spread = false;
         for (uint32_t i = 0; i < blocks->count; i++)
             follow_block(tracer, blocks->items[i]);
     } while (tracer->has_spread);
+    return tracer->found;
 }
 
-Provenance trace_provenance(const Program *program, Pointers *pointers)
+Provenances trace_provenance(const Program *program, Pointers *pointers)
 {
+    Provenances traced = {0};
     if (!pointers->has_escapes)
-        return (Provenance){0};
+        return traced;
     Tracer tracer = {.program = program,
                      .pointers = pointers,
                      .marks = NEW_ARRAY(program->module->scratch, uint8_t, program->module->value_count)};
     add_initializers(&tracer);
-    spread(&tracer);
-    tracer.knows_own_addresses = true;
-    spread(&tracer);
-    return tracer.found;
+    spread(&tracer, SUSPECT_NEVER);
+    traced.likely = spread(&tracer, SUSPECT_UNLESS_OWN);
+    traced.possible = spread(&tracer, SUSPECT_ALWAYS);
+    return traced;
 }

@@ -14,6 +14,13 @@ typedef struct Provenance {
     const IrValue *narrow_access; /* One through a pointer of the host's that cannot hold a device address. */
 } Provenance;
 
-Provenance trace_provenance(const Program *program, Pointers *pointers);
+/* The two differ where the host's numbers and the program's own pointers may be stored in one place. Those
+ * numbers could be a pointer in pieces, but they look just the same as an array that lies beside a pointer.
+ */
+typedef struct Provenances {
+    Provenance likely, possible;
+} Provenances;
+
+Provenances trace_provenance(const Program *program, Pointers *pointers);
 
 #endif

@@ -270,31 +270,50 @@ static void give_real_addresses(Placer *placer)
     }
 }
 
-/* Where no device address can be had, a pointer in the host's memory may still be one that the program put
- * there. */
-static void plan_device_addresses(Placer *placer)
+static void add_device_memory(Placer *placer, bool is_followed)
 {
     static const Resource device_memory = {.name = "device", .kind = RESOURCE_BUFFER};
     Program *program = placer->program;
-    Provenance provenance = trace_provenance(program, placer->pointers);
-    if (provenance.narrow_access && !provenance.stores_own_pointers && !program->entry->is_shader)
-        program_refuse(
-            program, provenance.narrow_access->position,
-            "this follows a pointer from the host's memory, and a device address does not fit 32 bits");
-    bool is_possible = target_has(placer->module->target, FEATURE_DEVICE_ADDRESSES) &&
-                       ir_pointer_type(placer->module, ADDRESS_SPACE_GLOBAL)->bits == 64;
-    bool is_needed = provenance.follows_host_pointers && (is_possible || !provenance.stores_own_pointers);
-    if (!is_needed && !(is_possible && provenance.shows_addresses))
-        return;
     IrRegion *region = placer->regions->device_memory = resource_region(placer, &device_memory, (Usage){0});
     Member *escaped = set_of(&placer->pointers->escaped);
     region->is_device_memory = true;
     region->no_alias = false;
-    region->is_written = provenance.follows_host_pointers && escaped->general.is_written;
-    escaped->reaches_device = provenance.follows_host_pointers;
+    region->is_written = is_followed && escaped->general.is_written;
+    escaped->reaches_device = is_followed;
     placer->regions->tag = OWN_ADDRESS_TAG;
-    program->globals->no_alias &= !provenance.follows_host_pointers || !program->variables.count;
+    program->globals->no_alias &= !is_followed || !program->variables.count;
     give_real_addresses(placer);
+}
+
+static bool meets_device_addresses(Provenance provenance)
+{
+    return provenance.follows_host_pointers || provenance.shows_addresses;
+}
+
+/* Without the feature, a pointer in the host's memory may still be one that the program put there. And a mere
+ * possibility must not cost the `default` preset a feature. */
+static bool needs_device_addresses(Target target, Provenances traced)
+{
+    if (!target_has(target, FEATURE_DEVICE_ADDRESSES))
+        return traced.likely.follows_host_pointers && !traced.likely.stores_own_pointers;
+    return meets_device_addresses(target.keeps_first_needs ? traced.likely : traced.possible);
+}
+
+/* A module that could meet a device address either knows them, or says that it must be given none. */
+static void plan_device_addresses(Placer *placer)
+{
+    Program *program = placer->program;
+    Provenances traced = trace_provenance(program, placer->pointers);
+    if (traced.likely.narrow_access && !traced.likely.stores_own_pointers && !program->entry->is_shader)
+        program_refuse(
+            program, traced.likely.narrow_access->position,
+            "this follows a pointer from the host's memory, and a device address does not fit 32 bits");
+    if (ir_pointer_type(placer->module, ADDRESS_SPACE_GLOBAL)->bits != 64)
+        return;
+    if (needs_device_addresses(placer->module->target, traced))
+        add_device_memory(placer, traced.possible.follows_host_pointers);
+    else
+        program->rejects_addresses = meets_device_addresses(traced.possible);
 }
 
 uint64_t region_address(const Regions *regions, IrRegion *region, uint32_t bits)

@@ -49,6 +49,7 @@ typedef struct Program {
     IrSpecialization *global_offsets; /* Three, or NULL. Like those of variables, they are numbered last. */
     uint32_t specialization_count;
     uint32_t trusted_features; /* Those for which a guard has been left out. */
+    bool rejects_addresses;    /* As in its Interface. */
     bool has_host_addresses;   /* Some addresses are specialisation constants. */
 } Program;
 

@@ -259,6 +259,7 @@ Needs find_needs(const Program *program, bool is_named)
     describe_addresses(&surveyor);
     drop_unlisted(program, interface);
     interface->fence_specialization = program->fences ? program->fences->id : NO_NUMBER;
+    interface->rejects_addresses = program->rejects_addresses;
     uint32_t trusted = surveyor.needs.features | program->trusted_features;
     interface->needs_fused_fma = (trusted & FEATURE_FUSED_FMA) != 0;
     interface->needs_fused_fma16 = (trusted & FEATURE_FUSED_FMA16) != 0;

@@ -94,6 +94,16 @@ void word_by_word_or_own(const Rows *hosts, unsigned words, int *spare)
     *own.rows[1] = 8;
 }
 
+void as_floats_into_either(const Rows *hosts, unsigned words, int *spare)
+{
+    Rows first = {0, {spare, spare}};
+    Rows second = first;
+    Rows *volatile either = words & 1 ? &first : &second;
+    for (unsigned i = 0; i < words; i++)
+        ((volatile float *)either)[i] = ((const float *)hosts)[i];
+    *either->rows[1] = 8;
+}
+
 /* These keep their pointers to themselves. */
 
 void aligned_by_hand(char *buffer, const address *offset)
