@@ -30,6 +30,7 @@ Attempt *attempt_create(const Check *check, const Grid *grid, Ingredient ingredi
     Ingredient *ingredients = NEW_ARRAY(check->arena, Ingredient, count);
     for (uint32_t i = 0; i < count; i++)
         ingredients[i] = ingredient;
+    attempt->global_offset = check->job.global_offset;
     attempt->generator.seed = check->job.seed;
     attempt->generator.interface = check->interface;
     attempt->generator.recipe = (Recipe){grid, ingredients, NULL};
@@ -43,6 +44,7 @@ Attempt *attempt_copy(const Check *check, const Attempt *original)
     for (uint32_t i = 0; i < check->interface->resource_count; i++)
         attempt->generator.recipe.ingredients[i] = recipe->ingredients[i];
     attempt->generator.recipe.patches = recipe->patches;
+    attempt->global_offset = original->global_offset;
     attempt->allowance = original->allowance;
     return attempt;
 }
@@ -112,7 +114,7 @@ static ReferenceJob describe_job(const Check *check, Attempt *attempt)
                         .work_limit = work_limit_of(attempt)};
     job.call_limit = check->module ? module_interface(check->module)->stack_depth : 0;
     memcpy(job.global, grid->global, sizeof job.global);
-    memcpy(job.global_offset, check->job.global_offset, sizeof job.global_offset);
+    memcpy(job.global_offset, attempt->global_offset, sizeof job.global_offset);
     memcpy(job.local, grid->local, sizeof job.local);
     if (job.is_bounded) {
         const VkPhysicalDeviceLimits *limits = &ll2spv_device_get_info(check->device)->properties->limits;

@@ -10,6 +10,7 @@ typedef enum Allowance { ALLOWANCE_MODEST, ALLOWANCE_LARGE, ALLOWANCE_ANY } Allo
 
 struct Attempt {
     Generator generator;
+    const uint32_t *global_offset;
     Allowance allowance;
     uint64_t most_steps; /* If it is not 0, a bound on a run that need not be modest. */
 

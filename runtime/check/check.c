@@ -203,6 +203,7 @@ static void run_attempt(Check *check, Attempt *attempt)
     }
     check->attempt = attempt;
     check->report.grid = *attempt->generator.recipe.grid;
+    check->global_offset = attempt->global_offset;
     run_set(check, attempt->job.inputs);
     if (check->job.sides == CHECK_BOTH)
         compare_results(check);
@@ -218,7 +219,8 @@ static double now(void)
 /* Whether the driver need not compile again between the two. */
 static bool share_pipeline(const Check *check, const Attempt *a, const Attempt *b)
 {
-    bool share = memcmp(a->job.local, b->job.local, sizeof a->job.local) == 0;
+    bool share =
+        memcmp(a->job.local, b->job.local, sizeof a->job.local) == 0 && a->global_offset == b->global_offset;
     for (uint32_t i = 0; i < check->first_spare; i++) {
         const ReferencePointer *x = &a->job.inputs[i].pointer;
         const ReferencePointer *y = &b->job.inputs[i].pointer;

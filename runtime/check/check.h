@@ -64,7 +64,8 @@ typedef struct CheckJob {
 
     uint32_t global[3], local[3]; /* Zero past the dimensions that are given. */
     uint32_t global_offset[3];
-    bool is_image; /* Each invocation is a pixel, and register 0 of `input` says which. */
+    bool has_global_offset; /* It is given, even if it is zero. */
+    bool is_image;          /* Each invocation is a pixel, and register 0 of `input` says which. */
 
     const CheckSetting *settings;
     size_t setting_count;

@@ -220,8 +220,7 @@ void dispatch_on_device(Check *check, bool is_timed)
     check_require(check,
                   ll2spv_dispatch_set_size(check->dispatch, grid->dimensions, grid->global, local, &error),
                   &error);
-    check_require(check,
-                  ll2spv_dispatch_set_global_offset(check->dispatch, 3, check->job.global_offset, &error),
+    check_require(check, ll2spv_dispatch_set_global_offset(check->dispatch, 3, check->global_offset, &error),
                   &error);
     check_require(check, ll2spv_dispatch_set_output_capacity(check->dispatch, check->job.print_bytes, &error),
                   &error);

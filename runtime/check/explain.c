@@ -147,6 +147,9 @@ const char *explain_generated_values(const Check *check)
                                : " --global ",
                        (which ? grid->local : grid->global)[axis]);
     }
+    const uint32_t *offset = check->global_offset;
+    if (offset == check->other_offset)
+        text_print(&text, " --global-offset %u,%u,%u", offset[0], offset[1], offset[2]);
     for (uint32_t i = 0; i < check->interface->resource_count; i++) {
         if (inputs_is_generated(check, i))
             print_value(&text, &check->interface->resources[i], &check->inputs[i]);

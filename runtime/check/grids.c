@@ -24,6 +24,9 @@ static const uint16_t rare_sizes[][3] = {
     {96, 1, 1}, {160, 1, 1}, {224, 1, 1}, {320, 1, 1}, {4, 8, 8},   {32, 2, 2},  {16, 4, 4},   {32, 16, 1},
     {64, 8, 1}, {640, 1, 1}, {768, 1, 1}, {32, 4, 4},  {4, 8, 32}};
 
+/* It differs by axis, and is no multiple of a group's size. */
+static const uint32_t other_offset[3] = {5, 3, 2};
+
 static const Interface *dispatched_interface(const Check *check)
 {
     return check->module ? module_interface(check->module) : check->interface;
@@ -158,6 +161,12 @@ static void add_open_grids(Check *check)
         add_rare_grids(check, dimensions);
 }
 
+static bool may_vary_offset(const Check *check)
+{
+    return is_open(check) && !check->job.has_global_offset && check->entry->sees_global_offset &&
+           check->module && module_interface(check->module)->offset_specialization != NO_NUMBER;
+}
+
 void grids_plan(Check *check)
 {
     check->grids = NEW_ARRAY(check->arena, Grid, 2 * (MOST_GROUP_SIZES + COUNT_OF(rare_sizes)));
@@ -168,6 +177,8 @@ void grids_plan(Check *check)
         add_given_grid(check);
     check->usual_grid_count = MAXIMUM(check->usual_grid_count, 1);
     check->report.grid = check->grids[0];
+    check->global_offset = check->job.global_offset;
+    check->other_offset = may_vary_offset(check) ? other_offset : NULL;
     ll2spv_error error;
     for (uint32_t i = 0; i < check->grid_count; i++)
         check_require(check, grid_check_offset(&check->grids[i], check->job.global_offset, &error), &error);

@@ -396,6 +396,26 @@ static void add_spare_sets(const Search *search, AttemptList *chosen)
     }
 }
 
+/* Without an offset, a module could do anything with it unseen. Many kernels are not meant for one, so this
+ * is no part of the search, and its failure is no reason to give. */
+static void add_offset_set(const Search *search, AttemptList *chosen)
+{
+    Check *check = search->check;
+    const Attempt *models[] = {search->best, search->richest};
+    for (size_t i = 0; i < COUNT_OF(models) && check->other_offset; i++) {
+        if (!models[i] || models[i]->allowance != ALLOWANCE_MODEST)
+            continue;
+        Attempt *attempt = attempt_copy(check, models[i]);
+        attempt->global_offset = check->other_offset;
+        reference_destroy(attempt_run(check, attempt));
+        if (grade_of(attempt) != GRADE_STOPPED && attempt->is_telling) {
+            check->spares_used = MAXIMUM(check->spares_used, attempt->outcome.spares_used);
+            LIST_PUSH(check->arena, *chosen, attempt);
+            return;
+        }
+    }
+}
+
 static AttemptList choose_sets(const Search *search)
 {
     const Check *check = search->check;
@@ -410,6 +430,7 @@ static AttemptList choose_sets(const Search *search)
     add_seen(check, search->best, seen);
     cover(search, GRADE_DEFINED, seen, &chosen);
     add_spare_sets(search, &chosen);
+    add_offset_set(search, &chosen);
     return chosen;
 }
 

@@ -43,6 +43,7 @@ struct Check {
 
     Grid *grids; /* The default, then others to try. By turns they have one group of a size, and several. */
     uint32_t grid_count, usual_grid_count; /* Those after the usual ones are a last resort. */
+    const uint32_t *other_offset;          /* A global offset to try besides the job's, or NULL. */
     uint64_t invocation_bytes;             /* About what the reference keeps for each of a group. */
     const Sites *sites;
     Influence *influence;
@@ -58,6 +59,7 @@ struct Check {
     ReferenceInput *given;      /* As the job sets them. */
 
     /* The rest is for the current set of inputs. These too are by resource. */
+    const uint32_t *global_offset;
     ReferenceInput *inputs;
     CheckBuffer *buffers;
     ll2spv_buffer **device_buffers;
@@ -93,7 +95,7 @@ void pointees_refuse_guesses(Check *check); /* A device does not survive a point
 /* Turns the addresses in what came back from the device into what the reference has for them. */
 void pointees_restate(Check *check, uint32_t resource, uint8_t *bytes);
 
-/* grids.c: fills `grids`. */
+/* grids.c: fills `grids` and `other_offset`. */
 void grids_plan(Check *check);
 uint64_t grids_reference_bytes(const Check *check, const uint32_t local[3]);
 uint32_t grids_spare_workgroup_bytes(const Check *check,

@@ -118,6 +118,25 @@ static void test_pointer_for_the_next_kernel(ll2spv_device *device)
     ll2spv_buffer_destroy(buffer);
 }
 
+static void test_rejecting_addresses(ll2spv_device *device)
+{
+    if (!(ll2spv_device_get_info(device)->features & LL2SPV_FEATURE_BUFFER_DEVICE_ADDRESS))
+        return;
+    Kernel keep = kernel_create(device, "keep", "none");
+    ll2spv_buffer *buffer = create_buffer(device, NULL, 16);
+    ll2spv_buffer *other = create_buffer(device, NULL, 16);
+    uint64_t address = 0;
+    EXPECT_OK(ll2spv_dispatch_set_buffer(keep.dispatch, "buffer", buffer, &error));
+    EXPECT_OK(ll2spv_dispatch_run(keep.dispatch, 0, NULL, &error));
+    EXPECT_OK(ll2spv_buffer_get_address(other, &address, &error));
+    EXPECT_OK(ll2spv_buffer_get_address(other, &address, &error));
+    EXPECT_REFUSED(ll2spv_dispatch_run(keep.dispatch, 0, NULL, &error), UNSUPPORTED, "addresses are in use");
+    ll2spv_buffer_destroy(other);
+    EXPECT_OK(ll2spv_dispatch_run(keep.dispatch, 0, NULL, &error));
+    kernel_destroy(keep);
+    ll2spv_buffer_destroy(buffer);
+}
+
 typedef struct Output {
     char text[64];
     size_t size, lost_calls;
@@ -172,6 +191,7 @@ int main(void)
     test_variables(device, "default");
     test_variables(device, "none");
     test_pointer_for_the_next_kernel(device);
+    test_rejecting_addresses(device);
     test_output(device);
     ll2spv_device_destroy(device);
     return 0;

@@ -234,6 +234,7 @@ static void take_option(Arena *arena, Options *options, int option, const char *
                             job->global);
         break;
     case OPTION_GLOBAL_OFFSET:
+        job->has_global_offset = true;
         if (!read_triple(text, ',', 0, job->global_offset))
             quit(CHECK_MISUSED, "--global-offset takes numbers below 2^31 such as 100,0, not '%s'", text);
         break;

@@ -136,6 +136,7 @@ static void read_global(Reader *reader, const char *text)
 static void read_global_offset(Reader *reader, const char *text)
 {
     read_sizes(reader, text, 0, reader->current->job.global_offset);
+    reader->current->job.has_global_offset = true;
 }
 
 static void read_local(Reader *reader, const char *text)

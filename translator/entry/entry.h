@@ -53,7 +53,8 @@ typedef struct Entry {
     uint32_t dimensions; /* One more than the highest axis of an id that it reads. */
     uint32_t local_dimensions,
         group_dimensions; /* The same for ids that differ within a group, and between groups. */
-    bool needs_ordering;  /* Otherwise nothing can tell an ordered atomic from a relaxed one. */
+    bool sees_global_offset;
+    bool needs_ordering; /* Otherwise nothing can tell an ordered atomic from a relaxed one. */
     /* SPIR-V has no such fence, and a driver may look through anything else that stands for one, so then no
      * operation of the entry is reassociated. */
     bool has_arithmetic_fence;

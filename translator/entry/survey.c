@@ -121,6 +121,9 @@ static void survey_builtin(Surveyor *surveyor, Builtin builtin, const IrValue *c
             survey->reads_id = true;
             note_axis(entry, call, builtin);
         }
+        entry->sees_global_offset |=
+            builtin.id == BUILTIN_SYSTEM_VALUE &&
+            (builtin.variant == SYSTEM_GLOBAL_ID || builtin.variant == SYSTEM_GLOBAL_OFFSET);
         survey->sees_groups |= builtin.variant != SYSTEM_GLOBAL_ID && builtin.variant != SYSTEM_GLOBAL_SIZE &&
                                builtin.variant != SYSTEM_GLOBAL_OFFSET &&
                                builtin.variant != SYSTEM_DIMENSIONS;
