@@ -138,8 +138,6 @@ static void call_undefined(Machine *machine, const Step *step, const IrSymbol *c
 {
     const IrValue *call = step->source;
     const Step *builtin = builtin_step_of(machine, call, callee);
-    if (builtin && builtin->builtin.id == BUILTIN_TRAP)
-        reports_stop_at_panic(machine, step, callee);
     if (builtin) {
         machine->step = builtin;
         builtin->action(machine, builtin);
@@ -214,9 +212,7 @@ static void end_invocation(Machine *machine, const Step *step)
 
 static void trap(Machine *machine, const Step *step)
 {
-    const IrSymbol *callee = ir_direct_callee(step->source);
-    if (callee)
-        reports_stop_at_panic(machine, step, callee);
+    reports_stop_at_panic(machine, step, step->callee);
     control_end(machine);
 }
 MEANING(TRAP, .action = trap);

@@ -35,6 +35,7 @@ struct Step {
     Position position;
     const void *detail; /* What the action's own file worked out in advance. */
     const IrValue *source;
+    const IrSymbol *callee; /* Of a call, if it is known. */
     Builtin builtin;
     Probe *probe;
     Action *probed_action; /* What `action` runs besides reporting to the probe. */

@@ -69,13 +69,7 @@ typedef struct HostFunction {
 } HostFunction;
 
 #define HOST(id, value, shape)                                                                               \
-    static double host_##id(const double *x)                                                                 \
-    {                                                                                                        \
-        long double a = x[0];                                                                                \
-        long double b = x[1];                                                                                \
-        (void)b;                                                                                             \
-        return (double)(value);                                                                              \
-    }                                                                                                        \
+    DEFINE_REAL_FUNCTION(host_##id, value)                                                                   \
     static const HostFunction host_function_##id = {host_##id, shape};
 #include "reference/host_maths.def"
 #undef HOST

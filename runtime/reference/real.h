@@ -36,6 +36,16 @@ enum { REAL_MOST_OPERANDS = 3 };
 /* Monotonic in each operand on each side of zero. */
 typedef double RealFunction(const double *operands);
 
+/* Defines one from an expression in the long doubles `a` and `b`. */
+#define DEFINE_REAL_FUNCTION(name, value)                                                                    \
+    static double name(const double *operands)                                                               \
+    {                                                                                                        \
+        long double a = operands[0];                                                                         \
+        long double b = operands[1];                                                                         \
+        (void)b;                                                                                             \
+        return (double)(value);                                                                              \
+    }
+
 Real real_exact(double value);
 Real real_constant(const Arithmetic *arithmetic, double value); /* Rounded. */
 Real real_read(const Arithmetic *arithmetic, const Cell *cell);

@@ -175,6 +175,7 @@ static void decode_as(Decoder *decoder, const IrValue *instruction, Builtin buil
 static void decode_instruction(Decoder *decoder, const IrValue *instruction, Step *step)
 {
     decode_as(decoder, instruction, builtin_of(instruction), step);
+    step->callee = instruction->op == IR_CALL ? ir_direct_callee(instruction) : NULL;
 }
 
 const Step *builtin_step_of(Machine *machine, const IrValue *call, const IrSymbol *callee)
@@ -189,6 +190,7 @@ const Step *builtin_step_of(Machine *machine, const IrValue *call, const IrSymbo
     Decoder decoder = {.machine = machine};
     step = NEW(&machine->arena, Step);
     decode_as(&decoder, call, builtin, step);
+    step->callee = callee;
     apply_refusal(&decoder, step);
     return *map_place(&machine->arena, &machine->builtin_steps, key) = step;
 }

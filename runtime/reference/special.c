@@ -82,14 +82,7 @@ static long double scale_by_real(long double x, long double y)
     return ldexpl(x, (int)rintl(fmaxl(fminl(y, 10000), -10000)));
 }
 
-#define HOST(id, value)                                                                                      \
-    static double host_##id(const double *x)                                                                 \
-    {                                                                                                        \
-        long double a = x[0];                                                                                \
-        long double b = x[1];                                                                                \
-        (void)b;                                                                                             \
-        return (double)(value);                                                                              \
-    }
+#define HOST(id, value) DEFINE_REAL_FUNCTION(host_##id, value)
 #include "reference/host_special.def"
 #undef HOST
 

@@ -15,6 +15,25 @@ define void @main(ptr %sum, ptr %in) {
   ret void
 }
 """
+ONLY_IN_1024 = """declare i32 @get_local_id(i32)
+declare i32 @get_local_size(i32)
+declare void @barrier(i32)
+define void @main(ptr %out) {
+  %id = call i32 @get_local_id(i32 0)
+  %size = call i32 @get_local_size(i32 0)
+  call void @barrier(i32 1)
+  switch i32 %size, label %done [i32 1024, label %work]
+work:
+  %place = getelementptr i32, ptr %out, i32 %id
+  store i32 %id, ptr %place
+  br i1 false, label %never, label %done
+never:
+  VALUES
+  br label %done
+done:
+  ret void
+}
+"""
 
 
 class Verdicts(CommandTest):
@@ -47,7 +66,23 @@ class Verdicts(CommandTest):
                        "running_total", "last_one_sums"):
             with self.subTest(kernel):
                 self.command("ll2spv", "backwards.ll", "-e", kernel, "-o", "backwards.spv")
-                self.command("ll2spv-run", "forwards.ll", "-e", kernel, "--module", "backwards.spv")
+                self.command("ll2spv-run", "forwards.ll", "-e", kernel, "--module", "backwards.spv",
+                             "--global-offset", "0")
+
+    def test_a_global_offset_is_tried_unless_one_is_given(self):
+        source = "kernel void k(global int *out) { out[get_global_id(0) %s] = 7; }"
+        self.command("ll2spv", self.compile(source % "- get_global_offset(0)", "wrong.ll", "-O2"), "-o", "wrong.spv")
+        self.assertIn("--global-offset 5,3,2", self.check(source % "", "--module", "wrong.spv", status=3))
+        self.check(source % "", "--module", "wrong.spv", "--global-offset", "0")
+        self.check("kernel void k(global int *out) { int own[64] = {1}; own[get_global_id(0)] = 2; "
+                   "out[get_global_id(0)] = own[out[get_global_id(0)] & 63]; }", "--local", "64")
+
+    def test_a_group_that_the_reference_has_no_room_for_is_skipped(self):
+        for count, status in (1, 0), (64, 4):
+            values = "".join(f"%v{i} = load <1024 x i32>, ptr %out\n" for i in range(count))
+            self.write("large.ll", ONLY_IN_1024.replace("VALUES", values))
+            done = self.command("ll2spv-run", "large.ll", status=status)
+            self.assertIn(b"writes nothing" if status else b"groups of 1024", done.stdout + done.stderr)
 
     def test_a_sum_of_floats_is_bounded(self):
         self.write("sum.ll", FLOAT_SUM)

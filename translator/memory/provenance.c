@@ -126,11 +126,10 @@ static Reach reach_of(Tracer *tracer, const IrValue *pointer)
                    .is_hosts = marks_of(tracer, pointer) & (HOST_POINTER | BUFFER_ADDRESS)};
 }
 
-static uint64_t suspect_slots(const Tracer *tracer, Contents contents)
+static bool is_suspect(const Tracer *tracer, Contents contents, uint64_t slots)
 {
-    if (tracer->suspicion == SUSPECT_NEVER)
-        return 0;
-    return contents.number_slots & ~(tracer->suspicion == SUSPECT_UNLESS_OWN ? contents.address_slots : 0);
+    Suspicion least = contents.address_slots & slots ? SUSPECT_ALWAYS : SUSPECT_UNLESS_OWN;
+    return contents.number_slots & slots && tracer->suspicion >= least;
 }
 
 static unsigned marks_loaded(const Tracer *tracer, const IrValue *access, Reach reach)
@@ -139,8 +138,9 @@ static unsigned marks_loaded(const Tracer *tracer, const IrValue *access, Reach 
                                   : (Contents){0};
     unsigned marks =
         contents.marks & (access->type->kind == TYPE_POINTER ? ADDRESS_MARKS : ADDRESS_MARKS | HOST_NUMBER);
-    uint64_t suspect = access->type->kind == TYPE_POINTER ? suspect_slots(tracer, contents) : 0;
-    if ((contents.host_slots | suspect) & slots_accessed(access))
+    uint64_t slots = slots_accessed(access);
+    if (contents.host_slots & slots ||
+        (access->type->kind == TYPE_POINTER && is_suspect(tracer, contents, slots)))
         marks |= HOST_MARKS;
     bool is_plain_value = reach.resource && reach.resource->kind == RESOURCE_VALUE &&
                           !tracer->program->entry->has_pointer_in_value &&

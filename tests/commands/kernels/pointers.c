@@ -96,7 +96,7 @@ void word_by_word_or_own(const Rows *hosts, unsigned words, int *spare)
 
 void as_floats_into_either(const Rows *hosts, unsigned words, int *spare)
 {
-    Rows first = {0, {spare, spare}};
+    Rows first = {0, {spare, spare, spare}};
     Rows second = first;
     Rows *volatile either = words & 1 ? &first : &second;
     for (unsigned i = 0; i < words; i++)
