@@ -24,7 +24,7 @@ static uint64_t count_instructions(const Program *program)
 
 void advice_add(Advice *advice, const Program *program)
 {
-    if (program->rejects_addresses)
+    if (program->rejects_addresses && !advice->rejecting_count++)
         advice->rejecting_entry = program->entry->symbol->name;
     const uint64_t *savings = program->module->emulation;
     uint64_t largest = 0;
@@ -80,9 +80,11 @@ void advice_write(Text *text, Advice advice, const char *list)
 {
     if (advice.features)
         write_savings(text, advice, list);
-    if (advice.rejecting_entry)
-        text_print(text,
-                   "note: @%s must be given no device address, unless it is translated with --features "
-                   "none,device-addresses or more\n",
-                   advice.rejecting_entry);
+    if (!advice.rejecting_count)
+        return;
+    text_print(text, "note: @%s", advice.rejecting_entry);
+    if (advice.rejecting_count > 1)
+        text_print(text, " and %u more", advice.rejecting_count - 1);
+    text_print(text,
+               " must be given no device address; --features desktop or none,device-addresses lifts that\n");
 }

@@ -9,7 +9,8 @@
 typedef struct Advice {
     uint32_t features;
     uint64_t instructions;       /* About as many as those would save. */
-    const char *rejecting_entry; /* The name of one that must be given no device address, or NULL. */
+    const char *rejecting_entry; /* The name of one that must be given no device address... */
+    uint32_t rejecting_count;    /* ...and how many such there are. */
 } Advice;
 
 /* Takes a finished entry into account. */

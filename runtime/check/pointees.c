@@ -119,7 +119,7 @@ void pointees_refuse_guesses(Check *check)
                         (resource->kind != RESOURCE_VALUE || resource->size >= POINTER_BYTES);
         if (may_hold)
             check_stop(check, CHECK_MISUSED,
-                       "error: '%s' must be set, since the module follows pointers that it may hold\n",
+                       "error: '%s' must be set, since the module may follow pointers in it\n",
                        resource->name);
     }
     if (check->points_at_unset)

@@ -226,11 +226,10 @@ static ll2spv_status check_addresses(const ll2spv_dispatch *dispatch, ll2spv_err
     const Interface *interface = &dispatch->module->interface;
     if (!interface->rejects_addresses || !dispatch->device->addressed_count)
         return LL2SPV_OK;
-    return FAIL(
-        error, LL2SPV_ERROR_UNSUPPORTED,
-        "device addresses are in use, and @%s could take one for a pointer of its own; translate it for "
-        "this device's features, or with --features none,device-addresses",
-        interface->name);
+    return FAIL(error, LL2SPV_ERROR_UNSUPPORTED,
+                "device addresses are in use, by the host or another dispatch, and @%s must be given none; "
+                "translate it for this device's features",
+                interface->name);
 }
 
 ll2spv_status dispatch_prepare(ll2spv_dispatch *dispatch, ll2spv_error *error)

@@ -10,6 +10,8 @@ REFUSED = [
     ("mov.u32 $0, t;", "the PTX register t is not declared"),
     ("cp.async.mbarrier.arrive.b64 [$2];", "the PTX instruction cp.async.mbarrier.arrive.b64 is not supported"),
     ("mov.u32 $0, 1 / (2 - 2);", "expected a divisor other than 0"),
+    ("mov.u32 $0, 1 ? 1.5 : 2;", "expected two choices of one type"),
+    ("cp.async.ca.shared.global [$2], [$2], 8, 16;", "the PTX instruction cp.async.ca.shared.global is not supported"),
     ("tex.2d.v4.u32.f32 {$0,_,_,_}, [$2, {$1, $1}];", "the PTX instruction tex.2d.v4.u32.f32 is not supported"),
     ("add.novel.u32 $0, $1, $1;", "the PTX instruction add.novel.u32 is not supported"),
     ("add.u32 $0, $1, $1, $1;", "the PTX instruction add.u32 is not supported"),

@@ -114,12 +114,15 @@ class Matrices(CommandTest):
 
     def test_too_many_products_are_refused(self):
         product = "{double, double} @llvm.nvvm.wmma.m8n8k4.mma.row.col.f64(" + ", ".join(["double %x"] * 4) + ")\n"
-        source = ("define ptx_kernel void @main(double %x) {\n" + f"call {product}" * 2049 +
+        source = ("define void @some(double %x) {\n" + f"call {product}" * 64 + "ret void\n}\n"
+                  "define ptx_kernel void @main(double %x) {\n" + "call void @some(double %x)\n" * 33 +
                   f"ret void\n}}\ndeclare {product.replace(' %x', '')}")
-        self.assertIn("input.ll:2050:1: error: this function passes the limit of 2048 matrix", self.refusal(source))
+        self.assertIn("input.ll:2:1: error: this entry passes the limit of 2048 matrix", self.refusal(source))
 
     def test_other_forms_are_refused(self):
         matrices = [Matrix(letter, "f64", "row", 8, 4 if letter in "ab" else 8, 0) for letter in "abcd"]
         for shape, product in (("m8n8k4", "rz.f64"), ("m8n8k32", "f64"), ("m16n16k16", "f64"), ("m8n8k4", "f32")):
             with self.subTest(shape + product):
                 self.assertRegex(self.refusal(kernel(shape, product, *matrices)), "@llvm.nvvm.wmma.* is not supported")
+        matrices = [Matrix(*pair, "row", 16, 16, 0) for pair in zip("abcd", ("f16", "f16", "f32", "s32"))]
+        self.assertIn("is not supported", self.refusal(kernel("m16n16k16", "s32.f32", *matrices)))

@@ -55,7 +55,7 @@ class Pointers(CommandTest):
         inputs = ["--on", "vulkan", "--buffer", "pool=zeros:8", "--set", "words=i32:8", "--set", "spare=zeros:4"]
         given = [*inputs, "--set", "hosts=i64:0,ptr:null,pool+4,null"]
         for level, kernel in [("-O2", "as_floats_into_either"), ("-O0", "as_floats_into_either"),
-                              ("-O0", "word_by_word_or_own")]:
+                              ("-O2", "half_by_half"), ("-O0", "word_by_word_or_own")]:
             run = [self.compile("k.ll", level, "-fno-strict-aliasing"), "-e", kernel]
             with self.subTest(level + kernel):
                 self.assertEqual(self.saved("pool", *run, *given), [0, 8])
@@ -67,6 +67,11 @@ class Pointers(CommandTest):
                     self.assertIn(b"device addresses are in use", refusal)
         self.command("ll2spv", "k.ll", "-e", "word_by_word_or_own", "-o", "k.spv")
         self.assertEqual(self.saved("spare", "k.spv", *inputs, "--set", "hosts=zeros:32"), [8])
+
+    def test_an_address_that_is_stored_in_pieces_is_a_real_one(self):
+        run = ["ll2spv", self.compile("k.ll", "-O0"), "-e", "store_word_by_word", "-o", "k.spv", "--reflect", "-"]
+        self.assertIn(b'"address_specialization"', self.command(*run, "--features", "desktop").stdout)
+        self.assertIn(b'"rejects_addresses"', self.command(*run).stdout)
 
     def test_numbers_beside_a_narrow_pointer_are_no_device_address(self):
         run = [self.compile("k.ll", "-O0", "-target", "spir"), "-e", "beside_hosts_numbers"]

@@ -21,6 +21,20 @@
 ; set data = u32:1
 ; expect data = u32:6561
 ;
+; Nor is it at a constant address, or when its bits are cast by a call.
+; entry: shared_guess
+; global: 4
+; local: 4
+; set data = f32:0
+; expect data = f32:81
+
+; One lane's elements are loaded by others, and then overwritten.
+; entry: staged_matrix
+; global: 32
+; local: 32
+; set data = zeros:16
+; expect data = f64:31,30
+
 ; Asynchronous copies: a whole one, one whose source is short, and one that is told to ignore its source.
 ; entry: copies
 ; set data = u32:1,2,3,4,0x11223344,6,7,8
@@ -32,6 +46,11 @@
 ; set data = zeros:32
 ; expect data = i32:0xea,19,-4,15,-3,5,1,6
 ;
+; An "n" operand is part of the text, and WARP_SZ is a number.
+; entry: immediates
+; set data = zeros:16
+; expect data = i32:0,-2,31,16
+
 ; What does not depend on the clock is compared.
 ; entry: timed
 ; set data = u32:3,0,0,0
@@ -48,6 +67,7 @@
 target datalayout = "e-i64:64-i128:128-v16:16-v32:32-n16:32:64"
 target triple = "nvptx64-nvidia-cuda"
 
+@tile = internal addrspace(3) global [32 x double] undef
 @stage = internal addrspace(3) global [8 x i32] undef, align 16
 @empty = private constant [1 x i8] zeroinitializer
 
@@ -106,6 +126,46 @@ done:
   ret void
 }
 
+define ptx_kernel void @shared_guess(ptr %data) {
+entry:
+  store float 1.0, ptr addrspace(3) getelementptr (i32, ptr addrspace(3) @stage, i32 1)
+  call void @llvm.nvvm.bar.warp.sync(i32 15)
+  br label %try
+try:
+  %guess = load float, ptr addrspace(3) getelementptr (i32, ptr addrspace(3) @stage, i32 1)
+  %product = fmul float %guess, 3.0
+  %old = call i32 @__nv_float_as_int(float %guess)
+  %new = call i32 @__nv_float_as_int(float %product)
+  %outcome = cmpxchg ptr getelementptr (i8, ptr addrspacecast (ptr addrspace(3) @stage to ptr), i32 4), i32 %old, i32 %new monotonic monotonic
+  %is_done = extractvalue {i32, i1} %outcome, 1
+  br i1 %is_done, label %done, label %try
+done:
+  call void @llvm.nvvm.bar.warp.sync(i32 15)
+  %total = load float, ptr addrspace(3) getelementptr (i32, ptr addrspace(3) @stage, i32 1)
+  store float %total, ptr %data
+  ret void
+}
+
+define ptx_kernel void @staged_matrix(ptr %data) {
+  %id = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %number = uitofp i32 %id to double
+  %opposite = xor i32 %id, 31
+  %place = getelementptr double, ptr addrspace(3) @tile, i32 %opposite
+  store double %number, ptr addrspace(3) %place
+  %element = call double @llvm.nvvm.wmma.m8n8k4.load.a.row.f64.p3(ptr addrspace(3) @tile)
+  store double -1.0, ptr addrspace(3) %place
+  %is_wanted = fcmp oge double %element, 30.0
+  br i1 %is_wanted, label %keep, label %done
+keep:
+  %rank = fsub double 31.0, %element
+  %index = fptoui double %rank to i32
+  %result = getelementptr double, ptr %data, i32 %index
+  store double %element, ptr %result
+  br label %done
+done:
+  ret void
+}
+
 define ptx_kernel void @copies(ptr addrspace(1) %data, i32 %size) {
   store i32 -1, ptr addrspace(3) getelementptr (i32, ptr addrspace(3) @stage, i32 5)
   call void @llvm.nvvm.cp.async.cg.shared.global.16(ptr addrspace(3) @stage, ptr addrspace(1) %data)
@@ -121,6 +181,11 @@ define ptx_kernel void @expressions(ptr %data) {
   ret void
 }
 
+define ptx_kernel void @immediates(ptr %data) {
+  call void asm sideeffect "st.u32 [$0+$1], $2>>1; st.u32 [$0+4+$1], WARP_SZ-1; st.u32 [$0+$1*3], $1<<2;", "l,n,n,~{memory}"(ptr %data, i32 4, i32 -4)
+  ret void
+}
+
 define ptx_kernel void @timed(ptr %data) {
   %start = call i32 @llvm.nvvm.read.ptx.sreg.clock()
   %x = load i32, ptr %data
@@ -133,6 +198,7 @@ define ptx_kernel void @timed(ptr %data) {
 define ptx_kernel void @nothing_to_free(ptr %data) {
   call void @free(ptr null)
   call void @_ZdlPvm(ptr null, i64 4)
+  call void @_ZdaPvSt11align_val_t(ptr null, i64 64)
   store i32 1, ptr %data
   ret void
 }
@@ -151,3 +217,7 @@ declare i32 @llvm.nvvm.read.ptx.sreg.clock()
 declare void @free(ptr)
 declare void @_ZdlPvm(ptr, i64)
 declare float @_ZL4nanfPKc(ptr)
+declare void @_ZdaPvSt11align_val_t(ptr, i64)
+declare i32 @__nv_float_as_int(float)
+declare void @llvm.nvvm.bar.warp.sync(i32)
+declare double @llvm.nvvm.wmma.m8n8k4.load.a.row.f64.p3(ptr addrspace(3))

@@ -92,12 +92,6 @@ static const BuiltinRow runtime_rows[] = {
     ROW("__cxa_atexit", NOTHING),
     ROW("__cxa_thread_atexit", NOTHING),
     ROW("_ZNSt8ios_base4InitC1Ev", NOTHING),
-    /* There is no heap to give anything back to. Destructors call these even if nothing was allocated. */
-    ROW("free", NOTHING),
-    ROW("_ZdlPv", NOTHING),
-    ROW("_ZdlPvm", NOTHING),
-    ROW("_ZdaPv", NOTHING),
-    ROW("_ZdaPvm", NOTHING),
     /* As LLVM's answer by default: no flushing, and no recent instructions. */
     ROW("__nvvm_reflect", NOTHING),
 };
@@ -126,12 +120,21 @@ void search_common_maths(Search *search, Stem name, Builtin traits)
     }
 }
 
+/* `free`, and every form of `operator delete`. There is no heap to give anything back to, but destructors
+ * call these even if nothing was allocated. */
+static bool frees_memory(Stem name)
+{
+    return stem_is(name, "free") || stem_take(&name, "_ZdlPv") || stem_take(&name, "_ZdaPv");
+}
+
 /* The call's types choose the precision, so sinf and sin are alike, as is sinl under -mlong-double-64. R600
  * shaders call fabs with a float. */
 void search_libm(Search *search, Stem name)
 {
     search_rows(search, name, other_rows, COUNT_OF(other_rows), (Builtin){0});
     search_rows(search, name, runtime_rows, COUNT_OF(runtime_rows), (Builtin){0});
+    if (frees_memory(name))
+        search_offer(search, (Builtin){.id = BUILTIN_NOTHING});
     search_common_maths(search, name, (Builtin){0});
     if (stem_take_end(&name, "f") || stem_take_end(&name, "l"))
         search_common_maths(search, name, (Builtin){0});

@@ -141,10 +141,8 @@ void desugar_module(IrModule *module, bool has_bfloat)
         if (function && has_sugar(&desugarer, function))
             desugar_function(&desugarer, function);
         define_matrix_operation(&desugarer.builder, module->symbols.items[i]);
-        if (function) {
-            limit_matrix_products(module, function);
+        if (function)
             make_first_guesses_atomic(module, function);
-        }
         arena_reset(module->scratch);
     }
 }

@@ -1,31 +1,29 @@
 #include "desugar/guesses.h"
 
-#include "ir/memory.h"
+#include "ir/image.h"
 
-static IrValue *without_cast(IrValue *value)
-{
-    value = ir_resolve(value);
-    return value->op == IR_BITCAST ? ir_resolve(value->operands[0]) : value;
-}
+enum { LONGEST_CHAIN = 16 }; /* Unreachable code may use its own result. */
 
-static void make_atomic_if_guess(IrValue *value, const IrValue *exchange)
+/* Two accesses have the same one if they are of one size, at one constant offset from one pointer. */
+static uint64_t key_of_place(const IrValue *pointer, const IrType *type)
 {
-    const IrType *type = value->type;
-    if (value->op == IR_LOAD && !ir_is_composite(type) &&
-        without_cast(value->operands[0]) == without_cast(exchange->operands[0]) &&
-        ir_alignment(value, type->alignment) >= type->store_size)
-        value->flags |= FLAG_ATOMIC;
-}
-
-/* `exchanges` has, by the id of a value, one that expects it. */
-static void follow_edge(const Map *exchanges, const IrEdge *edge)
-{
-    const IrValueList *parameters = &edge->target->parameters;
-    for (uint32_t i = 0; i < MINIMUM(edge->arguments.count, parameters->count); i++) {
-        const IrValue *exchange = map_get(exchanges, parameters->items[i]->id);
-        if (exchange)
-            make_atomic_if_guess(without_cast(edge->arguments.items[i]), exchange);
+    uint64_t offset = 0;
+    for (int i = 0; i < LONGEST_CHAIN; i++, pointer = pointer->operands[0]) {
+        int64_t step = 0;
+        bool is_cast = pointer->op == IR_BITCAST || pointer->op == IR_ADDRSPACECAST;
+        if (!is_cast && !(pointer->op == IR_GEP && ir_gep_constant_offset(pointer, &step)))
+            break;
+        offset += (uint64_t)step;
     }
+    return hash_mix(hash_mix(pointer->id, offset), type->store_size);
+}
+
+static void make_atomic_if_guess(IrValue *load, const Map *exchanges)
+{
+    const IrType *type = load->type;
+    if (!ir_is_composite(type) && map_get(exchanges, key_of_place(load->operands[0], type)) &&
+        ir_alignment(load, type->alignment) >= type->store_size)
+        load->flags |= FLAG_ATOMIC;
 }
 
 void make_first_guesses_atomic(IrModule *module, const IrFunction *function)
@@ -35,16 +33,16 @@ void make_first_guesses_atomic(IrModule *module, const IrFunction *function)
         return;
     for (uint32_t i = 0; i < function->blocks.count; i++) {
         IR_EACH_INSTRUCTION (instruction, function->blocks.items[i]) {
-            if (instruction->op != IR_CMPXCHG)
-                continue;
-            IrValue *expected = without_cast(instruction->operands[1]);
-            make_atomic_if_guess(expected, instruction);
-            *map_place(module->scratch, &exchanges, expected->id) = instruction;
+            if (instruction->op == IR_CMPXCHG)
+                *map_place(module->scratch, &exchanges,
+                           key_of_place(instruction->operands[0], instruction->operands[1]->type)) =
+                    instruction;
         }
     }
     for (uint32_t i = 0; i < function->blocks.count; i++) {
-        const IrExit *exit = &function->blocks.items[i]->exit;
-        for (uint32_t j = 0; j < exit->edge_count; j++)
-            follow_edge(&exchanges, &exit->edges[j]);
+        IR_EACH_INSTRUCTION (instruction, function->blocks.items[i]) {
+            if (instruction->op == IR_LOAD)
+                make_atomic_if_guess(instruction, &exchanges);
+        }
     }
 }

@@ -7,7 +7,6 @@
 #include <string.h>
 
 #include "desugar/bfloat.h"
-#include "support/limits.h"
 #include "support/text.h"
 
 #define PREFIX "llvm.nvvm.wmma."
@@ -223,6 +222,13 @@ static void locate_elements(Operation *operation, const Storage *storage, IrValu
     }
 }
 
+/* A program cannot know which lane moves what, so a load or store is ordered with what any of them does. */
+static void wait_for_warp(Operation *operation)
+{
+    call_intrinsic(operation, "llvm.nvvm.bar.warp.sync", operation->builder->module->void_type, 1,
+                   (IrValue *[]){ir_word(operation->builder, -1)});
+}
+
 static IrValue *load(Operation *operation)
 {
     Matrix matrix = take(operation, "a") ? MATRIX_A : take(operation, "b") ? MATRIX_B : MATRIX_ACCUMULATOR;
@@ -231,19 +237,14 @@ static IrValue *load(Operation *operation)
     const Format *format = storage.fragment.format;
     IrValue *elements[MOST_ELEMENTS] = {0};
     locate_elements(operation, &storage, elements);
+    wait_for_warp(operation);
     for (uint32_t i = 0; i < storage.fragment.element_count; i++)
         elements[i] =
             ir_load(operation->builder, element_type(operation, format), elements[i], format->bits / 8);
+    wait_for_warp(operation);
     return result_from(operation, &storage.fragment, elements);
 }
 
-static void wait_for_warp(Operation *operation)
-{
-    call_intrinsic(operation, "llvm.nvvm.bar.warp.sync", operation->builder->module->void_type, 1,
-                   (IrValue *[]){ir_word(operation->builder, -1)});
-}
-
-/* A program cannot know which lane writes what, so the store is ordered with what any of them does. */
 static IrValue *store(Operation *operation)
 {
     require(operation, take(operation, "d") && operation->symbol->function->type->element->kind == TYPE_VOID);
@@ -384,6 +385,11 @@ static void accumulate(Operation *operation, const Factor *a, const Factor *b, I
     memcpy(sums, loop.variables, count * sizeof(IrValue *));
 }
 
+static bool is_sum_of_halves(const Format *format)
+{
+    return format->kind == KIND_FLOAT && format->bits <= 32;
+}
+
 /* The name has the type of A and B, unless that is f16: then it has those of the result and the addend. */
 static IrValue *multiply(Operation *operation)
 {
@@ -393,6 +399,7 @@ static IrValue *multiply(Operation *operation)
     take(operation, "rn");
     const Format *first = take_format(operation);
     const Format *second = take_format(operation);
+    require(operation, !second || (is_sum_of_halves(first) && is_sum_of_halves(second)));
     const Format *factors = operation->factors = second ? format_named("f16") : first;
     Factor a = take_factor(operation, MATRIX_A, factors);
     Factor b = take_factor(operation, MATRIX_B, factors);
@@ -449,6 +456,7 @@ void define_matrix_operation(IrBuilder *builder, IrSymbol *symbol)
     if (context_try(context, define, &operation)) {
         symbol->linkage = LINKAGE_INTERNAL;
         symbol->is_in_library = true;
+        symbol->multiplies_matrices = operation.step != NULL;
         return;
     }
     if (context->is_fatal)
@@ -457,25 +465,4 @@ void define_matrix_operation(IrBuilder *builder, IrSymbol *symbol)
     symbol->function->blocks.count = 0;
     if (operation.step)
         operation.step->blocks.count = 0;
-}
-
-static bool is_product(const IrValue *instruction)
-{
-    const IrSymbol *callee = instruction->op == IR_CALL ? ir_direct_callee(instruction) : NULL;
-    return callee && text_after(callee->name, PREFIX) && strstr(callee->name, ".mma.");
-}
-
-void limit_matrix_products(IrModule *module, const IrFunction *function)
-{
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < function->blocks.count; i++) {
-        IR_EACH_INSTRUCTION (instruction, function->blocks.items[i]) {
-            if (!is_product(instruction) || ++count <= LIMIT_MATRIX_PRODUCTS)
-                continue;
-            instruction->op = IR_UNSUPPORTED;
-            instruction->operand_count = 0;
-            instruction->text = text_format(
-                module->arena, "this function passes the limit of %d matrix products", LIMIT_MATRIX_PRODUCTS);
-        }
-    }
 }

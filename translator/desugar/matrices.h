@@ -8,7 +8,4 @@
 /* Gives the symbol a body if it is one of those intrinsics. One that is not understood stays undefined. */
 void define_matrix_operation(IrBuilder *builder, IrSymbol *symbol);
 
-/* Each is inlined as a loop, and validating a function takes time that is quadratic in its loops. */
-void limit_matrix_products(IrModule *module, const IrFunction *function);
-
 #endif

@@ -2,6 +2,7 @@
 #include "builtins/reports.h"
 #include "expand/expander.h"
 #include "support/demangle.h"
+#include "support/limits.h"
 #include "support/text.h"
 
 IrValue *expansion_operand(const Expansion *expansion, uint32_t index)
@@ -100,6 +101,12 @@ static IrValue *expand_defined(Expander *expander, const IrValue *call, const Ir
 {
     if (!call_fits(call, callee->function->type))
         return refuse_call(expander, call, "this call does not fit the type of %s", callee);
+    /* Each is inlined as a loop, and validating a function takes time that is quadratic in its loops. */
+    if (callee->multiplies_matrices && ++expander->matrix_products > LIMIT_MATRIX_PRODUCTS)
+        return expand_refusal(expander, call->type,
+                              text_format(expander->module->scratch,
+                                          "this entry passes the limit of %d matrix products",
+                                          LIMIT_MATRIX_PRODUCTS));
     IrValue *result = expand_invocation(expander, callee, expand_arguments(expander, call), call->operands);
     return call->type->kind == TYPE_VOID ? ir_nothing(&expander->builder) : result;
 }

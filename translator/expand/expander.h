@@ -28,7 +28,7 @@ typedef struct Expander {
     const Frame *frame;
     /* By the id of the original. No function is expanded inside itself, so one table serves. */
     IrValueList copies;
-    uint32_t work;
+    uint32_t work, matrix_products;
     IrValue *first_refusal;
     IrBlock *end;                /* A jump to it ends the invocation. */
     IrObject **resource_objects; /* By position in the interface. */

@@ -304,7 +304,8 @@ struct IrSymbol {
     bool is_address_taken;
     bool is_in_library;
     bool tolerates_inexact_fma; /* Of a library routine; see MathInfo. */
-    uint32_t id;                /* Dense in the module. */
+    bool multiplies_matrices;
+    uint32_t id; /* Dense in the module. */
     uint32_t address_space;
     uint32_t alignment;
     IrFunction *function;

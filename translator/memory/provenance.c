@@ -28,11 +28,10 @@ typedef struct Holder {
     Contents joined; /* Of a set, what was stored in any of its objects by name. */
 } Holder;
 
-/* When a pointer that is loaded from where the host's numbers were stored is taken for the host's. It may
- * have been moved in pieces: word by word, say. */
+/* When pointers are taken to have been moved in pieces: word by word, say. */
 typedef enum Suspicion {
     SUSPECT_NEVER,      /* Until the program's own addresses have spread as far as they will. */
-    SUSPECT_UNLESS_OWN, /* If none of those can be there. */
+    SUSPECT_UNLESS_OWN, /* One that is loaded from among the host's numbers, if none of those can be there. */
     SUSPECT_ALWAYS,
 } Suspicion;
 
@@ -136,9 +135,9 @@ static unsigned marks_loaded(const Tracer *tracer, const IrValue *access, Reach 
 {
     Contents contents = reach.set ? join(reach.set->own, reach.object ? reach.object->own : reach.set->joined)
                                   : (Contents){0};
-    unsigned marks =
-        contents.marks & (access->type->kind == TYPE_POINTER ? ADDRESS_MARKS : ADDRESS_MARKS | HOST_NUMBER);
     uint64_t slots = slots_accessed(access);
+    unsigned marks = contents.marks & ((contents.address_slots & slots ? ADDRESS_MARKS : 0) |
+                                       (access->type->kind == TYPE_POINTER ? 0 : HOST_NUMBER));
     if (contents.host_slots & slots ||
         (access->type->kind == TYPE_POINTER && is_suspect(tracer, contents, slots)))
         marks |= HOST_MARKS;
@@ -161,7 +160,8 @@ static void follow_store(Tracer *tracer, const IrValue *access, Reach reach)
     const IrValue *value = access->operands[access->operand_count - 1];
     unsigned marks = marks_of(tracer, value);
     bool is_pointer = may_store_pointer(access, value);
-    if (reach.is_hosts && (is_pointer || value->type->store_size >= SLOT_BYTES)) {
+    if (reach.is_hosts &&
+        (is_pointer || value->type->store_size >= SLOT_BYTES || tracer->suspicion == SUSPECT_ALWAYS)) {
         tracer->found.stores_own_pointers |= (marks & ADDRESS_MARKS) != 0;
         tracer->found.shows_addresses |= (marks & BUFFER_ADDRESS) != 0;
     }
@@ -224,6 +224,8 @@ static unsigned marks_of_arithmetic(Tracer *tracer, const IrValue *operation)
                            mask <= LARGEST_ALIGNMENT_MASK);
     if (takes_low_bits || (operation->op == IR_SUB && right & ADDRESS_MARKS))
         return (left | right) & HOST_NUMBER;
+    if (tracer->suspicion == SUSPECT_ALWAYS && operation->op != IR_ADD && operation->op != IR_SUB)
+        return left | right; /* Pieces may be put together. */
     return !(left & ADDRESS_MARKS) == !(right & ADDRESS_MARKS) ? left | right
            : left & ADDRESS_MARKS                              ? left
                                                                : right;
@@ -240,8 +242,9 @@ static void follow_operation(Tracer *tracer, const IrValue *operation)
         return;
     }
     uint32_t count = operation->op == IR_PTRADD ? 1 : operation->operand_count;
+    unsigned kept = ir_has(operation, OP_ROUNDS) ? HOST_NUMBER : HOST_MARKS | ADDRESS_MARKS;
     for (uint32_t i = operation->op == IR_SELECT; i < count; i++)
-        mark(tracer, operation, marks_of(tracer, operation->operands[i]));
+        mark(tracer, operation, marks_of(tracer, operation->operands[i]) & kept);
 }
 
 static void follow_block(Tracer *tracer, const IrBlock *block)
@@ -282,9 +285,9 @@ static Provenance spread(Tracer *tracer, Suspicion suspicion)
     return tracer->found;
 }
 
-Provenances trace_provenance(const Program *program, Pointers *pointers)
+ProvenanceRange trace_provenance(const Program *program, Pointers *pointers)
 {
-    Provenances traced = {0};
+    ProvenanceRange traced = {0};
     if (!pointers->has_escapes)
         return traced;
     Tracer tracer = {.program = program,

@@ -14,13 +14,12 @@ typedef struct Provenance {
     const IrValue *narrow_access; /* One through a pointer of the host's that cannot hold a device address. */
 } Provenance;
 
-/* The two differ where the host's numbers and the program's own pointers may be stored in one place. Those
- * numbers could be a pointer in pieces, but they look just the same as an array that lies beside a pointer.
- */
-typedef struct Provenances {
+/* The two differ where a pointer could have been moved in pieces. Such a copy looks just the same as one of
+ * an array that lies beside a pointer. */
+typedef struct ProvenanceRange {
     Provenance likely, possible;
-} Provenances;
+} ProvenanceRange;
 
-Provenances trace_provenance(const Program *program, Pointers *pointers);
+ProvenanceRange trace_provenance(const Program *program, Pointers *pointers);
 
 #endif

@@ -292,7 +292,7 @@ static bool meets_device_addresses(Provenance provenance)
 
 /* Without the feature, a pointer in the host's memory may still be one that the program put there. And a mere
  * possibility must not cost the `default` preset a feature. */
-static bool needs_device_addresses(Target target, Provenances traced)
+static bool needs_device_addresses(Target target, ProvenanceRange traced)
 {
     if (!target_has(target, FEATURE_DEVICE_ADDRESSES))
         return traced.likely.follows_host_pointers && !traced.likely.stores_own_pointers;
@@ -303,7 +303,7 @@ static bool needs_device_addresses(Target target, Provenances traced)
 static void plan_device_addresses(Placer *placer)
 {
     Program *program = placer->program;
-    Provenances traced = trace_provenance(program, placer->pointers);
+    ProvenanceRange traced = trace_provenance(program, placer->pointers);
     if (traced.likely.narrow_access && !traced.likely.stores_own_pointers && !program->entry->is_shader)
         program_refuse(
             program, traced.likely.narrow_access->position,

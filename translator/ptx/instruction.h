@@ -24,8 +24,7 @@ typedef struct PtxType {
 typedef struct PtxRegister {
     const char *name;
     uint32_t bits;
-    uint32_t depth;    /* Of the braces around its declaration. */
-    bool is_immediate; /* A constant operand, which has whatever width it is used at. */
+    uint32_t depth; /* Of the braces around its declaration. */
     /* One whose value has to cross a label, or to get to another asm statement, is a variable at `place`. */
     bool is_in_memory;
     IrValue *value, *place;

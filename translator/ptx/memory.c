@@ -216,6 +216,8 @@ static void copy(Ptx *ptx, const PtxRow *row)
     if (!ir_is_constant(size, 4) && !ir_is_constant(size, 8) && !ir_is_constant(size, 16))
         ptx_refuse(ptx);
     IrValue *source_size = read_source_size(ptx, size);
+    if (source_size->op == IR_CONSTANT && source_size->bits > size->bits)
+        ptx_refuse(ptx);
     drop_hints(ptx);
 
     IrBlock *join = ir_begin_if(builder, ir_icmp(builder, IR_EQ, source_size, size));

@@ -6,7 +6,7 @@
 #include "support/number.h"
 #include "support/text.h"
 
-enum { WARP_LANES = 32, RESERVED_BYTES = 288 };
+enum { RESERVED_BYTES = 288 };
 
 static _Noreturn void fail_on_operands(const Ptx *ptx)
 {
@@ -99,8 +99,6 @@ static IrValue *reserved_memory_offset(Ptx *ptx)
 /* %lanemask_lt is llvm.nvvm.read.ptx.sreg.lanemask.lt. */
 static IrValue *read_special_register(Ptx *ptx, const PtxOperand *operand)
 {
-    if (strcmp(operand->name, "WARP_SZ") == 0)
-        return ir_word(ptx->builder, WARP_LANES);
     if (strcmp(operand->name, "%reserved_smem_offset_1") == 0)
         return reserved_memory_offset(ptx);
     Text name = {.arena = ptx->module->scratch};
@@ -145,14 +143,7 @@ static IrValue *read_any_type(Ptx *ptx, const PtxOperand *operand, PtxType type)
 {
     if (operand->kind == PTX_INTEGER || operand->kind == PTX_REAL)
         return read_literal(ptx, operand, type);
-    const PtxRegister *source = find_register(ptx, operand);
-    IrValue *value = ptx_read_as_it_is(ptx, operand);
-    if (!source || !source->is_immediate)
-        return value;
-    PtxOperand literal = {.kind = PTX_REAL, .bits = value->bits, .width = source->bits};
-    if (value->type->kind == TYPE_INTEGER)
-        literal = (PtxOperand){.kind = PTX_INTEGER, .bits = (uint64_t)sign_extend(value->bits, source->bits)};
-    return read_literal(ptx, &literal, type);
+    return ptx_read_as_it_is(ptx, operand);
 }
 
 static IrValue *resize(Ptx *ptx, IrValue *value, uint32_t width, bool is_signed)
@@ -189,8 +180,7 @@ void ptx_write(Ptx *ptx, const PtxOperand *operand, PtxType type, IrValue *value
     PtxRegister *target = find_register(ptx, operand);
     if (!target)
         fail_on_name(ptx, operand);
-    if (target->is_immediate || target->bits < source_width(value->type) || operand->suffix ||
-        operand->is_negated)
+    if (target->bits < source_width(value->type) || operand->suffix || operand->is_negated)
         fail_on_operands(ptx);
     PtxWrite write = {target, resize(ptx, value, target->bits, type.kind == PTX_SIGNED)};
     LIST_PUSH(ptx->module->scratch, ptx->writes, write);

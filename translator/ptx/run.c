@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "ptx/instruction.h"
+#include "support/number.h"
 #include "support/text.h"
 
 Ptx *ptx_create(IrBuilder *builder, bool passes_carries)
@@ -246,8 +247,6 @@ static void bind(Ptx *ptx, PtxRegister *bound, const PtxBinding *binding)
 {
     IrValue *value = binding->value;
     *bound = (PtxRegister){.name = "operand", .bits = width_of_binding(binding)};
-    bound->is_immediate = value && !binding->type && value->op == IR_CONSTANT && bound->bits <= 64 &&
-                          (binding->letter == 'n' || binding->letter == 'i');
     /* An input stays as it is, so that a pointer is still one after a label. */
     bound->is_in_memory = ptx->labels.count && binding->type;
     if (!value || !bound->bits)
@@ -261,9 +260,29 @@ static void bind(Ptx *ptx, PtxRegister *bound, const PtxBinding *binding)
     ptx_set(ptx, bound, value);
 }
 
+static PtxOperand operand_for(const PtxBinding *binding, uint32_t index)
+{
+    const IrValue *value = binding->value;
+    uint32_t width = width_of_binding(binding);
+    if ((binding->letter != 'n' && binding->letter != 'i') || binding->type || !value ||
+        value->op != IR_CONSTANT || !width || width > 64)
+        return (PtxOperand){.kind = PTX_BINDING, .bits = index};
+    if (value->type->kind == TYPE_INTEGER)
+        return (PtxOperand){.kind = PTX_INTEGER, .bits = (uint64_t)sign_extend(value->bits, width)};
+    return (PtxOperand){.kind = PTX_REAL, .bits = value->bits, .width = width};
+}
+
+static PtxStatementList parse(Ptx *ptx, const char *text, const PtxBinding *bindings, uint32_t count)
+{
+    PtxOperandList operands = {0};
+    for (uint32_t i = 0; i < count; i++)
+        LIST_PUSH(ptx->module->scratch, operands, operand_for(&bindings[i], i));
+    return ptx_parse(ptx->module->context, ptx->builder->position, text, operands);
+}
+
 void ptx_run(Ptx *ptx, const char *text, bool is_volatile, PtxBinding *bindings, uint32_t count)
 {
-    PtxStatementList statements = ptx_parse(ptx->module->context, ptx->builder->position, text);
+    PtxStatementList statements = parse(ptx, text, bindings, count);
     create_labels(ptx, statements);
     ptx->registers.count = ptx->lasting_count;
     ptx->depth = ptx->lasting_depth;

@@ -11,12 +11,13 @@
 #define DIGITS "0123456789"
 #define WORD_CHARACTERS DIGITS "_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
-enum { LARGEST_FAMILY = 1024, DEEPEST_NESTING = 16, QUOTED_LENGTH = 24 };
+enum { WARP_LANES = 32, LARGEST_FAMILY = 1024, DEEPEST_NESTING = 16, QUOTED_LENGTH = 24 };
 
 typedef struct Reader {
     Context *context;
     Arena *arena;
     Position position;
+    PtxOperandList bindings;
     const char *at;
     unsigned depth;
 } Reader;
@@ -133,7 +134,15 @@ static PtxOperand read_binding(Reader *reader)
     PtxOperand operand = {.kind = PTX_BINDING, .bits = read_digits(reader, 1 + has_braces, 10)};
     if (has_braces)
         expect(reader, '}');
-    return operand;
+    return operand.bits < reader->bindings.count ? reader->bindings.items[operand.bits] : operand;
+}
+
+static PtxOperand read_named(Reader *reader)
+{
+    const char *name = read_name(reader);
+    if (strcmp(name, "WARP_SZ") == 0)
+        return (PtxOperand){.kind = PTX_INTEGER, .bits = WARP_LANES};
+    return (PtxOperand){.kind = PTX_NAME, .name = name};
 }
 
 static PtxOperand read_factor(Reader *reader);
@@ -184,6 +193,8 @@ static PtxOperand read_expression(Reader *reader)
     expect(reader, ':');
     PtxOperand second = read_expression(reader);
     reader->depth--;
+    if (first.kind != second.kind)
+        fail_expecting(reader, "two choices of one type");
     PtxOperand chosen = integer_of(reader, condition) ? first : second;
     chosen.is_unsigned = first.is_unsigned || second.is_unsigned;
     return chosen;
@@ -235,9 +246,8 @@ static PtxOperand read_factor(Reader *reader)
     if (is_digit(first))
         return read_number(reader);
     bool is_binding = first == '$' && is_digit(reader->at[1 + (reader->at[1] == '{')]);
-    PtxOperand operand =
-        is_binding ? read_binding(reader) : (PtxOperand){.kind = PTX_NAME, .name = read_name(reader)};
-    if (accept(reader, '.'))
+    PtxOperand operand = (is_binding ? read_binding : read_named)(reader);
+    if (operand.kind != PTX_INTEGER && operand.kind != PTX_REAL && accept(reader, '.'))
         operand.suffix = read_modifier(reader);
     return operand;
 }
@@ -370,9 +380,13 @@ static PtxStatement read_statement(Reader *reader)
     return statement;
 }
 
-PtxStatementList ptx_parse(Context *context, Position position, const char *text)
+PtxStatementList ptx_parse(Context *context, Position position, const char *text, PtxOperandList bindings)
 {
-    Reader reader = {.context = context, .arena = &context->scratch, .position = position, .at = text};
+    Reader reader = {.context = context,
+                     .arena = &context->scratch,
+                     .position = position,
+                     .bindings = bindings,
+                     .at = text};
     PtxStatementList statements = {0};
     while (peek(&reader)) {
         if (accept(&reader, ';'))

@@ -25,6 +25,8 @@ typedef struct PtxOperand {
     LIST(struct PtxOperand) items;
 } PtxOperand;
 
+typedef LIST(PtxOperand) PtxOperandList;
+
 typedef enum PtxStatementKind {
     PTX_OPEN,
     PTX_CLOSE,
@@ -38,13 +40,14 @@ typedef struct PtxStatement {
     const char *name;             /* A label, or an instruction's first word. */
     const char *spelling;         /* With its modifiers, for messages. */
     LIST(const char *) modifiers; /* Without their dots. One that has been understood becomes NULL. */
-    LIST(PtxOperand) operands;    /* Or the names that are declared. */
+    PtxOperandList operands;      /* Or the names that are declared. */
     PtxOperand *guard;
 } PtxStatement;
 
 typedef LIST(PtxStatement) PtxStatementList;
 
-/* They are in the context's scratch arena. A failure is reported at `position`. */
-PtxStatementList ptx_parse(Context *context, Position position, const char *text);
+/* They are in the context's scratch arena. A failure is reported at `position`. `bindings` has what $0, $1
+ * and so on stand for: a number, which LLVM would have put in the text, or else a PTX_BINDING. */
+PtxStatementList ptx_parse(Context *context, Position position, const char *text, PtxOperandList bindings);
 
 #endif

@@ -104,6 +104,26 @@ void as_floats_into_either(const Rows *hosts, unsigned words, int *spare)
     *either->rows[1] = 8;
 }
 
+void half_by_half(const unsigned *hosts, unsigned words, int *spare)
+{
+    union {
+        int *pointer;
+        unsigned halves[2];
+    } own = {spare};
+    if (words & 9)
+        own.halves[0] = hosts[4];
+    if (words & 10)
+        own.halves[1] = hosts[5];
+    *own.pointer = 8;
+}
+
+void store_word_by_word(volatile unsigned *out, unsigned words, int *buffer)
+{
+    Rows own = {0, {buffer}};
+    for (unsigned i = 0; i < words; i++)
+        out[i] = ((volatile unsigned *)&own)[i];
+}
+
 /* These keep their pointers to themselves. */
 
 void aligned_by_hand(char *buffer, const address *offset)
