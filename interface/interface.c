@@ -73,6 +73,18 @@ Resource resource_create(ResourceKind kind, const char *name, uint32_t binding)
                       .maximum_size = NO_NUMBER};
 }
 
+/* HIP's compiler calls the parameter `out` of a kernel `out.coerce`. */
+static Resource *find_coerced(const Interface *interface, const char *name)
+{
+    size_t length = strlen(name);
+    for (uint32_t i = 0; i < interface->resource_count; i++) {
+        Resource *resource = &interface->resources[i];
+        if (strncmp(resource->name, name, length) == 0 && strcmp(resource->name + length, ".coerce") == 0)
+            return resource;
+    }
+    return NULL;
+}
+
 Resource *interface_find(const Interface *interface, const char *name)
 {
     /* A number always means a position, and cb0 or `output` never means a parameter that shares its name. */
@@ -85,7 +97,8 @@ Resource *interface_find(const Interface *interface, const char *name)
                       : strcmp(resource->name, name) == 0)
             return resource;
     }
-    return is_number ? NULL : interface_find_variable(interface, name + (*name == '@'));
+    Resource *variable = is_number ? NULL : interface_find_variable(interface, name + (*name == '@'));
+    return variable ? variable : find_coerced(interface, name);
 }
 
 Resource *interface_find_variable(const Interface *interface, const char *name)

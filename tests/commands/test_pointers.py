@@ -55,7 +55,8 @@ class Pointers(CommandTest):
         inputs = ["--on", "vulkan", "--buffer", "pool=zeros:8", "--set", "words=i32:8", "--set", "spare=zeros:4"]
         given = [*inputs, "--set", "hosts=i64:0,ptr:null,pool+4,null"]
         for level, kernel in [("-O2", "as_floats_into_either"), ("-O0", "as_floats_into_either"),
-                              ("-O2", "half_by_half"), ("-O0", "word_by_word_or_own")]:
+                              ("-O2", "half_by_half"), ("-O0", "chosen_by_arithmetic"),
+                              ("-O0", "word_by_word_or_own")]:
             run = [self.compile("k.ll", level, "-fno-strict-aliasing"), "-e", kernel]
             with self.subTest(level + kernel):
                 self.assertEqual(self.saved("pool", *run, *given), [0, 8])

@@ -10,6 +10,11 @@ class Check(CommandTest):
     def run_store(self, *options, status=0):
         return self.command("ll2spv-run", self.write("store.ll", STORE), *options, status=status)
 
+    def test_a_parameter_of_hip_answers_to_its_name_in_the_source(self):
+        self.write("hip.ll", STORE.replace("%out", "%out.coerce"))
+        done = self.command("ll2spv-run", "hip.ll", "--set", "out=zeros:4", "--set", "x=i32:21", "--print", "out=i32")
+        self.assertIn(b"= 42", done.stdout)
+
     def test_glsl_twins_agree_with_the_reference(self):
         for twin in sorted((TESTS / "twins").glob("*.comp")):
             with self.subTest(twin.name):

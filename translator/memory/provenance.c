@@ -212,23 +212,30 @@ static void note_meeting(Tracer *tracer, const IrValue *operation)
     }
 }
 
-/* What is added to an address is an offset, wherever it comes from. A distance is no address, nor are the
- * lowest bits of one. */
+static bool takes_low_bits(const IrValue *operation)
+{
+    uint64_t mask = 0;
+    return operation->op == IR_UREM ||
+           (operation->op == IR_AND && ir_get_constant(operation->operands[1], &mask) &&
+            mask <= LARGEST_ALIGNMENT_MASK);
+}
+
+/* What is combined with an address is likely an offset. But masks and products can also choose between the
+ * two, as in `own & ~m | hosts & m`. A distance is no address, nor are the lowest bits of one. */
 static unsigned marks_of_arithmetic(Tracer *tracer, const IrValue *operation)
 {
     unsigned left = marks_of(tracer, operation->operands[0]);
     unsigned right = marks_of(tracer, operation->operands[1]);
-    uint64_t mask = 0;
-    bool takes_low_bits = operation->op == IR_UREM ||
-                          (operation->op == IR_AND && ir_get_constant(operation->operands[1], &mask) &&
-                           mask <= LARGEST_ALIGNMENT_MASK);
-    if (takes_low_bits || (operation->op == IR_SUB && right & ADDRESS_MARKS))
-        return (left | right) & HOST_NUMBER;
-    if (tracer->suspicion == SUSPECT_ALWAYS && operation->op != IR_ADD && operation->op != IR_SUB)
-        return left | right; /* Pieces may be put together. */
-    return !(left & ADDRESS_MARKS) == !(right & ADDRESS_MARKS) ? left | right
-           : left & ADDRESS_MARKS                              ? left
-                                                               : right;
+    unsigned both = left | right;
+    if (takes_low_bits(operation))
+        return both & HOST_NUMBER;
+    bool adds = operation->op == IR_ADD || operation->op == IR_SUB;
+    bool may_choose = tracer->suspicion == SUSPECT_ALWAYS && (!adds || both & HOST_POINTER);
+    if (operation->op == IR_SUB && right & ADDRESS_MARKS)
+        return both & (may_choose ? HOST_MARKS : HOST_NUMBER);
+    if (may_choose || !(left & ADDRESS_MARKS) == !(right & ADDRESS_MARKS))
+        return both;
+    return left & ADDRESS_MARKS ? left : right;
 }
 
 static void follow_operation(Tracer *tracer, const IrValue *operation)

@@ -14,8 +14,8 @@ typedef struct Provenance {
     const IrValue *narrow_access; /* One through a pointer of the host's that cannot hold a device address. */
 } Provenance;
 
-/* The two differ where a pointer could have been moved in pieces. Such a copy looks just the same as one of
- * an array that lies beside a pointer. */
+/* The two differ where a pointer could have been moved in pieces, or chosen by arithmetic. Such a copy looks
+ * just the same as one of an array that lies beside a pointer. */
 typedef struct ProvenanceRange {
     Provenance likely, possible;
 } ProvenanceRange;

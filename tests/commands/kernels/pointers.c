@@ -117,6 +117,12 @@ void half_by_half(const unsigned *hosts, unsigned words, int *spare)
     *own.pointer = 8;
 }
 
+void chosen_by_arithmetic(const Rows *hosts, unsigned words, int *spare)
+{
+    address is_hosts = words / 8;
+    *(int *)(is_hosts * (address)hosts->rows[1] + (1 - is_hosts) * (address)spare) = 8;
+}
+
 void store_word_by_word(volatile unsigned *out, unsigned words, int *buffer)
 {
     Rows own = {0, {buffer}};
