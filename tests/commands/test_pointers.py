@@ -61,7 +61,7 @@ class Pointers(CommandTest):
             with self.subTest(level + kernel):
                 self.assertEqual(self.saved("pool", *run, *given), [0, 8])
                 self.assertEqual(self.saved("pool", *run, *given, "--features", "none,device-addresses"), [0, 8])
-                for preset in ("default", "none"):
+                for preset in ("default,-int64", "none"):
                     note = self.command("ll2spv", *run, "--features", preset, "-o", "k.spv").stderr
                     self.assertIn(b"must be given no device address", note)
                     refusal = self.command("ll2spv-run", "k.spv", *given, status=1).stderr

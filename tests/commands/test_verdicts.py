@@ -15,14 +15,14 @@ define void @main(ptr %sum, ptr %in) {
   ret void
 }
 """
-ONLY_IN_1024 = """declare i32 @get_local_id(i32)
+ONLY_IN_256 = """declare i32 @get_local_id(i32)
 declare i32 @get_local_size(i32)
 declare void @barrier(i32)
 define void @main(ptr %out) {
   %id = call i32 @get_local_id(i32 0)
   %size = call i32 @get_local_size(i32 0)
   call void @barrier(i32 1)
-  switch i32 %size, label %done [i32 1024, label %work]
+  switch i32 %size, label %done [i32 256, label %work]
 work:
   %place = getelementptr i32, ptr %out, i32 %id
   store i32 %id, ptr %place
@@ -78,11 +78,11 @@ class Verdicts(CommandTest):
                    "out[get_global_id(0)] = own[out[get_global_id(0)] & 63]; }", "--local", "64")
 
     def test_a_group_that_the_reference_has_no_room_for_is_skipped(self):
-        for count, status in (1, 0), (64, 4):
+        for count, status in (1, 0), (256, 4):
             values = "".join(f"%v{i} = load <1024 x i32>, ptr %out\n" for i in range(count))
-            self.write("large.ll", ONLY_IN_1024.replace("VALUES", values))
+            self.write("large.ll", ONLY_IN_256.replace("VALUES", values))
             done = self.command("ll2spv-run", "large.ll", status=status)
-            self.assertIn(b"writes nothing" if status else b"groups of 1024", done.stdout + done.stderr)
+            self.assertIn(b"writes nothing" if status else b"groups of 256", done.stdout + done.stderr)
 
     def test_a_sum_of_floats_is_bounded(self):
         self.write("sum.ll", FLOAT_SUM)
