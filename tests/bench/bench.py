@@ -34,6 +34,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--bin", type=Path, default=Path("build/bin"), metavar="DIR",
                         help="the folder with ll2spv, ll2spv-run and the bench_ programs (default: %(default)s)")
     parser.add_argument("--quick", action="store_true", help="take few samples: checks everything, but is noisy")
+    parser.add_argument("--scale", type=int, default=1, metavar="N",
+                        help="give `code` N squared times the invocations; a large GPU needs 4 to be kept busy")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the inputs, modules and results here")
     arguments = parser.parse_args()
     for section in arguments.sections:
@@ -51,7 +53,7 @@ def main() -> int:
             folder = (arguments.keep or Path(scratch)).resolve() / section
             folder.mkdir(parents=True, exist_ok=True)
             try:
-                SECTIONS[section](Harness(arguments.bin.resolve(), folder, arguments.quick), report)
+                SECTIONS[section](Harness(arguments.bin.resolve(), folder, arguments.quick, arguments.scale), report)
             except Failure as failure:
                 print(f"{section}: {failure}", file=sys.stderr)
                 status = 1

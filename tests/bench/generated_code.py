@@ -73,7 +73,7 @@ def check_results(workload: Workload, modules: list[Path], twin: Path) -> None:
 
 
 def measure(harness: Harness, kernel: str) -> Measured:
-    workload = WORKLOADS[kernel](random.Random(1))
+    workload = WORKLOADS[kernel](random.Random(1), harness.scale)
     for name, contents in workload.resources.items():
         (harness.folder / name).write_bytes(contents)
     features = harness.device_features()

@@ -35,6 +35,7 @@ class Harness:
     binaries: Path
     folder: Path  # Commands run here.
     is_quick: bool
+    scale: int
 
     def rounds(self, full: int) -> int:
         return min(full, QUICK_ROUNDS) if self.is_quick else full
@@ -49,7 +50,7 @@ class Harness:
 
     def run(self, command: Command, **variables: str) -> subprocess.CompletedProcess[str]:
         # A cache would hide the driver's compile time.
-        environment = os.environ | {"MESA_SHADER_CACHE_DISABLE": "true"} | variables
+        environment = os.environ | {"MESA_SHADER_CACHE_DISABLE": "true", "__GL_SHADER_DISK_CACHE": "0"} | variables
         process = subprocess.run(self.locate(command), cwd=self.folder, env=environment, capture_output=True, text=True)
         if process.returncode:
             raise Failure(f"{' '.join(map(str, command))} failed:\n{process.stdout}{process.stderr}")
