@@ -1,2 +1,2 @@
-add_library(ll2spv_interface OBJECT interface.c properties.c reports.c target.c)
+add_library(ll2spv_interface OBJECT formats.c interface.c properties.c reports.c target.c)
 target_include_directories(ll2spv_interface PUBLIC ${PROJECT_SOURCE_DIR})

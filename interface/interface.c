@@ -5,13 +5,14 @@
 
 #include "interface/target.h"
 
-const char *const interface_kind_words[] = {
-    "buffer",  "value",     "varying", "local",   "constants", "input",    "output",  "stream", "return",
-    "texture", "arguments", "globals", "scratch", "status",    "variable", "reports", NULL};
+const char *const interface_kind_words[] = {"buffer",    "value",   "varying", "local",  "constants",
+                                            "input",     "output",  "stream",  "return", "texture",
+                                            "arguments", "globals", "scratch", "status", "variable",
+                                            "reports",   "image",   "sampler", NULL};
 const char *const interface_element_words[] = {"unknown", "i8",  "i16", "i32", "i64",
                                                "f16",     "f32", "f64", NULL};
-const char *const interface_shape_words[] = {"none",     "1d",       "2d",         "3d", "cube",
-                                             "1d-array", "2d-array", "cube-array", NULL};
+const char *const interface_shape_words[] = {"none",     "1d",       "2d",         "3d",     "cube",
+                                             "1d-array", "2d-array", "cube-array", "buffer", NULL};
 const char *const interface_stage_words[] = {"compute", "vertex", "fragment", NULL};
 static const char *const access_words[] = {"none", "read", "write", "read-write", NULL};
 
@@ -37,6 +38,7 @@ const Field interface_module_fields[] = {
     {"needs_fused_fma16", offsetof(Interface, needs_fused_fma16), 0, NULL},
     {"needs_special_values", offsetof(Interface, needs_special_values), 0, NULL},
     {"needs_exact_halves", offsetof(Interface, needs_exact_halves), 0, NULL},
+    {"group_invocations", offsetof(Interface, group_invocations), 0, NULL},
     {"needs_subgroup_width", offsetof(Interface, needs_subgroup_width), 0, NULL},
     {NULL, 0, 0, NULL},
 };
@@ -58,6 +60,14 @@ const Field interface_resource_fields[] = {
     {"shape", offsetof(Resource, shape), 0, interface_shape_words},
     {"compares", offsetof(Resource, compares), 0, NULL},
     {"holds_addresses", offsetof(Resource, holds_addresses), 0, NULL},
+    {"table", offsetof(Resource, table), NO_NUMBER, NULL},
+    {"bounded", offsetof(Resource, is_bounded), 0, NULL},
+    {"texel_type", offsetof(Resource, texel_type), TEXEL_FLOAT, texel_type_words},
+    {"format", offsetof(Resource, format), FORMAT_UNKNOWN, format_words},
+    {"raw", offsetof(Resource, is_raw), 0, NULL},
+    {"storage", offsetof(Resource, is_storage), 0, NULL},
+    {"sampled", offsetof(Resource, is_sampled), 0, NULL},
+    {"levels", offsetof(Resource, has_levels), 0, NULL},
     {NULL, 0, 0, NULL},
 };
 
@@ -70,7 +80,8 @@ Resource resource_create(ResourceKind kind, const char *name, uint32_t binding)
                       .specialization = NO_NUMBER,
                       .place_specialization = NO_NUMBER,
                       .address_specialization = NO_NUMBER,
-                      .maximum_size = NO_NUMBER};
+                      .maximum_size = NO_NUMBER,
+                      .table = NO_NUMBER};
 }
 
 /* HIP's compiler calls the parameter `out` of a kernel `out.coerce`. */
@@ -85,20 +96,47 @@ static Resource *find_coerced(const Interface *interface, const char *name)
     return NULL;
 }
 
-Resource *interface_find(const Interface *interface, const char *name)
+static bool is_number(const char *text, size_t length)
 {
-    /* A number always means a position, and cb0 or `output` never means a parameter that shares its name. */
-    int is_number = *name && !name[strspn(name, "0123456789")];
+    return length && strspn(text, "0123456789") == length;
+}
+
+/* A number always means a position, and cb0 or `output` never means a parameter that shares its name. */
+static Resource *find_named(const Interface *interface, const char *name, size_t length)
+{
     for (uint32_t i = interface->resource_count; i-- > 0;) {
         Resource *resource = &interface->resources[i];
         if (resource_is_runtime_owned(resource->kind) || resource->kind == RESOURCE_VARIABLE)
             continue;
-        if (is_number ? resource->parameter != NO_NUMBER && resource->parameter == strtoull(name, NULL, 10)
-                      : strcmp(resource->name, name) == 0)
+        if (is_number(name, length)
+                ? resource->parameter != NO_NUMBER && resource->parameter == strtoul(name, NULL, 10)
+                : strncmp(resource->name, name, length) == 0 && !resource->name[length])
             return resource;
     }
-    Resource *variable = is_number ? NULL : interface_find_variable(interface, name + (*name == '@'));
-    return variable ? variable : find_coerced(interface, name);
+    return NULL;
+}
+
+static Resource *find_in_table(const Interface *interface, const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    if (!dot || !is_number(dot + 1, strlen(dot + 1)))
+        return NULL;
+    const Resource *table = find_named(interface, name, (size_t)(dot - name));
+    for (uint32_t i = 0; table && table->parameter != NO_NUMBER && i < interface->resource_count; i++) {
+        Resource *resource = &interface->resources[i];
+        if (resource->table == table->parameter && resource->offset == strtoul(dot + 1, NULL, 10))
+            return resource;
+    }
+    return NULL;
+}
+
+Resource *interface_find(const Interface *interface, const char *name)
+{
+    Resource *found = find_in_table(interface, name);
+    found = found ? found : find_named(interface, name, strlen(name));
+    if (!found && !is_number(name, strlen(name)))
+        found = interface_find_variable(interface, name + (*name == '@'));
+    return found ? found : find_coerced(interface, name);
 }
 
 Resource *interface_find_variable(const Interface *interface, const char *name)

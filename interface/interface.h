@@ -20,6 +20,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "interface/formats.h"
+
 #define NO_NUMBER UINT32_MAX
 #define RECORD_MODULE "ll2spv.module"
 #define RECORD_RESOURCE "ll2spv.resource"
@@ -30,11 +32,12 @@
 
 enum {
     FIRST_INTERFACE_VERSION = 1,
-    /* Adds named entries, of which there may be several, `status`, `reports`, `needs_` and `address_access`.
-     */
+    /* Adds named entries, of which there may be several, `status`, `reports`, `needs_`, `address_access`, and
+     * what docs/images.md and AMD's descriptors need. */
     INTERFACE_VERSION = 2,
     CONSTANT_BUFFER_COUNT = 16,
     CONSTANT_BUFFER_BYTES = 1024 * 16,
+    LARGEST_CONSTANT_BUFFER = 4096 * 16, /* R600's own. Vulkan only promises the size above. */
     STREAM_COUNT = 4,
     TEXTURE_COUNT = 160,
 };
@@ -51,7 +54,7 @@ enum Binding {
     BINDING_SCRATCH = 89,
     BINDING_STATUS = 90,
     BINDING_REPORTS = 91,
-    BINDING_TEXTURES = 96,
+    BINDING_TEXTURES = 96, /* R600's, and whatever is found in a table or a struct. */
 };
 
 /* The argument block starts with four uint32: the global size in x, y and z, and the number of dimensions.
@@ -93,6 +96,8 @@ typedef enum ResourceKind {
      * its words from that constant and the following ones instead. It has a record of its own type. */
     RESOURCE_VARIABLE,
     RESOURCE_REPORTS, /* See reports.h. */
+    RESOURCE_IMAGE,   /* One with no sampler of its own. */
+    RESOURCE_SAMPLER,
     RESOURCE_KIND_COUNT
 } ResourceKind;
 
@@ -117,7 +122,8 @@ typedef enum TextureShape {
     TEXTURE_CUBE,
     TEXTURE_1D_ARRAY,
     TEXTURE_2D_ARRAY,
-    TEXTURE_CUBE_ARRAY
+    TEXTURE_CUBE_ARRAY,
+    TEXTURE_BUFFER
 } TextureShape;
 
 typedef enum Stage { STAGE_COMPUTE, STAGE_VERTEX, STAGE_FRAGMENT } Stage;
@@ -140,6 +146,17 @@ typedef struct Resource {
     uint32_t shape;        /* TextureShape */
     uint32_t compares;     /* 1 for a depth texture with a comparing sampler. */
     uint32_t holds_addresses; /* 1 for a variable that starts with pointers which only this module knows. */
+
+    uint32_t table;      /* Optional: the parameter in which its descriptor is at `offset`. */
+    uint32_t is_bounded; /* 1 for a buffer whose size the module can tell. */
+    /* These are for what has texels. Such a resource's `specialization` is an image's format_code(), or else
+     * the bits of its sampler. */
+    uint32_t texel_type; /* TexelType */
+    uint32_t format;     /* The TexelFormat that it must have, if it is known. */
+    uint32_t is_raw;     /* 1 if only the size of that format matters. */
+    uint32_t is_storage; /* 1 if it is declared so that it can be written. */
+    uint32_t is_sampled; /* 1 if the device's samplers read it. */
+    uint32_t has_levels; /* 1 if levels past the first may be read. */
 } Resource;
 
 typedef struct Interface {
@@ -147,9 +164,10 @@ typedef struct Interface {
     uint32_t version;
     uint32_t stage; /* Stage */
     uint32_t descriptor_set;
-    uint32_t argument_bytes; /* The argument block's size, a multiple of 4. */
-    uint32_t local_size[3];  /* What the source requires. If zero, it is specialised. */
-    uint32_t default_global; /* The invocations to run when the user does not say. */
+    uint32_t argument_bytes;    /* The argument block's size, a multiple of 4. */
+    uint32_t local_size[3];     /* What the source requires. If zero, it is specialised. */
+    uint32_t group_invocations; /* If not 0, what the product of that size must be. */
+    uint32_t default_global;    /* The invocations to run when the user does not say. */
     /* 1 if no result can depend on the size of a work-group, as in `out[get_global_id(0)] = 1`. Then
      * invocations past the global size in x do nothing, so 1,000 of them can run as 16 groups of 64. */
     uint32_t partial_groups;
@@ -203,12 +221,35 @@ bool element_is_float(Element element);
 Element element_with_size(uint64_t size, bool is_float);
 
 bool texture_is_array(TextureShape shape);
+bool texture_is_cube(TextureShape shape);
+
+/* The axes within one layer or face. */
+uint32_t texture_dimensions(TextureShape shape);
+
+static inline bool resource_has_texels(ResourceKind kind)
+{
+    return kind == RESOURCE_TEXTURE || kind == RESOURCE_IMAGE;
+}
+
+static inline bool resource_is_r600_texture(const Resource *resource)
+{
+    return resource->kind == RESOURCE_TEXTURE && resource->parameter == NO_NUMBER &&
+           resource->table == NO_NUMBER;
+}
+
+/* The most bytes of a constant buffer that the module can read. */
+static inline uint32_t constants_reach(const Resource *constants)
+{
+    return constants->maximum_size == LARGEST_CONSTANT_BUFFER ? LARGEST_CONSTANT_BUFFER : constants->size;
+}
+
+Element format_element(TexelFormat format);
 
 /* With none of the optional numbers but `binding`. */
 Resource resource_create(ResourceKind kind, const char *name, uint32_t binding);
 
-/* What a user can set: by name, or a parameter by its number. A variable comes last, unless its name has the
- * IR's @ before it. Returns NULL if there is none. */
+/* What a user can set: by name, a parameter by its number, or as TABLE.OFFSET. A variable comes last, unless
+ * its name has the IR's @ before it. Returns NULL if there is none. */
 Resource *interface_find(const Interface *interface, const char *name);
 Resource *interface_find_variable(const Interface *interface, const char *name);
 

@@ -20,6 +20,8 @@ static const Role roles[] = {
     [RESOURCE_STATUS] = ROLE_RUNTIME_OWNED,
     [RESOURCE_VARIABLE] = ROLE_INPUT,
     [RESOURCE_REPORTS] = ROLE_RUNTIME_OWNED,
+    [RESOURCE_IMAGE] = ROLE_INPUT,
+    [RESOURCE_SAMPLER] = ROLE_TEXTURE,
 };
 
 static const struct {
@@ -63,4 +65,20 @@ Element element_with_size(uint64_t size, bool is_float)
 bool texture_is_array(TextureShape shape)
 {
     return shape == TEXTURE_1D_ARRAY || shape == TEXTURE_2D_ARRAY || shape == TEXTURE_CUBE_ARRAY;
+}
+
+bool texture_is_cube(TextureShape shape)
+{
+    return shape == TEXTURE_CUBE || shape == TEXTURE_CUBE_ARRAY;
+}
+
+uint32_t texture_dimensions(TextureShape shape)
+{
+    bool is_row = shape == TEXTURE_1D || shape == TEXTURE_1D_ARRAY || shape == TEXTURE_BUFFER;
+    return is_row ? 1 : shape == TEXTURE_3D ? 3 : 2;
+}
+
+Element format_element(TexelFormat format)
+{
+    return element_with_size(texel_formats[format].bits / 8, texel_formats[format].kind == CHANNEL_FLOAT);
 }

@@ -8,8 +8,8 @@ enum {
                              FEATURE_BUFFER_ATOMICS64 | FEATURE_SHARED_ATOMICS64 | FEATURE_CUBE_ARRAY |
                              FEATURE_FLOAT_CONTROLS,
     DESKTOP_FEATURES = FIRST_RELEASE_FEATURES | FEATURE_DEVICE_ADDRESSES | FEATURE_INT8 | FEATURE_INT16 |
-                       FEATURE_FLOAT16 | FEATURE_INTEGER_DOT | FEATURE_CLOCK | FEATURE_SUBGROUPS32 |
-                       FEATURES_TRIED,
+                       FEATURE_FLOAT16 | FEATURE_INTEGER_DOT | FEATURE_CLOCK | FEATURE_UNNAMED_WRITES |
+                       FEATURE_SUBGROUPS32 | FEATURES_TRIED,
 };
 
 typedef struct Word {
@@ -19,7 +19,10 @@ typedef struct Word {
 
 /* The first is the default. */
 static const Word presets[] = {
-    {"default", {FIRST_RELEASE_FEATURES | FEATURE_DEVICE_ADDRESSES | FEATURE_CLOCK | AVOID_USUAL, true}},
+    {"default",
+     {FIRST_RELEASE_FEATURES | FEATURE_DEVICE_ADDRESSES | FEATURE_CLOCK | FEATURE_UNNAMED_WRITES |
+          AVOID_USUAL,
+      true}},
     {"none", {AVOID_USUAL, false}},
     {"desktop",
      {DESKTOP_FEATURES | (AVOID_USUAL & ~(AVOID_DOUBLE_ROUNDING | AVOID_SUBGROUP_BARRIERS)) | TUNE_FOR_GPU,
@@ -45,6 +48,7 @@ static const Word names[] = {
     {"integer-dot", {.traits = FEATURE_INTEGER_DOT}},
     {"device-addresses", {.traits = FEATURE_DEVICE_ADDRESSES}},
     {"clock", {.traits = FEATURE_CLOCK}},
+    {"unnamed-writes", {.traits = FEATURE_UNNAMED_WRITES}},
     {"fused-fma", {.traits = FEATURE_FUSED_FMA}},
     {"fused-fma16", {.traits = FEATURE_FUSED_FMA16}},
     {"special-values", {.traits = FEATURE_SPECIAL_VALUES}},

@@ -24,6 +24,7 @@ typedef enum Feature {
     FEATURE_DEVICE_ADDRESSES = 1 << 17,
     FEATURE_INTEGER_DOT = 1 << 18,
     FEATURE_CLOCK = 1 << 19,
+    FEATURE_UNNAMED_WRITES = 1 << 20,
     /* Vulkan has no word for these three, so the runtime tries them out. */
     FEATURE_FUSED_FMA = 1 << 14,
     FEATURE_FUSED_FMA16 = 1 << 15,

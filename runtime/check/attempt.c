@@ -61,6 +61,8 @@ static uint32_t limit_of(const Check *check, const Attempt *attempt, uint32_t in
         uint32_t share = grids_spare_workgroup_bytes(check, attempt->generator.recipe.grid->local) /
                          MAXIMUM(local_count, 1);
         limit = MINIMUM(limit, MAXIMUM(share - share % LOCAL_MULTIPLE, LOCAL_MULTIPLE));
+    } else if (check->interface->resources[index].kind == RESOURCE_CONSTANTS) {
+        limit = check->in_module[index] ? constants_reach(check->in_module[index]) : LARGEST_CONSTANT_BUFFER;
     } else if (is_modest) {
         uint64_t invocations = attempt->generator.recipe.grid->invocations;
         limit = MINIMUM(limit, MODEST_BUFFER_BYTES + MODEST_BYTES_EACH * invocations);

@@ -35,12 +35,21 @@ void check_require(Check *check, ll2spv_status status, const ll2spv_error *error
                    error->message);
 }
 
+void check_require_feature(Check *check, ll2spv_status status, const ll2spv_error *error)
+{
+    if (status == LL2SPV_ERROR_UNSUPPORTED)
+        check->report.lack = text_format(check->arena, "%s", error->message);
+    check_require(check, status, error);
+}
+
 static bool is_same_resource(const Resource *a, const Resource *b)
 {
     if (a->kind == RESOURCE_VARIABLE && strcmp(a->name, b->name) != 0)
         return false;
     return a->kind == b->kind && a->parameter == b->parameter && a->binding == b->binding &&
-           a->size == b->size && a->stride == b->stride && a->shape == b->shape && a->compares == b->compares;
+           (a->size == b->size || a->kind == RESOURCE_CONSTANTS) && a->is_bounded == b->is_bounded &&
+           a->texel_type == b->texel_type && a->stride == b->stride && a->shape == b->shape &&
+           a->compares == b->compares;
 }
 
 static void match_resources(Check *check)
@@ -71,6 +80,7 @@ static void describe_resources(Check *check)
     check->given = NEW_ARRAY(check->arena, ReferenceInput, count);
     check->device_buffers = NEW_ARRAY(check->arena, ll2spv_buffer *, count);
     check->device_textures = NEW_ARRAY(check->arena, ll2spv_texture *, count);
+    check->device_samplers = NEW_ARRAY(check->arena, ll2spv_sampler *, count);
     check->interface = interface;
     if (check->module)
         match_resources(check);
@@ -109,6 +119,11 @@ static bool needs_reference(const Check *check)
     return is_needed;
 }
 
+static Element element_of(const Resource *resource, const ReferenceInput *input)
+{
+    return input->texture ? format_element(input->texture->format) : resource->element;
+}
+
 static void take_from_reference(Check *check, uint32_t index)
 {
     const Resource *resource = &check->interface->resources[index];
@@ -122,7 +137,8 @@ static void take_from_reference(Check *check, uint32_t index)
         arena_copy(check->arena, contents.addresses, contents.address_count * sizeof *contents.addresses);
     input->address_count = contents.address_count;
     CheckBuffer *buffer = &check->buffers[index];
-    *buffer = (CheckBuffer){contents.after, contents.size, NO_NUMBER, resource->element, 0};
+    *buffer = (CheckBuffer){contents.after, contents.size, NO_NUMBER, element_of(resource, input), 0,
+                            input->texture};
     WrittenValue first;
     if (!resource_is_writable(resource) || index >= check->first_spare + MOST_SPARES_SHOWN ||
         !reference_next_value(check->reference, index, 0, &first))
@@ -142,9 +158,13 @@ static void take_without_reference(Check *check, uint32_t index)
                      resource->access & ACCESS_WRITE;
     is_result |= input->bytes && check->interface->resources[index].kind == RESOURCE_BUFFER &&
                  module_interface(check->module)->address_access & ACCESS_WRITE;
-    check->buffers[index] = (CheckBuffer){
-        input->bytes, input->bytes || (resource && resource->kind == RESOURCE_VARIABLE) ? input->size : 0,
-        is_result ? 0 : NO_NUMBER, (resource ? resource : &check->interface->resources[index])->element, 0};
+    check->buffers[index] =
+        (CheckBuffer){input->bytes,
+                      input->bytes || (resource && resource->kind == RESOURCE_VARIABLE) ? input->size : 0,
+                      is_result ? 0 : NO_NUMBER,
+                      element_of(resource ? resource : &check->interface->resources[index], input),
+                      0,
+                      input->texture};
 }
 
 /* A parameter that points into another's buffer shows that buffer from there on. */
@@ -160,7 +180,11 @@ static void show_shared_buffers(Check *check)
             whole->first_written = MINIMUM(whole->first_written, pointer->offset);
         Element element = whole->element != ELEMENT_UNKNOWN ? whole->element : part->element;
         *part = (CheckBuffer){whole->bytes ? whole->bytes + pointer->offset : NULL,
-                              whole->size - pointer->offset, NO_NUMBER, element, 0};
+                              whole->size - pointer->offset,
+                              NO_NUMBER,
+                              element,
+                              0,
+                              NULL};
     }
 }
 
@@ -287,8 +311,10 @@ static void run_stages(void *state)
     Check *check = state;
     program_load(check);
     describe_resources(check);
+    const CheckSetting *const *settings = inputs_find_settings(check);
+    textures_prepare(check, settings);
     grids_plan(check);
-    inputs_prepare(check);
+    inputs_prepare(check, settings);
     note_pointers(check);
     if (needs_reference(check))
         run_with_reference(check);
@@ -329,6 +355,7 @@ void check_destroy(Check *check)
     for (uint32_t i = 0; check->interface && i < check->interface->resource_count; i++) {
         ll2spv_buffer_destroy(check->device_buffers[i]);
         ll2spv_texture_destroy(check->device_textures[i]);
+        ll2spv_sampler_destroy(check->device_samplers[i]);
     }
     reference_destroy(check->reference);
     reference_destroy(check->other_run);

@@ -7,6 +7,7 @@
 
 #include "entry/entry.h"
 #include "ll2spv.h"
+#include "reference/texture.h"
 #include "support/arena.h"
 #include "vulkan/grid.h"
 
@@ -30,9 +31,9 @@ typedef struct CheckAddress {
 
 typedef struct CheckSetting {
     const char *name;
-    const void *bytes; /* A texture takes level 0, as four floats for each texel. */
+    const void *bytes; /* An image takes texels in its format. */
     size_t size;
-    uint32_t extent[3]; /* A texture's width, height, and depth or layers. Those that are 0 follow from the
+    uint32_t extent[3]; /* An image's width, height, and depth or layers. Those that are 0 follow from the
                            rest. */
     const CheckAddress *addresses;
     size_t address_count;
@@ -50,6 +51,16 @@ bool check_parse_pointer(Arena *arena, const char *text, CheckSetting *setting);
 /* Takes a list such as `i32:1,2,ptr:pool+16,null` into the setting. Returns NULL, or else what is wrong with
  * it. */
 const char *check_parse_list(Arena *arena, const char *text, CheckSetting *setting);
+
+/* What is said of an image or a sampler besides its contents. Zeros say nothing. */
+typedef struct CheckTrait {
+    const char *name;
+    uint32_t extent[3];
+    uint32_t sampler; /* SAMPLER_ bits. */
+} CheckTrait;
+
+/* Takes words such as `nearest,mirror` as SAMPLER_ bits. Returns 0 if it does not know one. */
+uint32_t check_parse_sampler(const char *text);
 
 /* Zero selects the default for each field. */
 typedef struct CheckJob {
@@ -70,8 +81,9 @@ typedef struct CheckJob {
     const CheckSetting *settings;
     size_t setting_count;
     uint64_t seed;
-    bool filters_nearest;
-    bool clamps_to_edge;
+    const CheckTrait *traits;
+    size_t trait_count;
+    uint32_t sampler; /* SAMPLER_ bits, for what the traits leave open. */
 
     uint64_t step_limit;
     uint32_t timeout_ms;
@@ -81,6 +93,10 @@ typedef struct CheckJob {
 
 /* The options that the translator is given for the job, apart from the device's features. */
 ll2spv_options check_translation_options(const CheckJob *job);
+
+/* The format of an image's texels in this job. */
+TexelFormat check_format_of(Context *context, const CheckJob *job, const Interface *interface,
+                            const Resource *image);
 
 /* Reads the job's sources, and describes its entry. */
 Entry *check_read_entry(Context *context, const CheckJob *job);
@@ -95,6 +111,7 @@ typedef struct CheckBuffer {
     uint32_t first_written; /* An offset, or NO_NUMBER if it is not a result. */
     Element element;        /* How best to print it. */
     uint32_t guard_size;    /* Further bytes, which held REFERENCE_PATTERN before the run. */
+    const Texture *texture; /* If it is an image. */
 } CheckBuffer;
 
 typedef enum CheckPixel { PIXEL_AGREES, PIXEL_LEFT_OUT, PIXEL_DIFFERS } CheckPixel;

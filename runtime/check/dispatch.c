@@ -7,44 +7,14 @@
 
 enum { GUARD_BYTES = 256 };
 
-static void require_feature(Check *check, ll2spv_status status, const ll2spv_error *error)
-{
-    if (status == LL2SPV_ERROR_UNSUPPORTED)
-        check->report.lack = text_format(check->arena, "%s", error->message);
-    check_require(check, status, error);
-}
-
-static ll2spv_status set_texture(Check *check, uint32_t index, const char *name, ll2spv_error *error)
-{
-    const Texture *texture = check->inputs[index].texture;
-    if (check->device_textures[index])
-        return ll2spv_dispatch_set_texture(check->dispatch, name, check->device_textures[index], error);
-    ll2spv_texture_options options = {
-        .size = sizeof options,
-        .shape = (ll2spv_texture_shape)texture->shape,
-        .width = texture->size[0],
-        .height = texture->size[1],
-        .depth = texture->size[2],
-        .layers = texture->slices / (texture_is_cube(texture->shape) ? CUBE_FACES : 1),
-        .levels = texture->levels,
-        .flags = (texture->is_linear ? LL2SPV_TEXTURE_LINEAR : 0) |
-                 (texture->repeats ? LL2SPV_TEXTURE_REPEAT : 0) |
-                 (check->in_module[index]->compares ? LL2SPV_TEXTURE_COMPARES : 0)};
-    size_t count = texture_index(texture, texture->levels, 0, (uint32_t[3]){0});
-    require_feature(check,
-                    ll2spv_texture_create(check->device, &options, texture->texels, count,
-                                          &check->device_textures[index], error),
-                    error);
-    return ll2spv_dispatch_set_texture(check->dispatch, name, check->device_textures[index], error);
-}
-
 /* A generated buffer ends where the reference's accesses do, and the device drops a store past its end. So it
  * gets some more bytes, which must stay as they are. */
 static uint32_t guard_size(const Check *check, size_t index)
 {
     const ReferenceInput *input = &check->inputs[index];
     bool is_guarded = check->job.sides == CHECK_BOTH && !input->is_set &&
-                      check->interface->resources[index].kind == RESOURCE_BUFFER;
+                      check->interface->resources[index].kind == RESOURCE_BUFFER &&
+                      !check->interface->resources[index].is_bounded;
     return is_guarded && (uint64_t)input->size + GUARD_BYTES <= input->limit ? GUARD_BYTES : 0;
 }
 
@@ -54,7 +24,8 @@ uint64_t dispatch_address_of(Check *check, uint32_t buffer)
 {
     ll2spv_error error;
     uint64_t address = 0;
-    require_feature(check, ll2spv_buffer_get_address(buffer_for(check, buffer), &address, &error), &error);
+    check_require_feature(check, ll2spv_buffer_get_address(buffer_for(check, buffer), &address, &error),
+                          &error);
     return address;
 }
 
@@ -92,7 +63,8 @@ static ll2spv_buffer *buffer_for(Check *check, size_t index)
     memset(guard, REFERENCE_PATTERN, sizeof guard);
     ll2spv_error error;
     size_t size = (size_t)input->size +
-                  MAXIMUM(guard_size(check, index), check->has_addresses && input->size < input->limit);
+                  MAXIMUM(guard_size(check, index), check->has_addresses && input->size < input->limit &&
+                                                        !check->interface->resources[index].is_bounded);
     check_require(check, ll2spv_buffer_create(check->device, NULL, size, buffer, &error), &error);
     fill_buffer(check, index);
     check_require(check, ll2spv_buffer_write(*buffer, input->size, guard, guard_size(check, index), &error),
@@ -123,7 +95,9 @@ static ll2spv_status set_resource(Check *check, uint32_t index, ll2spv_error *er
                            ? resource->name
                            : text_format(check->arena, "%u", resource->parameter);
     switch (resource->kind) {
-    case RESOURCE_TEXTURE: return set_texture(check, index, name, error);
+    case RESOURCE_TEXTURE:
+    case RESOURCE_IMAGE:
+    case RESOURCE_SAMPLER: return images_set(check, index, name, error);
     case RESOURCE_LOCAL:
         return ll2spv_dispatch_set_local_memory(check->dispatch, name, local_size(check, index), error);
     case RESOURCE_VALUE:
@@ -154,7 +128,7 @@ static void run(Check *check, double *seconds)
         check->attempt->job.order == ORDER_ANY)
         check_stop(check, CHECK_MISMATCH, "mismatch: on Vulkan but not on the CPU, %s\n%s", error.message,
                    explain_generated_values(check));
-    check_require(check, status, &error);
+    check_require_feature(check, status, &error);
 }
 
 /* Buffers that the module says it only reads come back too, in case that is not so. */
@@ -166,6 +140,7 @@ static void read_back(Check *check, uint32_t index)
     bool is_variable = resource && resource->kind == RESOURCE_VARIABLE;
     if (!check->device_buffers[index] && !is_variable) {
         buffer->bytes = check->inputs[index].bytes;
+        images_read_back(check, index);
         return;
     }
     buffer->guard_size = guard_size(check, index);
@@ -188,6 +163,7 @@ static void run_again(Check *check)
     for (uint32_t i = 0; i < check->interface->resource_count; i++) {
         if (check->device_buffers[i])
             fill_buffer(check, i);
+        images_refill(check, i);
     }
     run(check, &check->report.device_seconds);
 }
@@ -213,8 +189,8 @@ void dispatch_on_device(Check *check, bool is_timed)
     ll2spv_error error;
     forget_last_run(check);
     if (!check->dispatch)
-        require_feature(check, ll2spv_dispatch_create(check->device, check->module, &check->dispatch, &error),
-                        &error);
+        check_require_feature(
+            check, ll2spv_dispatch_create(check->device, check->module, &check->dispatch, &error), &error);
     /* The last group may be partial only if the runtime chooses the size, and it then plans the same grid. */
     const uint32_t *local = grid->global[0] % grid->local[0] == 0 ? grid->local : NULL;
     check_require(check,

@@ -164,7 +164,7 @@ void generate_input(Arena *arena, uint64_t seed, const Resource *resource, const
         input->size = DEFAULT_LOCAL_BYTES;
         return;
     }
-    if (resource->kind == RESOURCE_BUFFER) {
+    if (resource->kind == RESOURCE_BUFFER && !resource->is_bounded) {
         uint64_t wanted = MAXIMUM((uint64_t)BLIND_BYTES_EACH * grid->invocations, BLIND_LEAST_BYTES);
         input->size =
             (uint32_t)MINIMUM(input->size + wanted, MINIMUM(resource->maximum_size, BLIND_MOST_BYTES));

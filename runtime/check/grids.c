@@ -47,7 +47,10 @@ static void add_given_grid(Check *check)
 {
     const CheckJob *job = &check->job;
     const Interface *interface = dispatched_interface(check);
-    const uint32_t *group = job->local[0] ? job->local : interface->local_size;
+    const uint32_t row[3] = {interface->group_invocations};
+    const uint32_t *group = job->local[0]              ? job->local
+                            : interface->local_size[0] ? interface->local_size
+                                                       : row;
     uint32_t global[3];
     uint32_t local[3];
     uint32_t dimensions = 1;
@@ -56,8 +59,15 @@ static void add_given_grid(Check *check)
         global[axis] = job->global[0] ? MAXIMUM(job->global[axis], 1) : local[axis];
         dimensions = job->global[axis] || job->local[axis] || local[axis] > 1 ? axis + 1 : dimensions;
     }
-    /* By default, whole groups: as many as fill the usual count in x, or else one. */
-    if (!job->global[0] && interface->default_global % local[0] == 0)
+    /* By default, an invocation for each texel of the image that is written. */
+    for (uint32_t axis = 0; check->canvas && !job->global[0] && axis < 3; axis++) {
+        uint32_t extent = axis == texture_dimensions(check->canvas->shape) ? check->canvas->slices
+                                                                           : check->canvas->size[axis];
+        global[axis] = (uint32_t)round_up(extent, local[axis]);
+        dimensions = extent > 1 ? MAXIMUM(dimensions, axis + 1) : dimensions;
+    }
+    /* Otherwise whole groups: as many as fill the usual count in x, or else one. */
+    if (!job->global[0] && !check->canvas && interface->default_global % local[0] == 0)
         global[0] = MAXIMUM(interface->default_global, local[0]);
     ll2spv_error error;
     check_require(check, add_grid(check, dimensions, global, job->local[0] ? local : NULL, &error), &error);
@@ -134,7 +144,8 @@ static void add_rare_grids(Check *check, uint32_t dimensions)
 /* A buffer that is given, or that has a record for each invocation, was sized for the usual grid. */
 static bool is_open(const Check *check)
 {
-    bool is_so = check->entry && check->entry->dimensions && !check->job.global[0];
+    bool is_so = check->entry && check->entry->dimensions && !check->job.global[0] && !check->canvas &&
+                 !check->interface->group_invocations;
     for (uint32_t i = 0; is_so && i < check->interface->resource_count; i++)
         is_so = !check->interface->resources[i].stride;
     return is_so && !inputs_have_buffer(check);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "builtins/handles.h"
+
 typedef struct Flow {
     const IrValue *from;
     const struct Flow *next;
@@ -100,6 +102,14 @@ static const Resource *resource_behind(const Entry *entry, const IrValue *value)
     return buffer < 0 ? NULL : interface_at_binding(&entry->interface, BINDING_CONSTANTS + (uint32_t)buffer);
 }
 
+static void add_handles(Influence *influence, const IrValue *call)
+{
+    const Entry *entry = influence->entry;
+    HandleList choices = entry_handle_choices(entry, call, false);
+    for (uint32_t i = 0; i < choices.count; i++)
+        influence->resources[entry_handle(entry, choices.items[i]) - entry->interface.resources] = true;
+}
+
 static const bool *follow_leads(Influence *influence)
 {
     const Interface *interface = &influence->entry->interface;
@@ -110,6 +120,8 @@ static const bool *follow_leads(Influence *influence)
         const Resource *resource = resource_behind(influence->entry, lead.value);
         if (resource && lead.gives_number)
             influence->resources[resource - interface->resources] = true;
+        if (lead.gives_number && builtin_takes_handle(builtin_of(lead.value).id))
+            add_handles(influence, lead.value);
         reads_pointee |=
             lead.gives_number && lead.value->op == IR_LOAD && lead.value->type->kind == TYPE_POINTER;
         for (uint32_t i = 0; i < lead.value->operand_count; i++)

@@ -9,6 +9,9 @@
 
 enum { LARGEST_RESOURCE = 1 << 30, REGISTER_BYTES = 16 };
 
+/* Code can see this size, so it cannot follow from a run. It leaves a vector partly outside. */
+enum { GENERATED_BOUNDED_BYTES = CONSTANT_BUFFER_BYTES + 4 };
+
 /* One command line may serve several shaders, so a name that any shader could have is never an error. */
 static bool is_shader_name(const char *name)
 {
@@ -88,6 +91,10 @@ static void apply_setting(Check *check, const Resource *resource, const CheckSet
                        : "");
     input->bytes = resource->kind == RESOURCE_LOCAL ? NULL : setting->bytes;
     input->size = (uint32_t)size;
+    if (resource->is_bounded && size % sizeof(uint32_t)) {
+        input->size = (uint32_t)round_up(size, sizeof(uint32_t));
+        input->bytes = repeat(check, setting, input->size, input->size);
+    }
 }
 
 /* Register 0 is (x + 0.5, y + 0.5, width, height). The others are as they were set, or generated. */
@@ -127,7 +134,7 @@ static void resolve_pointer(Check *check, const CheckSetting *const *settings, u
 {
     const Resource *resources = check->interface->resources;
     const Resource *owner = find_pointer_parameter(check, settings[index]->name);
-    if (owner->parameter == NO_NUMBER)
+    if (owner->parameter == NO_NUMBER && owner->table == NO_NUMBER)
         check_stop(check, CHECK_MISUSED, "error: '%s' is a buffer, so it needs contents of its own\n",
                    owner->name);
     const CheckSetting *setting = settings[index];
@@ -144,6 +151,9 @@ static void resolve_pointer(Check *check, const CheckSetting *const *settings, u
         check_stop(check, CHECK_MISUSED,
                    "error: '%s' starts at byte %" PRIu64 " of '%s', which is past its end\n",
                    resources[index].name, offset, owner->name);
+    if (resources[index].is_bounded && !owner->is_bounded && !setting)
+        check_stop(check, CHECK_MISUSED, "error: the size of '%s' can be seen, so '%s' must be set\n",
+                   resources[index].name, owner->name);
     buffer->size = MAXIMUM(buffer->size, (uint32_t)offset);
     bool is_null = setting && setting->is_null;
     check->given[index] =
@@ -155,11 +165,11 @@ static void prepare_input(Check *check, const Resource *resource, const CheckSet
 {
     if (setting && is_pointer(setting))
         return;
-    if (resource->kind == RESOURCE_TEXTURE) {
-        *input = (ReferenceInput){.is_set = true, .texture = textures_prepare(check, resource, setting)};
+    if (input->is_set) /* An image or a sampler. */
         return;
-    }
-    input->size = bytes_needed(check, resource);
+    input->size = resource->is_bounded && !setting ? GENERATED_BOUNDED_BYTES : bytes_needed(check, resource);
+    if (resource->kind == RESOURCE_CONSTANTS && setting && setting->size > input->size)
+        input->size = LARGEST_CONSTANT_BUFFER;
     if (setting)
         apply_setting(check, resource, setting, input);
     if (check->job.is_image && resource->kind == RESOURCE_INPUT)
@@ -198,18 +208,29 @@ static void keep_initializer(Check *check, const EntryVariable *variable)
     input->is_set = true;
 }
 
-void inputs_prepare(Check *check)
+const Resource *inputs_find(Check *check, const char *name)
+{
+    const Resource *resource = interface_find(check->interface, name);
+    if (!resource && !is_shader_name(name))
+        refuse_name(check, name);
+    return resource;
+}
+
+const CheckSetting *const *inputs_find_settings(Check *check)
+{
+    const CheckSetting **settings =
+        NEW_ARRAY(check->arena, const CheckSetting *, check->interface->resource_count);
+    for (size_t i = 0; i < check->job.setting_count; i++) {
+        const Resource *resource = inputs_find(check, check->job.settings[i].name);
+        if (resource)
+            settings[resource - check->interface->resources] = &check->job.settings[i];
+    }
+    return settings;
+}
+
+void inputs_prepare(Check *check, const CheckSetting *const *settings)
 {
     const Interface *interface = check->interface;
-    const CheckSetting **settings = NEW_ARRAY(check->arena, const CheckSetting *, interface->resource_count);
-    for (size_t i = 0; i < check->job.setting_count; i++) {
-        const CheckSetting *setting = &check->job.settings[i];
-        const Resource *resource = interface_find(interface, setting->name);
-        if (resource)
-            settings[resource - interface->resources] = setting;
-        else if (!is_shader_name(setting->name))
-            refuse_name(check, setting->name);
-    }
     for (uint32_t i = 0; i < interface->resource_count; i++) {
         if (!resource_is_runtime_owned(interface->resources[i].kind))
             prepare_input(check, &interface->resources[i], settings[i], &check->given[i]);

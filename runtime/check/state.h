@@ -45,6 +45,7 @@ struct Check {
     uint32_t grid_count, usual_grid_count; /* Those after the usual ones are a last resort. */
     const uint32_t *other_offset;          /* A global offset to try besides the job's, or NULL. */
     uint64_t invocation_bytes;             /* About what the reference keeps for each of a group. */
+    const Texture *canvas;                 /* The first image that is written, if any is given. */
     const Sites *sites;
     Influence *influence;
     bool may_move_pointers; /* A parameter is not set, and the module compares its address. */
@@ -64,6 +65,7 @@ struct Check {
     CheckBuffer *buffers;
     ll2spv_buffer **device_buffers;
     ll2spv_texture **device_textures;
+    ll2spv_sampler **device_samplers;
 
     const Attempt *attempt;
     Machine *reference; /* Its run. */
@@ -79,6 +81,9 @@ _Noreturn void check_stop(Check *check, CheckVerdict verdict, const char *format
 
 /* Stops the check unless a call to the runtime succeeded. */
 void check_require(Check *check, ll2spv_status status, const ll2spv_error *error);
+
+/* The same, and notes in the report if the device lacks something. */
+void check_require_feature(Check *check, ll2spv_status status, const ll2spv_error *error);
 
 /* Runs the device on the job's own inputs, with which the reference has failed an assertion. Stops the check
  * if the device fails too. */
@@ -101,13 +106,24 @@ uint64_t grids_reference_bytes(const Check *check, const uint32_t local[3]);
 uint32_t grids_spare_workgroup_bytes(const Check *check,
                                      const uint32_t local[3]); /* For `local` resources. */
 
-/* inputs.c: fills `given` from the settings. What is not set gets only its size. */
-void inputs_prepare(Check *check);
-bool inputs_have_buffer(const Check *check); /* Whether the job gives the contents of any. */
+/* inputs.c. The first gives the job's settings by resource. The second fills `given` from those, and gives
+ * what is not set only its size. */
+const CheckSetting *const *inputs_find_settings(Check *check);
+void inputs_prepare(Check *check, const CheckSetting *const *settings);
+const Resource *inputs_find(Check *check, const char *name); /* NULL for one that only other shaders have. */
+bool inputs_have_buffer(const Check *check);                 /* Whether the job gives the contents of any. */
 bool inputs_is_generated(const Check *check, uint32_t resource);
 
-/* textures.c: `setting` is NULL for a generated one. */
-const Texture *textures_prepare(Check *check, const Resource *resource, const CheckSetting *setting);
+/* textures.c: fills `given` for the images and samplers. `settings` is by resource. */
+void textures_prepare(Check *check, const CheckSetting *const *settings);
+
+/* samplers.c */
+uint32_t samplers_choose(Check *check, const Resource *resource, uint32_t wanted);
+
+/* images.c: these do for an image or a sampler what dispatch.c does for a buffer. */
+ll2spv_status images_set(Check *check, uint32_t index, const char *name, ll2spv_error *error);
+void images_refill(Check *check, uint32_t index);
+void images_read_back(Check *check, uint32_t index);
 
 /* search.c: chooses the sets of inputs, and leaves the run of the first and best in `reference`. */
 AttemptList search_inputs(Check *check);
@@ -148,7 +164,7 @@ static inline bool resource_is_writable(const Resource *resource)
 {
     return resource->kind == RESOURCE_BUFFER || resource->kind == RESOURCE_OUTPUT ||
            resource->kind == RESOURCE_STREAM || resource->kind == RESOURCE_RETURN ||
-           resource->kind == RESOURCE_VARIABLE;
+           resource->kind == RESOURCE_VARIABLE || resource->is_storage;
 }
 
 #endif

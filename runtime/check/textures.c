@@ -1,97 +1,143 @@
-/* Shapes a texture from its setting, or generates one, and makes its smaller levels. */
+/* Shapes an image from its setting, or generates one, and makes its smaller levels. */
 #include <math.h>
 #include <string.h>
 
 #include "check/generate.h"
 #include "check/state.h"
+#include "entry/named_options.h"
+#include "reference/texel.h"
 
 enum {
     GENERATED_WIDTH = 16,
     GENERATED_HEIGHT = 8,
     GENERATED_DEPTH = 4,
     GENERATED_LAYERS = 3,
-    LARGEST_SIDE = 1 << 16
+    GENERATED_BUFFER_WIDTH = 256,
+    LARGEST_SIDE = 1 << 16,
+    LARGEST_IMAGE_BYTES = 1 << 30
 };
 
 static const uint32_t origin[3] = {0};
 
 static bool is_one_row(TextureShape shape)
 {
-    return shape == TEXTURE_1D || shape == TEXTURE_1D_ARRAY;
+    return shape == TEXTURE_1D || shape == TEXTURE_1D_ARRAY || shape == TEXTURE_BUFFER;
 }
 
-/* The third of `extent` is the depth of a 3D texture, and otherwise the number of layers. */
-static void set_extent(Texture *texture, const uint32_t extent[3])
+static bool is_stack(TextureShape shape)
 {
-    bool is_deep = texture->shape == TEXTURE_3D;
-    texture->size[0] = extent[0];
-    texture->size[1] = extent[1];
-    texture->size[2] = is_deep ? extent[2] : 1;
-    texture->slices = (is_deep ? 1 : extent[2]) * (texture_is_cube(texture->shape) ? CUBE_FACES : 1);
-    texture->levels = bit_length(texture->size[0] | texture->size[1] | texture->size[2]);
+    return shape == TEXTURE_3D || texture_is_array(shape);
 }
 
-static void choose_generated_extent(Texture *texture)
+static uint32_t count_faces(TextureShape shape)
 {
-    uint32_t extent[] = {GENERATED_WIDTH, is_one_row(texture->shape) ? 1 : GENERATED_HEIGHT, 1};
-    if (texture_is_cube(texture->shape))
-        extent[0] = extent[1];
-    if (texture->shape == TEXTURE_3D || texture_is_array(texture->shape))
-        extent[2] = texture->shape == TEXTURE_3D ? GENERATED_DEPTH : GENERATED_LAYERS;
-    set_extent(texture, extent);
+    return texture_is_cube(shape) ? CUBE_FACES : 1;
+}
+
+/* The third of `extent` is the depth of a 3D image, and otherwise the number of layers. Returns whether the
+ * shape allows it. */
+static bool set_extent(Texture *texture, const uint64_t extent[3])
+{
+    TextureShape shape = texture->shape;
+    bool is_deep = shape == TEXTURE_3D;
+    if (extent[0] > (shape == TEXTURE_BUFFER ? LARGEST_IMAGE_BYTES : LARGEST_SIDE) ||
+        extent[1] > (is_one_row(shape) ? 1 : LARGEST_SIDE) ||
+        extent[2] > (is_stack(shape) ? LARGEST_SIDE : 1) ||
+        (texture_is_cube(shape) && extent[0] != extent[1]))
+        return false;
+    texture->size[0] = (uint32_t)extent[0];
+    texture->size[1] = (uint32_t)extent[1];
+    texture->size[2] = is_deep ? (uint32_t)extent[2] : 1;
+    texture->slices = (is_deep ? 1 : (uint32_t)extent[2]) * count_faces(shape);
+    texture->levels = 1;
+    return texture_bytes(texture) <= LARGEST_IMAGE_BYTES;
+}
+
+static uint32_t most_levels(const Texture *texture)
+{
+    return bit_length(texture->size[0] | texture->size[1] | texture->size[2]);
+}
+
+static uint32_t depth_or_layers(const Texture *texture)
+{
+    return texture->size[2] * texture->slices / count_faces(texture->shape);
+}
+
+/* One that is written is as large as the first that is given, or else as the grid. */
+static void choose_usual_extent(const Check *check, const Resource *resource, const Texture *model,
+                                uint64_t extent[3])
+{
+    TextureShape shape = resource->shape;
+    extent[0] = shape == TEXTURE_BUFFER  ? GENERATED_BUFFER_WIDTH
+                : texture_is_cube(shape) ? GENERATED_HEIGHT
+                                         : GENERATED_WIDTH;
+    extent[1] = GENERATED_HEIGHT;
+    extent[2] = shape == TEXTURE_3D ? GENERATED_DEPTH : GENERATED_LAYERS;
+    for (unsigned axis = 0; resource->is_storage && axis < 3; axis++) {
+        uint32_t like = !model      ? MINIMUM(check->job.global[axis], LARGEST_SIDE)
+                        : axis == 2 ? depth_or_layers(model)
+                                    : model->size[axis];
+        extent[axis] = like ? like : extent[axis];
+    }
+    extent[1] = is_one_row(shape) ? 1 : extent[1];
+    extent[2] = is_stack(shape) ? extent[2] : 1;
 }
 
 /* Faces, layers and planes lie one below another, as in a picture. */
-static void choose_given_extent(Check *check, const Resource *resource, const CheckSetting *setting,
-                                Texture *texture)
+static void guess_extent(TextureShape shape, uint64_t count, uint64_t extent[3])
 {
-    TextureShape shape = texture->shape;
-    uint64_t count = setting->size / (TEXEL_CHANNELS * sizeof(float));
-    uint64_t faces = texture_is_cube(shape) ? CUBE_FACES : 1;
-    bool is_stack = shape == TEXTURE_3D || texture_is_array(shape);
-    uint64_t width = setting->extent[0];
-    if (!width)
-        width = MAXIMUM(is_one_row(shape) ? count : (uint64_t)sqrt((double)count / (double)faces), 1);
-    uint64_t height = setting->extent[1];
-    if (!height && is_one_row(shape))
-        height = 1;
-    else if (!height)
-        height = MAXIMUM(faces > 1 || (is_stack && count % (width * width) == 0) ? width : count / width, 1);
+    uint64_t faces = count_faces(shape);
+    if (!extent[0])
+        extent[0] = MAXIMUM(is_one_row(shape) ? count : (uint64_t)sqrt((double)count / (double)faces), 1);
+    uint64_t width = extent[0];
+    if (!extent[1] && is_one_row(shape))
+        extent[1] = 1;
+    else if (!extent[1])
+        extent[1] = MAXIMUM(
+            faces > 1 || (is_stack(shape) && count % (width * width) == 0) ? width : count / width, 1);
+    if (!extent[2])
+        extent[2] = is_stack(shape) ? MAXIMUM(count / width / extent[1] / faces, 1) : 1;
+}
 
-    bool fits = width <= LARGEST_SIDE && height <= LARGEST_SIDE && (faces == 1 || width == height) &&
-                (!is_one_row(shape) || height == 1);
-    uint64_t layers = fits ? count / (width * height * faces) : 0;
-    fits = layers && layers <= (is_stack ? LARGEST_SIDE : 1) &&
-           (!setting->extent[2] || setting->extent[2] == layers) &&
-           setting->size == width * height * faces * layers * TEXEL_CHANNELS * sizeof(float);
-    if (!fits)
+/* Returns how many levels are given. */
+static uint32_t fit_setting(Check *check, const Resource *resource, const CheckSetting *setting,
+                            uint64_t extent[3], Texture *texture)
+{
+    guess_extent(texture->shape, setting->size / format_bytes(texture->format), extent);
+    bool fits = set_extent(texture, extent);
+    while (fits && resource->has_levels && texture_bytes(texture) < setting->size &&
+           texture->levels < most_levels(texture))
+        texture->levels++;
+    if (!fits || texture_bytes(texture) != setting->size)
         check_stop(check, CHECK_MISUSED,
-                   "error: the %zu floats of '%s' do not make a %s texture of %llux%llu RGBA texels\n",
-                   setting->size / sizeof(float), resource->name, interface_shape_words[shape],
-                   (unsigned long long)width, (unsigned long long)height);
-    set_extent(texture, (uint32_t[]){(uint32_t)width, (uint32_t)height, (uint32_t)layers});
+                   "error: the %zu bytes of '%s' do not make a %s texture of %llux%llu %s texels; --extent "
+                   "and --format say what it is\n",
+                   setting->size, resource->name, interface_shape_words[texture->shape],
+                   (unsigned long long)extent[0], (unsigned long long)extent[1],
+                   format_words[texture->format]);
+    return texture->levels;
 }
 
 /* The mean of the eight texels above it, which are fewer along an axis of one texel. */
-static void shrink_texel(const Texture *texture, uint32_t level, uint32_t slice, const uint32_t at[3],
-                         float *texel)
+static void shrink_texel(const Texture *texture, uint32_t level, uint32_t slice, const uint32_t at[3])
 {
+    double mean[TEXEL_CHANNELS] = {0};
     for (unsigned corner = 0; corner < 8; corner++) {
         uint32_t from[3];
         for (unsigned axis = 0; axis < 3; axis++)
             from[axis] =
                 MINIMUM(2 * at[axis] + (corner >> axis & 1), texture_extent(texture, level - 1, axis) - 1);
-        const float *source =
-            texture->texels + TEXEL_CHANNELS * texture_index(texture, level - 1, slice, from);
+        double source[TEXEL_CHANNELS];
+        texel_decode(texture->format, texture_texel(texture, level - 1, slice, from), source);
         for (int i = 0; i < TEXEL_CHANNELS; i++)
-            texel[i] += source[i] / 8;
+            mean[i] += source[i] / 8;
     }
+    texel_encode(texture->format, mean, texture_texel(texture, level, slice, at));
 }
 
 static void make_level(const Texture *texture, uint32_t level)
 {
-    size_t start = texture_index(texture, level, 0, origin);
-    size_t count = texture_index(texture, level + 1, 0, origin) - start;
+    size_t count = texture_index(texture, level + 1, 0, origin) - texture_index(texture, level, 0, origin);
     for (size_t i = 0; i < count; i++) {
         uint32_t at[3];
         size_t rest = i;
@@ -99,31 +145,144 @@ static void make_level(const Texture *texture, uint32_t level)
             at[axis] = (uint32_t)(rest % texture_extent(texture, level, axis));
             rest /= texture_extent(texture, level, axis);
         }
-        shrink_texel(texture, level, (uint32_t)rest, at, texture->texels + TEXEL_CHANNELS * (start + i));
+        shrink_texel(texture, level, (uint32_t)rest, at);
     }
 }
 
-const Texture *textures_prepare(Check *check, const Resource *resource, const CheckSetting *setting)
+/* Levels are unrelated, so that reading the wrong one shows. Integers are small enough to serve as indices.
+ */
+static void generate_texels(const Check *check, const Resource *resource, const Texture *texture)
 {
-    Texture *texture = NEW(check->arena, Texture);
-    *texture = (Texture){.shape = resource->shape,
-                         .is_linear = !check->job.filters_nearest,
-                         .repeats = !check->job.clamps_to_edge};
-    if (setting)
-        choose_given_extent(check, resource, setting, texture);
-    else
-        choose_generated_extent(texture);
-    size_t count = TEXEL_CHANNELS * texture_index(texture, texture->levels, 0, origin);
-    texture->texels = NEW_ARRAY(check->arena, float, count);
+    ChannelKind kind = texel_formats[texture->format].kind;
+    double scale = format_texel_type(texture->format) == TEXEL_FLOAT ? 1 : INT8_MAX;
+    double least = kind == CHANNEL_INT || kind == CHANNEL_SNORM ? -scale / 4 : 0;
+    size_t size = format_bytes(texture->format);
+    for (size_t i = 0; i < texture_bytes(texture) / size; i++) {
+        double channels[TEXEL_CHANNELS];
+        for (size_t j = 0; j < TEXEL_CHANNELS; j++)
+            channels[j] =
+                least + scale * generate_unit(check->job.seed, resource, (uint32_t)(TEXEL_CHANNELS * i + j));
+        texel_encode(texture->format, channels, texture->texels + i * size);
+    }
+}
 
-    if (setting)
-        memcpy(texture->texels, setting->bytes, setting->size);
-    for (uint32_t level = 1; setting && level < texture->levels; level++)
+static void clamp_depths(const Texture *texture)
+{
+    float *depths = (float *)(void *)texture->texels;
+    for (size_t i = 0; i < texture_bytes(texture) / sizeof *depths; i++)
+        depths[i] = fminf(fmaxf(depths[i], 0), 1);
+}
+
+static void allocate(Check *check, Texture *texture)
+{
+    texture->texels = arena_allocate(check->arena, texture_bytes(texture), 1);
+}
+
+static void take_setting(Check *check, const Resource *resource, const CheckSetting *setting,
+                         const uint32_t wanted[3], Texture *texture)
+{
+    uint64_t extent[3];
+    for (unsigned axis = 0; axis < 3; axis++)
+        extent[axis] = (wanted[0] ? wanted : setting->extent)[axis];
+    uint32_t given = fit_setting(check, resource, setting, extent, texture);
+    texture->levels = resource_is_r600_texture(resource) ? most_levels(texture) : given;
+    allocate(check, texture);
+    memcpy(texture->texels, setting->bytes, setting->size);
+    for (uint32_t level = given; level < texture->levels; level++)
         make_level(texture, level);
-    /* Generated levels are unrelated, so that reading the wrong one shows. */
-    for (size_t i = 0; !setting && i < count; i++)
-        texture->texels[i] = generate_unit(check->job.seed, resource, (uint32_t)i);
-    for (size_t i = 0; resource->compares && i < count; i++)
-        texture->texels[i] = fminf(fmaxf(texture->texels[i], 0), 1);
-    return texture;
+}
+
+/* Someone who gives an image expects a blank one to draw on. */
+static void generate(Check *check, const Resource *resource, const Texture *model, const uint32_t wanted[3],
+                     Texture *texture)
+{
+    uint64_t extent[3];
+    choose_usual_extent(check, resource, model, extent);
+    for (unsigned axis = 0; wanted[0] && axis < 3; axis++)
+        extent[axis] = MAXIMUM(wanted[axis], 1);
+    if (!set_extent(texture, extent))
+        check_stop(check, CHECK_MISUSED,
+                   "error: '%s' is a %s texture, which cannot be %llux%llux%llu; give it an --extent\n",
+                   resource->name, interface_shape_words[texture->shape], (unsigned long long)extent[0],
+                   (unsigned long long)extent[1], (unsigned long long)extent[2]);
+    texture->levels = resource->has_levels || resource_is_r600_texture(resource) ? most_levels(texture) : 1;
+    allocate(check, texture);
+    if (!resource->is_storage || !model)
+        generate_texels(check, resource, texture);
+}
+
+TexelFormat check_format_of(Context *context, const CheckJob *job, const Interface *interface,
+                            const Resource *image)
+{
+    TexelFormat format = options_format_of(context, job->options.formats, interface, image).format;
+    return format ? format : image->format ? image->format : format_default(image->texel_type);
+}
+
+static CheckTrait traits_of(Check *check, const Resource *resource)
+{
+    CheckTrait all = {0};
+    for (const CheckTrait *trait = check->job.traits; trait < check->job.traits + check->job.trait_count;
+         trait++) {
+        if (inputs_find(check, trait->name) != resource)
+            continue;
+        all.sampler = trait->sampler ? trait->sampler : all.sampler;
+        if (trait->extent[0])
+            memcpy(all.extent, trait->extent, sizeof all.extent);
+    }
+    return all;
+}
+
+static void prepare_image(Check *check, uint32_t index, const CheckSetting *setting, const Texture *model)
+{
+    const Resource *resource = &check->interface->resources[index];
+    Texture *texture = NEW(check->arena, Texture);
+    texture->shape = resource->shape;
+    texture->format = check_format_of(&check->context, &check->job, check->interface, resource);
+    if (resource->compares && texture->format != FORMAT_R32F && texture->format != FORMAT_RGBA32F)
+        check_stop(check, CHECK_MISUSED, "error: '%s' holds depths, so it cannot be %s\n", resource->name,
+                   format_words[texture->format]);
+    if (setting)
+        take_setting(check, resource, setting, traits_of(check, resource).extent, texture);
+    else
+        generate(check, resource, model, traits_of(check, resource).extent, texture);
+    if (resource->compares)
+        clamp_depths(texture);
+    check->given[index] = (ReferenceInput){.is_set = true,
+                                           .bytes = texture->texels,
+                                           .size = (uint32_t)texture_bytes(texture),
+                                           .texture = texture};
+}
+
+static void prepare_sampler(Check *check, uint32_t index, const CheckSetting *setting)
+{
+    const Resource *resource = &check->interface->resources[index];
+    uint32_t wanted = traits_of(check, resource).sampler;
+    if (resource->kind == RESOURCE_SAMPLER && setting)
+        check_stop(check, CHECK_MISUSED, "error: '%s' is a sampler, which --sampler describes\n",
+                   resource->name);
+    if (resource->kind == RESOURCE_SAMPLER || resource->kind == RESOURCE_TEXTURE) {
+        check->given[index].sampler = samplers_choose(check, resource, wanted);
+        check->given[index].is_set = true;
+    } else if (wanted) {
+        check_stop(check, CHECK_MISUSED, "error: '%s' has no sampler for --sampler to describe\n",
+                   resource->name);
+    }
+}
+
+void textures_prepare(Check *check, const CheckSetting *const *settings)
+{
+    const Resource *resources = check->interface->resources;
+    const Texture *model = NULL;
+    for (uint32_t i = 0; i < check->first_spare; i++) {
+        if (resource_has_texels(resources[i].kind) && settings[i])
+            prepare_image(check, i, settings[i], NULL);
+        model = model ? model : check->given[i].texture;
+    }
+    for (uint32_t i = 0; i < check->first_spare; i++) {
+        if (resource_has_texels(resources[i].kind) && !settings[i])
+            prepare_image(check, i, NULL, model);
+        prepare_sampler(check, i, settings[i]);
+        if (model && resources[i].is_storage && !check->canvas)
+            check->canvas = check->given[i].texture;
+    }
 }

@@ -7,7 +7,7 @@
  * pointer is retained, apart from this library's handles. The destroy functions accept NULL.
  *
  * A module never changes, so threads may share it. A device and all that is made from it belong to one thread
- * at a time. Destroy dispatches, buffers and textures before their device.
+ * at a time. Destroy dispatches, buffers, textures and samplers before their device.
  *
  * In a struct that starts with `size`, set that to the struct's sizeof and zero what you do not use. Later
  * releases only append fields, to those structs and to the ones that the library hands out. */
@@ -32,6 +32,7 @@ typedef struct ll2spv_device ll2spv_device;
 typedef struct ll2spv_module ll2spv_module;
 typedef struct ll2spv_buffer ll2spv_buffer;
 typedef struct ll2spv_texture ll2spv_texture;
+typedef struct ll2spv_sampler ll2spv_sampler;
 typedef struct ll2spv_dispatch ll2spv_dispatch;
 
 typedef enum ll2spv_status {
@@ -79,7 +80,8 @@ enum {
     /* VK_KHR_shader_integer_dot_product; part of Vulkan 1.3. */
     LL2SPV_FEATURE_SHADER_INTEGER_DOT_PRODUCT = 1 << 17,
     LL2SPV_FEATURE_SUBGROUP_SIZE_CONTROL = 1 << 18, /* VK_EXT_subgroup_size_control; part of Vulkan 1.3. */
-    LL2SPV_FEATURE_SHADER_SUBGROUP_CLOCK = 1 << 19  /* VK_KHR_shader_clock */
+    LL2SPV_FEATURE_SHADER_SUBGROUP_CLOCK = 1 << 19, /* VK_KHR_shader_clock */
+    LL2SPV_FEATURE_SHADER_STORAGE_IMAGE_WRITE_WITHOUT_FORMAT = 1 << 20
 };
 
 typedef struct ll2spv_device_info {
@@ -136,7 +138,7 @@ LL2SPV_API void ll2spv_device_destroy(ll2spv_device *device);
 /* Modules */
 
 typedef enum ll2spv_resource_kind {
-    LL2SPV_RESOURCE_BUFFER = 0,    /* A pointer parameter. */
+    LL2SPV_RESOURCE_BUFFER = 0,    /* A pointer parameter, or what one of AMD's descriptors describes. */
     LL2SPV_RESOURCE_VALUE = 1,     /* Any other parameter: `size` bytes. */
     LL2SPV_RESOURCE_VARYING = 2,   /* A shader's per-lane parameter: a buffer. */
     LL2SPV_RESOURCE_LOCAL = 3,     /* A pointer to work-group memory: a size. */
@@ -145,7 +147,9 @@ typedef enum ll2spv_resource_kind {
     LL2SPV_RESOURCE_OUTPUT = 6,
     LL2SPV_RESOURCE_STREAM = 7,
     LL2SPV_RESOURCE_RETURN = 8,
-    LL2SPV_RESOURCE_TEXTURE = 9
+    LL2SPV_RESOURCE_TEXTURE = 9, /* A texture, read through its own sampler. */
+    LL2SPV_RESOURCE_IMAGE = 16,  /* A texture whose sampler is not used. */
+    LL2SPV_RESOURCE_SAMPLER = 17
 } ll2spv_resource_kind;
 
 typedef enum ll2spv_texture_shape {
@@ -156,7 +160,8 @@ typedef enum ll2spv_texture_shape {
     LL2SPV_TEXTURE_CUBE = 4,
     LL2SPV_TEXTURE_1D_ARRAY = 5,
     LL2SPV_TEXTURE_2D_ARRAY = 6,
-    LL2SPV_TEXTURE_CUBE_ARRAY = 7
+    LL2SPV_TEXTURE_CUBE_ARRAY = 7,
+    LL2SPV_TEXTURE_BUFFER = 8 /* One row of texels in a buffer. */
 } ll2spv_texture_shape;
 
 enum { LL2SPV_ACCESS_READ = 1 << 0, LL2SPV_ACCESS_WRITE = 1 << 1 };
@@ -172,7 +177,9 @@ typedef struct ll2spv_resource {
     uint32_t stride;       /* ...and for each invocation. */
     uint32_t maximum_size; /* The most bytes that the module can address. */
     ll2spv_texture_shape shape;
-    uint32_t compares; /* 1 for a depth texture with a comparing sampler. */
+    uint32_t compares;   /* 1 for a depth texture, and for a sampler that compares. */
+    VkFormat format;     /* What a texture has unless it says otherwise. A module may allow others. */
+    uint32_t is_storage; /* 1 if it needs LL2SPV_TEXTURE_WRITABLE. */
 } ll2spv_resource;
 
 /* A global variable that the host may write and read: CUDA's and HIP's `__constant__` and `__device__`, or
@@ -234,12 +241,17 @@ LL2SPV_API ll2spv_status ll2spv_buffer_get_address(const ll2spv_buffer *buffer, 
 
 LL2SPV_API void ll2spv_buffer_destroy(ll2spv_buffer *buffer);
 
-/* Textures */
+/* Textures: images and texel buffers, each with a sampler */
 
 enum {
-    LL2SPV_TEXTURE_LINEAR = 1 << 0,  /* Filter linearly, within and between levels. Otherwise nearest. */
-    LL2SPV_TEXTURE_REPEAT = 1 << 1,  /* Otherwise coordinates are clamped to the edge. */
-    LL2SPV_TEXTURE_COMPARES = 1 << 2 /* Red is a depth in [0, 1]; sampling tests reference <= depth. */
+    LL2SPV_TEXTURE_LINEAR = 1 << 0, /* Filter linearly, within and between levels. Otherwise nearest. */
+    LL2SPV_TEXTURE_REPEAT = 1 << 1, /* Without this, MIRROR or BORDER, coordinates are clamped to the edge. */
+    LL2SPV_TEXTURE_COMPARES = 1 << 2, /* Red is a depth in [0, 1]; sampling tests reference <= depth. */
+    LL2SPV_TEXTURE_MIRROR = 1 << 3,
+    LL2SPV_TEXTURE_BORDER = 1 << 4,     /* Zeros lie outside. */
+    LL2SPV_TEXTURE_NORMALIZED = 1 << 5, /* CUDA's coordinates run from 0 to 1. Otherwise they count texels. */
+    LL2SPV_TEXTURE_WRITABLE =
+        1 << 6 /* Modules may write it. It has one level. This is no flag for a sampler. */
 };
 
 typedef struct ll2spv_texture_options {
@@ -249,10 +261,16 @@ typedef struct ll2spv_texture_options {
     uint32_t layers;               /* The length of an array. A cube is one layer with six faces. */
     uint32_t levels;               /* Each is half the size of the last, rounded down, but at least 1. */
     uint32_t flags;
+    /* For LL2SPV_TEXTURE_BUFFER: one whose bytes are to be the texels, and which must outlive the texture. If
+     * that is wrapped, it needs texel buffer usage. With NULL the texture has its own. */
+    ll2spv_buffer *buffer;
+    /* One, two or four channels of 8, 16 or 32 bits: SFLOAT, UNORM, SNORM, UINT or SINT. The default is
+     * VK_FORMAT_R32G32B32A32_SFLOAT. A texture that compares keeps only red, as VK_FORMAT_R32_SFLOAT. */
+    VkFormat format;
 } ll2spv_texture_options;
 
-/* `texels` holds `texel_count` RGBA quadruples, ordered by level, layer, face (+x, -x, +y, -y, +z, -z), z, y
- * and x. */
+/* In the default format, `texels` may hold `texel_count` RGBA quadruples, ordered by level, layer, face (+x,
+ * -x, +y, -y, +z, -z), z, y and x. With NULL and 0 the texture starts as zeros. */
 LL2SPV_API ll2spv_status ll2spv_texture_create(ll2spv_device *device, const ll2spv_texture_options *options,
                                                const float *texels, size_t texel_count,
                                                ll2spv_texture **texture, ll2spv_error *error);
@@ -263,7 +281,39 @@ LL2SPV_API ll2spv_status ll2spv_texture_wrap(ll2spv_device *device, VkImageView 
                                              VkImageLayout layout, ll2spv_texture **texture,
                                              ll2spv_error *error);
 
+typedef struct ll2spv_texture_handles {
+    size_t size;
+    VkImageView image_view; /* One of these two. */
+    VkBufferView buffer_view;
+    VkSampler sampler;    /* Only LL2SPV_RESOURCE_TEXTURE needs one. */
+    VkImageLayout layout; /* VK_IMAGE_LAYOUT_GENERAL, if it is writable. */
+    VkFormat format;      /* The view's. */
+    uint32_t flags;       /* As the sampler and the image were created. */
+} ll2spv_texture_handles;
+
+/* As ll2spv_texture_wrap(), for any kind of texture. */
+LL2SPV_API ll2spv_status ll2spv_texture_adopt(ll2spv_device *device, const ll2spv_texture_handles *handles,
+                                              ll2spv_texture **texture, ll2spv_error *error);
+
+/* These two move all the texels of a texture that was created here, in its own format and in the order above.
+ * They have finished when they return. */
+LL2SPV_API ll2spv_status ll2spv_texture_write(ll2spv_texture *texture, const void *bytes, size_t size,
+                                              ll2spv_error *error);
+LL2SPV_API ll2spv_status ll2spv_texture_read(ll2spv_texture *texture, void *bytes, size_t size,
+                                             ll2spv_error *error);
+
 LL2SPV_API void ll2spv_texture_destroy(ll2spv_texture *texture);
+
+/* Samplers by themselves, which AMD's shaders take. `flags` are those of textures. */
+
+LL2SPV_API ll2spv_status ll2spv_sampler_create(ll2spv_device *device, uint32_t flags,
+                                               ll2spv_sampler **sampler, ll2spv_error *error);
+
+/* Refers to an application's sampler, which must outlive the result. `flags` say how that was created. */
+LL2SPV_API ll2spv_status ll2spv_sampler_wrap(ll2spv_device *device, VkSampler handle, uint32_t flags,
+                                             ll2spv_sampler **sampler, ll2spv_error *error);
+
+LL2SPV_API void ll2spv_sampler_destroy(ll2spv_sampler *sampler);
 
 /* Dispatches */
 
@@ -272,12 +322,15 @@ LL2SPV_API void ll2spv_texture_destroy(ll2spv_texture *texture);
 LL2SPV_API ll2spv_status ll2spv_dispatch_create(ll2spv_device *device, const ll2spv_module *module,
                                                 ll2spv_dispatch **dispatch, ll2spv_error *error);
 
-/* The next five set a resource: `name` is its name, or a parameter's position in decimal. A setting lasts
- * until it is replaced. A buffer or texture must still exist whenever the dispatch is run or recorded. */
+/* The next six set a resource: `name` is its name, or a parameter's position in decimal. A setting lasts
+ * until it is replaced. A buffer, texture or sampler must still exist whenever the dispatch is run or
+ * recorded. */
 LL2SPV_API ll2spv_status ll2spv_dispatch_set_buffer(ll2spv_dispatch *dispatch, const char *name,
                                                     ll2spv_buffer *buffer, ll2spv_error *error);
 LL2SPV_API ll2spv_status ll2spv_dispatch_set_texture(ll2spv_dispatch *dispatch, const char *name,
                                                      ll2spv_texture *texture, ll2spv_error *error);
+LL2SPV_API ll2spv_status ll2spv_dispatch_set_sampler(ll2spv_dispatch *dispatch, const char *name,
+                                                     ll2spv_sampler *sampler, ll2spv_error *error);
 
 /* Points a pointer parameter `offset` bytes into `buffer`, or makes it null if `buffer` is NULL. Parameters
  * may share a buffer, as they may in C, and the module sees that they do. `offset` must be a multiple of what
@@ -286,7 +339,8 @@ LL2SPV_API ll2spv_status ll2spv_dispatch_set_pointer(ll2spv_dispatch *dispatch, 
                                                      ll2spv_buffer *buffer, size_t offset,
                                                      ll2spv_error *error);
 
-/* For a value, exactly its size. For a constant buffer, up to 16 KiB; the rest reads as zero. */
+/* For a value, exactly its size. For a constant buffer, up to 16 KiB, or 64 KiB if the module can reach
+ * further; the rest reads as zero. */
 LL2SPV_API ll2spv_status ll2spv_dispatch_set_bytes(ll2spv_dispatch *dispatch, const char *name,
                                                    const void *bytes, size_t size, ll2spv_error *error);
 

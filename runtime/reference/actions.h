@@ -3,7 +3,7 @@
 #define LL2SPV_REFERENCE_ACTIONS_H
 
 #include "ir/atomic.h"
-#include "reference/machine.h"
+#include "reference/memory.h"
 
 /* Returns the action for a step, having filled in the step's detail, or NULL if it has none for it. */
 typedef Action *ActionFinder(Machine *machine, Step *step);
@@ -45,6 +45,9 @@ Cell integer_compare(Machine *machine, unsigned predicate, const Cell *a, const 
 /* Replaces the scalar `total` by its combination with the operand. */
 void atomic_combine(Machine *machine, IrAtomic kind, const IrType *type, Cell *total, const Cell *operand);
 
+/* Does the current step, which is a BUILTIN_IMAGE_ATOMIC, at that place. */
+void atomic_update_texel(Machine *machine, const Pointer *texel);
+
 /* A select with one condition. */
 void composite_select(Machine *machine, Cell condition, const IrType *type, const Cell *if_true,
                       const Cell *if_false, Cell *result);
@@ -56,6 +59,7 @@ void float_read_operands(const Machine *machine, const Step *step, const Arithme
 /* As fptosi or fptoui, or their saturating forms. */
 void conversion_to_integer(const Arithmetic *arithmetic, Real real, bool is_signed, bool saturates,
                            unsigned bits, Cell *result);
+double conversion_round(double value, unsigned bits, IrRounding rounding); /* To a float of that width. */
 Cell conversion_between_floats(Machine *machine, const Cell *cell, unsigned from_bits, unsigned to_bits,
                                IrRounding rounding);
 

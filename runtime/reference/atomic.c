@@ -6,6 +6,7 @@
  * first access on. */
 #include "ir/atomic.h"
 #include "builtins/variants.h"
+#include "ir/graphics.h"
 #include "reference/actions.h"
 #include "reference/control.h"
 #include "reference/formulas.h"
@@ -119,6 +120,8 @@ static unsigned kind_of(const Step *step)
         return ATOMIC_EXCHANGE;
     if (step->op == IR_CMPXCHG || step->builtin.id == BUILTIN_ATOMIC_COMPARE_EXCHANGE)
         return ATOMIC_COMPARE_EXCHANGE;
+    if (step->builtin.id == BUILTIN_IMAGE_ATOMIC && step->builtin.variant == TEXEL_COMPARE_EXCHANGE)
+        return ATOMIC_COMPARE_EXCHANGE;
     return step->op == IR_CALL ? step->builtin.variant : step->variant;
 }
 
@@ -160,7 +163,7 @@ static bool is_ordered(const Step *step)
         return true;
     if (step->builtin.id == BUILTIN_ATOMIC)
         return step->operand_count > 2 || step->operands->type->address_space == 4;
-    return step->builtin.id != BUILTIN_ATOMIC_COMPARE_EXCHANGE;
+    return step->builtin.id != BUILTIN_ATOMIC_COMPARE_EXCHANGE && step->builtin.id != BUILTIN_IMAGE_ATOMIC;
 }
 
 static void fence(Machine *machine, const Step *step)
@@ -174,8 +177,9 @@ MEANING(FENCE, .action = fence);
 typedef struct Request {
     IrType *type;
     const Cell *operand;
-    Cell *old;       /* Receives what was there, unless it is NULL. */
-    Cell *succeeded; /* Likewise whether the comparison held. */
+    Cell *old;              /* Receives what was there, unless it is NULL. */
+    Cell *succeeded;        /* Likewise whether the comparison held. */
+    const Pointer *pointer; /* If that is not the first operand. */
 } Request;
 
 /* Replaces `value` by what is to be stored in its place. */
@@ -203,7 +207,7 @@ static void serve(Machine *machine, const Step *step, const Request *request)
     bool writes = kind != ATOMIC_LOAD;
     uint64_t size = request->type->store_size;
     const Layout *layout = layout_of(&machine->layouts, request->type);
-    Pointer pointer = memory_pointer(machine, step, 0, 0);
+    Pointer pointer = request->pointer ? *request->pointer : memory_pointer(machine, step, 0, 0);
     Place place = memory_locate(machine, &pointer, size, (uint32_t)round_up_to_power_of_two(size),
                                 writes ? USE_ATOMIC_WRITE : USE_ATOMIC_READ);
     Contention known = {0};
@@ -241,12 +245,22 @@ static void access_atomically(Machine *machine, const Step *step)
     schedule_offer_turn(machine);
 }
 
+void atomic_update_texel(Machine *machine, const Pointer *texel)
+{
+    const Step *step = machine->step;
+    serve(machine, step,
+          &(Request){step->result.type, cells_of(machine, &step->operands[1]),
+                     cells_of(machine, &step->result), NULL, texel});
+    schedule_offer_turn(machine);
+}
+
 static void access_flag(Machine *machine, const Step *step)
 {
     bool sets = step->builtin.id == BUILTIN_ATOMIC;
     Cell operand = cell_of(sets);
     Cell old = {0};
-    serve(machine, step, &(Request){machine->job.entry->module->i32, &operand, sets ? &old : NULL, NULL});
+    serve(machine, step,
+          &(Request){machine->job.entry->module->i32, &operand, sets ? &old : NULL, NULL, NULL});
     if (sets)
         *cells_of(machine, &step->result) = integer_compare(machine, IR_NE, &old, &(Cell){0}, 32);
     schedule_offer_turn(machine);
@@ -262,7 +276,7 @@ static void exchange_if_expected(Machine *machine, const Step *step)
     Cell seen[WIDEST_CELLS] = {0};
     Cell *succeeded = cells_of(machine, &step->result);
     object_load(machine, memory_locate(machine, &pointer, type->store_size, 1, USE_READ), layout, expected);
-    serve(machine, step, &(Request){type, expected, seen, succeeded});
+    serve(machine, step, &(Request){type, expected, seen, succeeded, NULL});
     if (!succeeded->bits || succeeded->undefined)
         memory_store(machine, &pointer, &(Transfer){layout, type->store_size, 1}, seen);
     schedule_offer_turn(machine);

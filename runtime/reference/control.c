@@ -287,6 +287,8 @@ static void receive_argument(Machine *machine, const Operand *operand, uint32_t 
     const Entry *entry = machine->job.entry;
     const EntryParameter *parameter = &entry->parameters[index];
     const Resource *resource = parameter->resource;
+    if (parameter->is_supplied)
+        return;
     const IrType *copied = entry->function->arguments[index].by_value;
     Object *object = resource ? memory_resource(machine, resource) : machine->bound[BINDING_INPUT];
     Cell *cells = cells_of(machine, operand);

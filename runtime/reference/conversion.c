@@ -66,7 +66,7 @@ static bool rounds_toward_zero(IrRounding rounding, bool is_negative)
 }
 
 /* Encodings are in the order of magnitudes, so a neighbour is one more or less. */
-static double round_to_float(double value, unsigned bits, IrRounding rounding)
+double conversion_round(double value, unsigned bits, IrRounding rounding)
 {
     uint64_t encoding = float_encode(value, bits);
     double nearest = float_decode(encoding, bits);
@@ -95,7 +95,7 @@ static double float_of(Wide value, unsigned bits, IrRounding rounding)
     else if (zeros < dropped)
         kept += !rounds_toward_zero(rounding, is_negative);
     double result = ldexp((double)kept, (int)dropped);
-    return round_to_float(is_negative ? -result : result, bits, rounding);
+    return conversion_round(is_negative ? -result : result, bits, rounding);
 }
 
 Cell conversion_between_floats(Machine *machine, const Cell *cell, unsigned from_bits, unsigned to_bits,
@@ -103,9 +103,9 @@ Cell conversion_between_floats(Machine *machine, const Cell *cell, unsigned from
 {
     Arithmetic arithmetic = machine_arithmetic(machine, from_bits);
     Real real = real_read(&arithmetic, cell);
-    real.value = round_to_float(real.value, to_bits, rounding);
-    real.low = round_to_float(real.low, to_bits, rounding);
-    real.high = round_to_float(real.high, to_bits, rounding);
+    real.value = conversion_round(real.value, to_bits, rounding);
+    real.low = conversion_round(real.low, to_bits, rounding);
+    real.high = conversion_round(real.high, to_bits, rounding);
     arithmetic.bits = to_bits;
     return real_write(&arithmetic, real_round(&arithmetic, real, EXACT));
 }

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "reference/texel.h"
+
 /* For each face, the axis and sign of s and of t. The face's own are its number / 2 and its parity. */
 static const struct {
     int axis, sign;
@@ -30,29 +32,44 @@ void filter_choose_face(Probe *probe)
                                   fabs(direction[major]);
 }
 
-static uint32_t wrap(const Probe *probe, unsigned axis)
+/* Returns false for the border. */
+static bool wrap(const Probe *probe, unsigned axis, uint32_t *wrapped)
 {
     double extent = texture_extent(probe->texture, probe->level, axis);
     double index = floor(probe->at[axis]);
-    if (probe->texture->repeats && !texture_is_cube(probe->texture->shape))
-        index -= extent * floor(index / extent);
-    return (uint32_t)fmin(fmax(index, 0), extent - 1);
+    bool is_addressed =
+        axis < texture_dimensions(probe->texture->shape) && !texture_is_cube(probe->texture->shape);
+    uint32_t mode = is_addressed ? probe->sampler & SAMPLER_ADDRESSING : SAMPLER_CLAMP;
+    double period = mode == SAMPLER_MIRROR ? 2 * extent : extent;
+    if (mode == SAMPLER_REPEAT || mode == SAMPLER_MIRROR)
+        index -= period * floor(index / period);
+    if (mode == SAMPLER_MIRROR)
+        index = fmin(index, period - 1 - index);
+    *wrapped = (uint32_t)fmin(fmax(index, 0), extent - 1);
+    return mode != SAMPLER_BORDER || *wrapped == index;
 }
 
-/* The texel that holds the point. */
+/* Devices differ on the alpha of a border, where the format has none. */
 static void read_texel(Probe probe, Real colour[TEXEL_CHANNELS])
 {
     if (texture_is_cube(probe.texture->shape))
         filter_choose_face(&probe);
-    uint32_t at[] = {wrap(&probe, 0), wrap(&probe, 1), wrap(&probe, 2)};
-    const float *texel =
-        probe.texture->texels + TEXEL_CHANNELS * texture_index(probe.texture, probe.level, probe.slice, at);
+    uint32_t at[3];
+    bool is_inside = true;
+    for (unsigned axis = 0; axis < 3; axis++)
+        is_inside &= wrap(&probe, axis, &at[axis]);
+    double texel[TEXEL_CHANNELS] = {0};
+    if (is_inside)
+        texel_decode(probe.texture->format, texture_texel(probe.texture, probe.level, probe.slice, at),
+                     texel);
     for (int i = 0; i < TEXEL_CHANNELS; i++)
         colour[i] = real_exact(probe.compares ? (double)(probe.reference <= texel[0]) : texel[i]);
+    if (!is_inside && !probe.compares && texel_formats[probe.texture->format].channels < TEXEL_CHANNELS)
+        real_include(&colour[TEXEL_CHANNELS - 1], 1);
 }
 
 /* Where three faces meet there is no fourth texel. It should be their mean, and may be any blend of them. */
-static void read_texel_or_corner(Probe probe, Real colour[TEXEL_CHANNELS])
+void filter_read_texel(Probe probe, Real colour[TEXEL_CHANNELS])
 {
     double extent = texture_extent(probe.texture, probe.level, 0);
     double inside[] = {fmin(fmax(probe.at[0], 0.5), extent - 0.5),
@@ -90,7 +107,7 @@ static double move_to_neighbour(Probe *probe, unsigned corner)
 
 void filter_probe(Probe probe, Real colour[TEXEL_CHANNELS])
 {
-    if (!probe.texture->is_linear) {
+    if (!(probe.sampler & SAMPLER_LINEAR)) {
         read_texel(probe, colour);
         return;
     }
@@ -104,7 +121,7 @@ void filter_probe(Probe probe, Real colour[TEXEL_CHANNELS])
         if (weight == 0)
             continue;
         Real texel[TEXEL_CHANNELS];
-        read_texel_or_corner(neighbour, texel);
+        filter_read_texel(neighbour, texel);
         for (int i = 0; i < TEXEL_CHANNELS; i++) {
             colour[i].value += weight * texel[i].value;
             colour[i].low += weight * texel[i].low;

@@ -28,9 +28,10 @@ static void initialize_resource(Machine *machine, const Resource *resource, cons
     object->resource = resource;
     object->alignment = is_local || machine->job.has_addresses ? LEAST_ALIGNMENT : BUFFER_ALIGNMENT;
     object->is_constant = resource->kind == RESOURCE_CONSTANTS;
-    object->is_shared = is_pointee && looks_for_races(machine);
+    object->is_shared = (is_pointee || resource->is_storage) && looks_for_races(machine);
     object->is_generated = !input->is_set && !is_local;
-    object->limit = is_pointee && !input->is_set ? input->limit : 0;
+    object->limit =
+        ((is_pointee && !resource->is_bounded) || object->is_constant) && !input->is_set ? input->limit : 0;
     object->owner = !is_local;
     object_grow(machine, object, input->size);
     if (input->is_set && input->bytes) {
@@ -39,7 +40,7 @@ static void initialize_resource(Machine *machine, const Resource *resource, cons
     }
     if (resource->binding < COUNT_OF(machine->bound))
         machine->bound[resource->binding] = object;
-    machine->has_only_private_effects &= !is_pointee;
+    machine->has_only_private_effects &= !is_pointee && !resource->is_storage;
 }
 
 static void describe_symbol(Machine *machine, Object *object, const IrSymbol *symbol)

@@ -51,7 +51,8 @@ typedef struct ReferenceInput {
     uint32_t limit;       /* ...and a buffer or `local` grows to at most this many bytes. */
     const uint8_t *bytes; /* NULL for a `local`. */
     uint32_t size;
-    const Texture *texture;
+    const Texture *texture; /* Of which `bytes` are the texels. */
+    uint32_t sampler;       /* SAMPLER_ bits. */
     const ReferenceAddress *addresses;
     uint32_t address_count;
 } ReferenceInput;

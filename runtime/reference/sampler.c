@@ -10,6 +10,7 @@
 /* Roundings on the way to a texel coordinate, and in blending eight texels and two levels. */
 #define COORDINATE_ULPS 8.0
 #define BLEND_ULPS 16.0
+#define NARROW_BLEND_STEPS 4.0
 
 /* A box that is wider than this many texels, or further out, is not worth bounding. */
 #define WIDEST_BOX 3.0
@@ -44,7 +45,7 @@ static Span read_span(Sampler *sampler, const Cell *cell)
 
 static Span read_lane(Sampler *sampler, int lane)
 {
-    return read_span(sampler, &sampler->sampling->coordinate[lane]);
+    return lane < 0 ? (Span){0, 0, 0} : read_span(sampler, &sampler->sampling->coordinate[lane]);
 }
 
 static double clamp(double value, double most)
@@ -99,14 +100,24 @@ static Span level_from_gradients(Sampler *sampler)
     return (Span){log2(scale.value), log2(scale.low) - 0.1, log2(scale.high)};
 }
 
+static bool has_level(const TextureAccess *access)
+{
+    return access->operation == TEXTURE_GRADIENT || access->level_lane >= 0 || access->least_level_lane >= 0;
+}
+
 /* With no neighbours to compare with, a compute shader's own level of detail is 0. */
 static Span level_of_detail(Sampler *sampler)
 {
-    if (sampler->access->operation == TEXTURE_SAMPLE)
+    const TextureAccess *access = sampler->access;
+    if (!has_level(access))
         return (Span){0, 0, 0};
-    Span level = sampler->access->operation == TEXTURE_GRADIENT
-                     ? level_from_gradients(sampler)
-                     : read_lane(sampler, sampler->access->level_lane);
+    Span level = access->operation == TEXTURE_GRADIENT ? level_from_gradients(sampler)
+                                                       : read_lane(sampler, access->level_lane);
+    if (access->least_level_lane >= 0) {
+        Span least = read_lane(sampler, access->least_level_lane);
+        level =
+            (Span){fmax(level.value, least.value), fmax(level.low, least.low), fmax(level.high, least.high)};
+    }
     double error = ldexp(1, -(int)sampler->sampling->precision.level_bits);
     double last = sampler->texture->levels - 1;
     return (Span){clamp(level.value, last), clamp(level.low - error, last), clamp(level.high + error, last)};
@@ -129,6 +140,15 @@ static void widen(Colour *colour, const Colour *other)
     }
 }
 
+static double offset_along(Sampler *sampler, unsigned axis)
+{
+    if (sampler->access->offsets_lane < 0)
+        return sampler->access->offsets[axis];
+    const Cell *packed = &sampler->sampling->coordinate[sampler->access->offsets_lane];
+    sampler->is_undefined |= packed->undefined >> 8 * axis & low_mask(OFFSET_BITS);
+    return (double)sign_extend(packed->bits >> 8 * axis, OFFSET_BITS);
+}
+
 /* Puts the probe at the coordinate, and says how far from there the device may sample. */
 static void place_probe(Sampler *sampler, Probe *probe, Span box[3])
 {
@@ -138,10 +158,10 @@ static void place_probe(Sampler *sampler, Probe *probe, Span box[3])
         probe->at[axis] = 0.5;
         if (axis >= sampler->access->dimensions)
             continue;
-        Span lane = read_lane(sampler, (int)axis);
+        Span lane = read_lane(sampler, sampler->access->first_lane + (int)axis);
         double scale = texels_per_unit(sampler, axis) / sampler->texture->size[axis] *
                        texture_extent(sampler->texture, probe->level, axis);
-        double at = scale * (lane.value - is_cube) + sampler->access->offsets[axis];
+        double at = scale * (lane.value - is_cube) + offset_along(sampler, axis);
         errors[axis] = scale * (fmax(lane.high - lane.value, lane.value - lane.low) +
                                 COORDINATE_ULPS * FLT_EPSILON * fabs(lane.value)) +
                        ldexp(1, -(int)sampler->sampling->precision.texel_bits);
@@ -158,16 +178,48 @@ static void place_probe(Sampler *sampler, Probe *probe, Span box[3])
     }
 }
 
-static void widen_over_box(Colour *colour, Probe probe, const Span box[3])
+typedef Colour Reader(const Sampler *sampler, Probe probe);
+
+static Colour probe_colour(const Sampler *sampler, Probe probe)
+{
+    (void)sampler;
+    Colour colour;
+    filter_probe(probe, colour.channels);
+    return colour;
+}
+
+static void widen_over_box(const Sampler *sampler, Colour *colour, Probe probe, const Span box[3],
+                           Reader *read)
 {
     for (unsigned axis = 0; axis < 3; axis++)
         probe.at[axis] = box[axis].low;
     do {
-        Colour other;
-        filter_probe(probe, other.channels);
+        Colour other = read(sampler, probe);
         widen(colour, &other);
     } while (advance(&probe.at[0], box[0], 0.5) || advance(&probe.at[1], box[1], 0.5) ||
              advance(&probe.at[2], box[2], 0.5));
+}
+
+/* Between levels a gather is four samples, each as inexact as any other. */
+static Colour gather(const Sampler *sampler, Probe probe)
+{
+    static const uint8_t corners[TEXEL_CHANNELS][2] = {{0, 1}, {1, 1}, {1, 0}, {0, 0}};
+    double error = ldexp(1, -(int)sampler->sampling->precision.texel_bits);
+    Colour result;
+    for (int i = 0; i < TEXEL_CHANNELS; i++) {
+        Probe corner = probe;
+        Span box[3] = {[2] = {0.5, 0.5, 0.5}};
+        for (unsigned axis = 0; axis < 2; axis++) {
+            double centre = corner.at[axis] = floor(probe.at[axis] - 0.5) + 0.5 + corners[i][axis];
+            box[axis] = (Span){centre, centre - error, centre + error};
+        }
+        Colour texel;
+        filter_read_texel(corner, texel.channels);
+        if (sampler->is_bounded && has_level(sampler->access))
+            widen_over_box(sampler, &texel, corner, box, probe_colour);
+        result.channels[i] = texel.channels[sampler->access->channel];
+    }
+    return result;
 }
 
 static Colour sample_level(Sampler *sampler, double level)
@@ -177,24 +229,24 @@ static Colour sample_level(Sampler *sampler, double level)
     Span reference = probe.compares ? read_lane(sampler, sampler->access->reference_lane) : (Span){0, 0, 0};
     Span box[3];
     place_probe(sampler, &probe, box);
-    Colour colour;
+    Reader *read = sampler->access->gathers ? gather : probe_colour;
     probe.reference = reference.value;
-    filter_probe(probe, colour.channels);
+    Colour colour = read(sampler, probe);
     if (!sampler->is_bounded || sampler->is_undefined)
         return colour;
 
     /* The reference may be clamped to the range of depths. */
     probe.reference = fmin(reference.low, 1);
-    widen_over_box(&colour, probe, box);
+    widen_over_box(sampler, &colour, probe, box, read);
     probe.reference = fmax(reference.high, 0);
     if (probe.compares)
-        widen_over_box(&colour, probe, box);
+        widen_over_box(sampler, &colour, probe, box, read);
     return colour;
 }
 
 static Colour sample_between_levels(Sampler *sampler, double level)
 {
-    if (!sampler->texture->is_linear)
+    if (!(sampler->probe.sampler & SAMPLER_LINEAR) || sampler->access->gathers)
         return sample_level(sampler, ceil(level + 0.5) - 1);
     double share = level - floor(level);
     Colour colour = sample_level(sampler, floor(level));
@@ -211,6 +263,28 @@ static Colour sample_between_levels(Sampler *sampler, double level)
     return colour;
 }
 
+/* A device may blend in no more precision than the format has. */
+static Cell give_channel(const Sampler *sampler, Real channel)
+{
+    const Arithmetic *arithmetic = sampler->sampling->arithmetic;
+    TexelFormatInfo info = texel_formats[sampler->texture->format];
+    channel.is_undefined |= sampler->is_undefined;
+    if (format_texel_type(sampler->texture->format) != TEXEL_FLOAT) {
+        bool is_sure = !sampler->is_bounded || channel.low == channel.high;
+        *arithmetic->has_doubt |= !is_sure;
+        return cell_if(is_sure && !channel.is_undefined, (uint64_t)(int64_t)channel.value, 32);
+    }
+    bool is_float = info.kind == CHANNEL_FLOAT;
+    double step = ldexp(1, is_float ? -(int)float_format(info.bits).fraction_bits
+                                    : (info.kind == CHANNEL_SNORM) - info.bits);
+    double steps = info.bits == 32 ? BLEND_ULPS : NARROW_BLEND_STEPS;
+    bool blends =
+        sampler->probe.sampler & SAMPLER_LINEAR && (!sampler->access->gathers || has_level(sampler->access));
+    Accuracy accuracy = {is_float ? 0 : 2,
+                         blends ? steps * step * fmax(real_largest_magnitude(channel), 1) : 0};
+    return real_write(arithmetic, real_round(arithmetic, channel, accuracy));
+}
+
 static void sample(Sampler *sampler, Cell result[TEXEL_CHANNELS])
 {
     const Arithmetic *arithmetic = sampler->sampling->arithmetic;
@@ -224,52 +298,8 @@ static void sample(Sampler *sampler, Cell result[TEXEL_CHANNELS])
         widen(&colour, &other);
     }
     *arithmetic->has_doubt |= sampler->is_undefined && sampler->is_bounded;
-    for (int i = 0; i < TEXEL_CHANNELS; i++) {
-        Real channel = colour.channels[i];
-        channel.is_undefined |= sampler->is_undefined;
-        double size = fmax(real_largest_magnitude(channel), 1);
-        Accuracy accuracy = {0, sampler->texture->is_linear ? BLEND_ULPS * FLT_EPSILON * size : 0};
-        result[i] = real_write(arithmetic, real_round(arithmetic, channel, accuracy));
-    }
-}
-
-/* A lane that holds an integer. One that is out of range makes the result undefined. */
-static uint32_t read_index(Sampler *sampler, int lane, int32_t offset, uint32_t count)
-{
-    const Cell *cell = &sampler->sampling->coordinate[lane];
-    uint32_t index = (uint32_t)cell->bits + (uint32_t)offset;
-    sampler->is_undefined |= cell->undefined || index >= count;
-    return index < count ? index : 0;
-}
-
-static void fetch(Sampler *sampler, Cell result[TEXEL_CHANNELS])
-{
-    const TextureAccess *access = sampler->access;
-    const Texture *texture = sampler->texture;
-    uint32_t level = read_index(sampler, access->level_lane, 0, texture->levels);
-    uint32_t slice = access->layer_lane < 0 ? 0 : read_index(sampler, access->layer_lane, 0, texture->slices);
-    uint32_t at[3] = {0};
-    for (unsigned axis = 0; axis < access->dimensions; axis++)
-        at[axis] =
-            read_index(sampler, (int)axis, access->offsets[axis], texture_extent(texture, level, axis));
-    const float *texel = texture->texels + TEXEL_CHANNELS * texture_index(texture, level, slice, at);
-    for (int i = 0; i < TEXEL_CHANNELS; i++) /* A depth image has only red. */
-        result[i] =
-            cell_if(!sampler->is_undefined && !(i && access->compares), float_encode(texel[i], 32), 32);
-}
-
-static void query_size(Sampler *sampler, Cell result[TEXEL_CHANNELS])
-{
-    const Texture *texture = sampler->texture;
-    uint32_t level = read_index(sampler, sampler->access->level_lane, 0, texture->levels);
-    for (unsigned axis = 0; axis < 3; axis++)
-        result[axis] = axis < sampler->access->dimensions
-                           ? cell_if(!sampler->is_undefined, texture_extent(texture, level, axis), 32)
-                           : cell_of(0);
-    if (texture_is_array(texture->shape))
-        result[sampler->access->dimensions] = cell_if(
-            !sampler->is_undefined, texture->slices / (texture_is_cube(texture->shape) ? CUBE_FACES : 1), 32);
-    result[3] = cell_of(texture->levels);
+    for (int i = 0; i < TEXEL_CHANNELS; i++)
+        result[i] = give_channel(sampler, colour.channels[i]);
 }
 
 void sampler_run(const Sampling *sampling, Cell result[TEXEL_CHANNELS])
@@ -278,11 +308,8 @@ void sampler_run(const Sampling *sampling, Cell result[TEXEL_CHANNELS])
                        .access = sampling->access,
                        .texture = sampling->texture,
                        .is_bounded = sampling->arithmetic->is_bounded,
-                       .probe = {.texture = sampling->texture, .compares = sampling->access->compares}};
-    if (sampling->access->operation == TEXTURE_FETCH)
-        fetch(&sampler, result);
-    else if (sampling->access->operation == TEXTURE_SIZE)
-        query_size(&sampler, result);
-    else
-        sample(&sampler, result);
+                       .probe = {.texture = sampling->texture,
+                                 .sampler = sampling->sampler,
+                                 .compares = sampling->access->compares}};
+    sample(&sampler, result);
 }

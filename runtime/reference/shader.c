@@ -1,9 +1,9 @@
-/* The inputs, exports, constant loads, kills and texture operations of AMD's shaders. */
+/* The inputs, exports, constant loads and kills of AMD's shaders. */
 #include "entry/shader.h"
+#include "reference/actions.h"
 #include "reference/address.h"
 #include "reference/control.h"
 #include "reference/memory.h"
-#include "reference/sampler.h"
 
 enum { WORD_BYTES = 4, VEC4_BYTES = 16 };
 
@@ -88,24 +88,6 @@ static void discard(Machine *machine, const Step *step)
 }
 MEANING(KILL, .action = discard);
 
-static void use_texture(Machine *machine, const Step *step)
-{
-    const TextureAccess *access = step->detail;
-    const Resource *resource =
-        interface_at_binding(&machine->job.entry->interface, BINDING_TEXTURES + access->texture);
-    Arithmetic arithmetic = machine_arithmetic(machine, 32);
-    Sampling sampling = {.arithmetic = &arithmetic,
-                         .access = access,
-                         .texture = machine->job.inputs[memory_resource(machine, resource)->number].texture,
-                         .precision = machine->job.texture_precision,
-                         .coordinate = cells_of(machine, step->operands)};
-    if (access->operation == TEXTURE_GRADIENT) {
-        sampling.gradients[0] = cells_of(machine, &step->operands[access->gradient_x]);
-        sampling.gradients[1] = cells_of(machine, &step->operands[access->gradient_y]);
-    }
-    sampler_run(&sampling, cells_of(machine, &step->result));
-}
-
 static Action *with_detail(Machine *machine, Step *step, Action *action, const void *detail, size_t size)
 {
     step->detail = arena_copy(&machine->arena, detail, size);
@@ -123,18 +105,10 @@ MEANING(INTERPOLATE, .finder = input_action);
 
 static Action *constant_action(Machine *machine, Step *step)
 {
-    uint32_t number = shader_decode_descriptor(machine->job.entry, step->source);
+    uint32_t number = shader_decode_descriptor(machine->job.entry, step->source).buffer;
     return with_detail(machine, step, load_constant, &number, sizeof number);
 }
 MEANING(CONSTANT_LOAD, .finder = constant_action);
-
-static Action *texture_action(Machine *machine, Step *step)
-{
-    TextureAccess access = shader_decode_texture(machine->job.entry, &step->builtin, step->source);
-    return step->operands->bits == 32 ? with_detail(machine, step, use_texture, &access, sizeof access)
-                                      : NULL;
-}
-MEANING(TEXTURE, .finder = texture_action);
 
 static Action *export_action(Machine *machine, Step *step)
 {

@@ -1,4 +1,4 @@
-/* An image with its sampler, as both the reference and the device are given it. */
+/* An image, as both the reference and the device are given it. */
 #ifndef LL2SPV_REFERENCE_TEXTURE_H
 #define LL2SPV_REFERENCE_TEXTURE_H
 
@@ -6,27 +6,21 @@
 
 #include "interface/interface.h"
 
-enum { CUBE_FACES = 6, TEXEL_CHANNELS = 4 };
+enum { CUBE_FACES = 6 };
 
 typedef struct Texture {
     TextureShape shape;
     uint32_t size[3]; /* Of level 0. An axis that the shape lacks has 1. */
     uint32_t slices;  /* Layers, times six in a cube. */
     uint32_t levels;
-    bool is_linear; /* Within and between levels. */
-    bool repeats;   /* Otherwise it is clamped to the edge. */
-    float *texels;  /* RGBA, by level, slice, z, y and x. */
+    TexelFormat format;
+    uint8_t *texels; /* By level, slice, z, y and x. */
 } Texture;
 
 /* The device's subTexelPrecisionBits and mipmapPrecisionBits. */
 typedef struct TexturePrecision {
     uint32_t texel_bits, level_bits;
 } TexturePrecision;
-
-static inline bool texture_is_cube(TextureShape shape)
-{
-    return shape == TEXTURE_CUBE || shape == TEXTURE_CUBE_ARRAY;
-}
 
 static inline uint32_t texture_extent(const Texture *texture, uint32_t level, unsigned axis)
 {
@@ -45,6 +39,17 @@ static inline size_t texture_index(const Texture *texture, uint32_t level, uint3
     for (unsigned axis = 3; axis-- > 0;)
         index = index * texture_extent(texture, level, axis) + at[axis];
     return start + index;
+}
+
+static inline size_t texture_bytes(const Texture *texture)
+{
+    return format_bytes(texture->format) * texture_index(texture, texture->levels, 0, (uint32_t[3]){0});
+}
+
+static inline uint8_t *texture_texel(const Texture *texture, uint32_t level, uint32_t slice,
+                                     const uint32_t at[3])
+{
+    return texture->texels + format_bytes(texture->format) * texture_index(texture, level, slice, at);
 }
 
 #endif

@@ -73,6 +73,11 @@ static Descriptor descriptor_of_variable(const Scan *scan, const uint32_t *varia
     const Id *pointee = operand_id(scan, operand_id(scan, variable, 1)->definition, 3);
     if (words_opcode(pointee->definition) == SpvOpTypeSampledImage)
         return DESCRIPTOR_TEXTURE;
+    if (words_opcode(pointee->definition) == SpvOpTypeSampler)
+        return DESCRIPTOR_SAMPLER;
+    if (words_opcode(pointee->definition) == SpvOpTypeImage)
+        return descriptor_of_image(words_operand(pointee->definition, 3) == SpvDimBuffer,
+                                   words_operand(pointee->definition, 7) == 2);
     if (words_opcode(pointee->definition) != SpvOpTypeStruct)
         return DESCRIPTOR_NONE;
     /* Before SPIR-V 1.3, a storage buffer was a Uniform variable whose type is a BufferBlock. */
@@ -96,8 +101,7 @@ static ll2spv_status note_variable(Scan *scan, const uint32_t *instruction)
     Descriptor *declared = &scan->declarations->bindings[variable->binding];
     if (descriptor == DESCRIPTOR_NONE || (*declared != DESCRIPTOR_NONE && *declared != descriptor))
         return FAIL(scan->error, LL2SPV_ERROR_MODULE,
-                    "the module's binding %u is not one storage buffer, uniform buffer or texture",
-                    variable->binding);
+                    "the module's binding %u is not one buffer, image or sampler", variable->binding);
     *declared = descriptor;
     return LL2SPV_OK;
 }
@@ -119,6 +123,8 @@ static ll2spv_status note_instruction(Scan *scan, const uint32_t *instruction)
     case SpvOpDecorate: note_decoration(scan, instruction); break;
     case SpvOpTypeInt:
     case SpvOpTypeStruct:
+    case SpvOpTypeImage:
+    case SpvOpTypeSampler:
     case SpvOpTypeSampledImage: operand_id(scan, instruction, 1)->definition = instruction; break;
     case SpvOpTypePointer: note_pointer_type(scan, instruction); break;
     case SpvOpAtomicFAddEXT: note_float_atomic(scan, instruction); break;

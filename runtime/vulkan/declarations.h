@@ -10,8 +10,20 @@ typedef enum Descriptor {
     DESCRIPTOR_STORAGE,
     DESCRIPTOR_UNIFORM,
     DESCRIPTOR_TEXTURE,
+    DESCRIPTOR_SAMPLER,
+    DESCRIPTOR_IMAGE,
+    DESCRIPTOR_STORAGE_IMAGE,
+    DESCRIPTOR_TEXELS,
+    DESCRIPTOR_STORAGE_TEXELS,
     DESCRIPTOR_COUNT
 } Descriptor;
+
+static inline Descriptor descriptor_of_image(bool is_buffer, bool is_storage)
+{
+    if (is_buffer)
+        return is_storage ? DESCRIPTOR_STORAGE_TEXELS : DESCRIPTOR_TEXELS;
+    return is_storage ? DESCRIPTOR_STORAGE_IMAGE : DESCRIPTOR_IMAGE;
+}
 
 typedef struct Declarations {
     const char *entry_name;

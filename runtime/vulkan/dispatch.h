@@ -14,6 +14,7 @@ typedef struct Setting {
     ll2spv_buffer
         *own_buffer; /* The dispatch's: for constants given as bytes, and what it provides itself. */
     ll2spv_texture *texture;
+    ll2spv_sampler *sampler;
     uint32_t local_bytes;
 } Setting;
 
@@ -47,6 +48,13 @@ ll2spv_status dispatch_provide(ll2spv_dispatch *dispatch, const Resource *resour
 /* variables.c: gives the pipeline the words of a variable that has specialisation constants. */
 ll2spv_status dispatch_specialize_variable(ll2spv_dispatch *dispatch, const Resource *variable,
                                            ll2spv_error *error);
+
+/* images.c. The first two say whether what is being set suits its resource. */
+ll2spv_status dispatch_check_texture(const Resource *resource, const ll2spv_texture *texture,
+                                     ll2spv_error *error);
+ll2spv_status dispatch_check_sampler(const Resource *resource, const ll2spv_sampler *sampler,
+                                     ll2spv_error *error);
+ll2spv_status dispatch_bind_image(ll2spv_dispatch *dispatch, const Resource *resource, ll2spv_error *error);
 
 /* After this succeeds the pipeline is ready to be bound. */
 ll2spv_status dispatch_prepare(ll2spv_dispatch *dispatch, ll2spv_error *error);

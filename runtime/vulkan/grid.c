@@ -146,6 +146,20 @@ static ll2spv_status count_groups(Grid *grid, const VkPhysicalDeviceLimits *limi
     return LL2SPV_OK;
 }
 
+/* An AMD shader has its local size built into its arithmetic, and tells only the product. */
+static ll2spv_status take_counted_size(Grid *grid, const uint32_t *given, uint32_t count, ll2spv_error *error)
+{
+    const uint32_t row[3] = {count, 1, 1};
+    if (given || grid->dimensions == 1)
+        TRY(take_local_size(grid, given ? given : row, (const uint32_t[3]){0}, error));
+    if ((uint64_t)grid->local[0] * grid->local[1] * grid->local[2] != count)
+        return FAIL(
+            error, LL2SPV_ERROR_ARGUMENT,
+            "the shader was compiled for groups of %u invocations; give the local size that its source has",
+            count);
+    return LL2SPV_OK;
+}
+
 ll2spv_status grid_plan(const Interface *interface, const VkPhysicalDeviceLimits *limits, uint32_t dimensions,
                         const uint32_t *global, const uint32_t *local, Grid *grid, ll2spv_error *error)
 {
@@ -153,7 +167,9 @@ ll2spv_status grid_plan(const Interface *interface, const VkPhysicalDeviceLimits
         limits = &typical_limits;
     Grid planned = {.dimensions = dimensions};
     TRY(take_global_size(&planned, global, error));
-    if (local || interface->local_size[0])
+    if (interface->group_invocations && !interface->local_size[0])
+        TRY(take_counted_size(&planned, local, interface->group_invocations, error));
+    else if (local || interface->local_size[0])
         TRY(take_local_size(&planned, local, interface->local_size, error));
     else
         choose_local_size(&planned, interface->partial_groups, limits);

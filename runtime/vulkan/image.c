@@ -1,5 +1,9 @@
 #include "image.h"
 
+#include "texels.h"
+
+enum { MOST_LEVELS = 32 };
+
 static uint32_t level_side(uint32_t base, uint32_t level)
 {
     return base >> level ? base >> level : 1;
@@ -15,11 +19,6 @@ uint64_t image_level_texels(const VkImageCreateInfo *info, uint32_t level)
 {
     VkExtent3D extent = image_level_extent(info->extent, level);
     return (uint64_t)extent.width * extent.height * extent.depth * info->arrayLayers;
-}
-
-size_t image_texel_bytes(const VkImageCreateInfo *info)
-{
-    return sizeof(float) * (info->format == VK_FORMAT_R32G32B32A32_SFLOAT ? 4 : 1);
 }
 
 VkImageSubresourceRange image_whole_range(const VkImageCreateInfo *info)
@@ -47,18 +46,37 @@ void image_record_layout(VkCommandBuffer commands, VkImage image, const VkImageC
                          0, NULL, 0, NULL, 1, &barrier);
 }
 
+static void lay_out_levels(const VkImageCreateInfo *info, VkBufferImageCopy regions[MOST_LEVELS])
+{
+    VkDeviceSize offset = 0;
+    for (uint32_t level = 0; level < info->mipLevels; level++) {
+        regions[level] = (VkBufferImageCopy){
+            .bufferOffset = offset,
+            .imageSubresource = {image_whole_range(info).aspectMask, level, 0, info->arrayLayers},
+            .imageExtent = image_level_extent(info->extent, level),
+        };
+        offset += image_level_texels(info, level) * format_bytes(texels_format_of(info->format));
+    }
+}
+
 void image_record_upload(VkCommandBuffer commands, VkImage image, const VkImageCreateInfo *info,
                          VkBuffer source, VkImageLayout layout)
 {
     const VkImageLayout copying = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
-    VkImageAspectFlags aspect = image_whole_range(info).aspectMask;
+    VkBufferImageCopy regions[MOST_LEVELS];
+    lay_out_levels(info, regions);
     image_record_layout(commands, image, info, VK_IMAGE_LAYOUT_UNDEFINED, copying);
-    VkBufferImageCopy region = {0};
-    for (uint32_t level = 0; level < info->mipLevels; level++) {
-        region.imageSubresource = (VkImageSubresourceLayers){aspect, level, 0, info->arrayLayers};
-        region.imageExtent = image_level_extent(info->extent, level);
-        vkCmdCopyBufferToImage(commands, source, image, copying, 1, &region);
-        region.bufferOffset += image_level_texels(info, level) * image_texel_bytes(info);
-    }
+    vkCmdCopyBufferToImage(commands, source, image, copying, info->mipLevels, regions);
+    image_record_layout(commands, image, info, copying, layout);
+}
+
+void image_record_download(VkCommandBuffer commands, VkImage image, const VkImageCreateInfo *info,
+                           VkBuffer target, VkImageLayout layout)
+{
+    const VkImageLayout copying = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+    VkBufferImageCopy regions[MOST_LEVELS];
+    lay_out_levels(info, regions);
+    image_record_layout(commands, image, info, layout, copying);
+    vkCmdCopyImageToBuffer(commands, image, copying, target, info->mipLevels, regions);
     image_record_layout(commands, image, info, copying, layout);
 }

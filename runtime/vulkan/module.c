@@ -2,13 +2,15 @@
 
 #include "entries.h"
 #include "module_interface.h"
+#include "texels.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define SAME(public, stored) ((int)(public) == (int)(stored))
 _Static_assert(SAME(LL2SPV_RESOURCE_TEXTURE, RESOURCE_TEXTURE) &&
-                   SAME(LL2SPV_TEXTURE_CUBE_ARRAY, TEXTURE_CUBE_ARRAY) &&
+                   SAME(LL2SPV_RESOURCE_SAMPLER, RESOURCE_SAMPLER) &&
+                   SAME(LL2SPV_TEXTURE_BUFFER, TEXTURE_BUFFER) &&
                    SAME(LL2SPV_ACCESS_READ | LL2SPV_ACCESS_WRITE, ACCESS_READ_WRITE),
                "the public enumerations have the values of the stored ones");
 
@@ -16,14 +18,21 @@ static const char *const descriptor_names[DESCRIPTOR_COUNT] = {
     [DESCRIPTOR_STORAGE] = "storage buffer",
     [DESCRIPTOR_UNIFORM] = "uniform buffer",
     [DESCRIPTOR_TEXTURE] = "texture",
+    [DESCRIPTOR_SAMPLER] = "sampler",
+    [DESCRIPTOR_IMAGE] = "sampled image",
+    [DESCRIPTOR_STORAGE_IMAGE] = "storage image",
+    [DESCRIPTOR_TEXELS] = "uniform texel buffer",
+    [DESCRIPTOR_STORAGE_TEXELS] = "storage texel buffer",
 };
 
 Descriptor module_descriptor(const Resource *resource)
 {
     if (resource->access == ACCESS_NONE || resource->binding == NO_NUMBER)
         return DESCRIPTOR_NONE;
-    if (resource->kind == RESOURCE_TEXTURE)
-        return DESCRIPTOR_TEXTURE;
+    if (resource->kind == RESOURCE_IMAGE)
+        return descriptor_of_image(resource->shape == TEXTURE_BUFFER, resource->is_storage);
+    if (resource->kind == RESOURCE_TEXTURE || resource->kind == RESOURCE_SAMPLER)
+        return resource->kind == RESOURCE_TEXTURE ? DESCRIPTOR_TEXTURE : DESCRIPTOR_SAMPLER;
     return resource->kind == RESOURCE_CONSTANTS ? DESCRIPTOR_UNIFORM : DESCRIPTOR_STORAGE;
 }
 
@@ -120,6 +129,15 @@ static ll2spv_status check_declarations(const Interface *interface, const Declar
     return LL2SPV_OK;
 }
 
+static VkFormat usual_format(const Resource *resource)
+{
+    if (!resource_has_texels(resource->kind))
+        return VK_FORMAT_UNDEFINED;
+    if (resource->compares)
+        return VK_FORMAT_R32_SFLOAT;
+    return texels_vulkan_format(resource->format ? resource->format : format_default(resource->texel_type));
+}
+
 static ll2spv_status publish_resources(ll2spv_module *module, ll2spv_error *error)
 {
     const Interface *interface = &module->interface;
@@ -145,6 +163,8 @@ static ll2spv_status publish_resources(ll2spv_module *module, ll2spv_error *erro
             .maximum_size = resource->maximum_size,
             .shape = (ll2spv_texture_shape)resource->shape,
             .compares = resource->compares,
+            .format = usual_format(resource),
+            .is_storage = resource->is_storage,
         };
     }
     return LL2SPV_OK;

@@ -48,6 +48,7 @@ static const struct {
     {FEATURE(SHADER_SHARED_FLOAT32_ATOMIC_ADD, float_atomics, shaderSharedFloat32AtomicAdd)},
     {FEATURE(SHADER_INTEGER_DOT_PRODUCT, dot_product, shaderIntegerDotProduct)},
     {FEATURE(SHADER_SUBGROUP_CLOCK, clock, shaderSubgroupClock)},
+    {FEATURE(SHADER_STORAGE_IMAGE_WRITE_WITHOUT_FORMAT, core.features, shaderStorageImageWriteWithoutFormat)},
 #ifdef LL2SPV_HAS_FLOAT_CONTROLS2
     {FEATURE(SHADER_FLOAT_CONTROLS2, float_controls2, shaderFloatControls2)},
 #endif

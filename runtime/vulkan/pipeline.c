@@ -9,6 +9,11 @@ static const VkDescriptorType descriptor_types[DESCRIPTOR_COUNT] = {
     [DESCRIPTOR_STORAGE] = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
     [DESCRIPTOR_UNIFORM] = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
     [DESCRIPTOR_TEXTURE] = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+    [DESCRIPTOR_SAMPLER] = VK_DESCRIPTOR_TYPE_SAMPLER,
+    [DESCRIPTOR_IMAGE] = VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
+    [DESCRIPTOR_STORAGE_IMAGE] = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,
+    [DESCRIPTOR_TEXELS] = VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER,
+    [DESCRIPTOR_STORAGE_TEXELS] = VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER,
 };
 
 static ll2spv_status allocate_set(Pipeline *pipeline, const VkDescriptorSetLayoutCreateInfo *layout,
@@ -191,8 +196,7 @@ ll2spv_status pipeline_compile(Pipeline *pipeline, ll2spv_error *error)
     return status;
 }
 
-void pipeline_set_descriptor(Pipeline *pipeline, const Resource *resource,
-                             const VkDescriptorBufferInfo *buffer, const VkDescriptorImageInfo *image)
+void pipeline_set_descriptor(Pipeline *pipeline, const Resource *resource, const Bound *binding)
 {
     VkWriteDescriptorSet write = {
         .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
@@ -200,8 +204,9 @@ void pipeline_set_descriptor(Pipeline *pipeline, const Resource *resource,
         .dstBinding = resource->binding,
         .descriptorCount = 1,
         .descriptorType = descriptor_types[module_descriptor(resource)],
-        .pImageInfo = image,
-        .pBufferInfo = buffer,
+        .pImageInfo = &binding->image,
+        .pBufferInfo = &binding->buffer,
+        .pTexelBufferView = &binding->texels,
     };
     vkUpdateDescriptorSets(pipeline->device->handle, 1, &write, 0, NULL);
 }

@@ -31,9 +31,14 @@ void pipeline_set_constant(Pipeline *pipeline, uint32_t id, uint32_t value);
 void pipeline_set_shift(Pipeline *pipeline, uint32_t binding, uint32_t bytes);
 ll2spv_status pipeline_compile(Pipeline *pipeline, ll2spv_error *error);
 
-/* Give `buffer` or `image`, as the resource needs. */
-void pipeline_set_descriptor(Pipeline *pipeline, const Resource *resource,
-                             const VkDescriptorBufferInfo *buffer, const VkDescriptorImageInfo *image);
+/* What is bound for a resource, which uses the part that suits its kind. */
+typedef struct Bound {
+    VkDescriptorBufferInfo buffer;
+    VkDescriptorImageInfo image;
+    VkBufferView texels;
+} Bound;
+
+void pipeline_set_descriptor(Pipeline *pipeline, const Resource *resource, const Bound *binding);
 
 /* `arguments` must hold at least PUSH_CONSTANT_BYTES. */
 void pipeline_bind(const Pipeline *pipeline, VkCommandBuffer commands, const uint8_t *arguments);

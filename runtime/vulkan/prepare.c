@@ -4,7 +4,6 @@
 #include "dispatch.h"
 #include "interface/reports.h"
 #include "pointers.h"
-#include "texture.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -35,8 +34,6 @@ static ll2spv_status set_default_size(ll2spv_dispatch *dispatch, ll2spv_error *e
 
 static uint64_t bytes_needed(const ll2spv_dispatch *dispatch, const Resource *resource)
 {
-    if (resource->kind == RESOURCE_CONSTANTS)
-        return CONSTANT_BUFFER_BYTES;
     if (resource->kind == RESOURCE_ARGUMENTS)
         return dispatch->module->interface.argument_bytes;
     if (resource->kind == RESOURCE_REPORTS)
@@ -95,10 +92,13 @@ static ll2spv_status bind_range(ll2spv_dispatch *dispatch, const Resource *resou
         return FAIL(error, LL2SPV_ERROR_UNSUPPORTED,
                     "'%s' starts at offset %" PRIu64 ", but %s needs a multiple of %" PRIu64, resource->name,
                     range.offset, dispatch->device->info.name, alignment);
-    VkDeviceSize most = is_uniform ? CONSTANT_BUFFER_BYTES : limits->maxStorageBufferRange;
+    VkDeviceSize most = is_uniform ? constants_reach(resource) : limits->maxStorageBufferRange;
     if (range.range > most)
         range.range = most;
-    pipeline_set_descriptor(&dispatch->pipeline, resource, &range, NULL);
+    if (is_uniform && range.range > limits->maxUniformBufferRange)
+        return FAIL(error, LL2SPV_ERROR_UNSUPPORTED, "'%s' has %" PRIu64 " bytes, but %s binds at most %u",
+                    resource->name, range.range, dispatch->device->info.name, limits->maxUniformBufferRange);
+    pipeline_set_descriptor(&dispatch->pipeline, resource, &(Bound){.buffer = range});
     return LL2SPV_OK;
 }
 
@@ -113,6 +113,20 @@ static ll2spv_status bind_buffer(ll2spv_dispatch *dispatch, const Resource *reso
     if (resource->kind != RESOURCE_CONSTANTS)
         TRY(check_addressable(dispatch, resource, buffer->size, error));
     return bind_range(dispatch, resource, buffer->range, error);
+}
+
+/* The module takes the range for the buffer's size, so that has only the padding to a whole word. */
+static ll2spv_status bind_bounded(ll2spv_dispatch *dispatch, const Resource *resource, const Setting *setting,
+                                  ll2spv_error *error)
+{
+    if (!setting->buffer || setting->offset == setting->buffer->size)
+        return FAIL(error, LL2SPV_ERROR_ARGUMENT, "'%s' cannot be null or empty", resource->name);
+    VkDescriptorBufferInfo range = setting->buffer->range;
+    VkDeviceSize whole_words = (setting->buffer->size + 3) / 4 * 4;
+    range.range = (whole_words < range.range ? whole_words : range.range) - setting->offset;
+    range.offset += setting->offset;
+    TRY(check_addressable(dispatch, resource, range.range, error));
+    return bind_range(dispatch, resource, range, error);
 }
 
 /* A module may see the address of a parameter that it never accesses. */
@@ -130,6 +144,8 @@ static ll2spv_status prepare_pointer(ll2spv_dispatch *dispatch, uint32_t index, 
         return LL2SPV_OK;
     if (!setting->is_set)
         return FAIL(error, LL2SPV_ERROR_ARGUMENT, "'%s' is not set", resource->name);
+    if (resource->is_bounded)
+        return bind_bounded(dispatch, resource, setting, error);
     pipeline_set_shift(&dispatch->pipeline, resource->binding, (uint32_t)pointee.offset);
     if (!setting->buffer) { /* Vulkan needs something to be bound all the same. */
         if (!setting->own_buffer)
@@ -186,8 +202,8 @@ static ll2spv_status prepare_resource(ll2spv_dispatch *dispatch, const Resource 
 
     if (resource->kind == RESOURCE_LOCAL)
         pipeline_set_constant(&dispatch->pipeline, resource->specialization, setting->local_bytes);
-    else if (resource->kind == RESOURCE_TEXTURE)
-        pipeline_set_descriptor(&dispatch->pipeline, resource, NULL, &setting->texture->descriptor);
+    else if (setting->texture || setting->sampler)
+        return dispatch_bind_image(dispatch, resource, error);
     else if (resource->kind != RESOURCE_VALUE)
         return bind_buffer(dispatch, resource, setting->buffer, error);
     return LL2SPV_OK;

@@ -310,7 +310,7 @@ static const char *resource_fault(const Interface *interface, const Resource *re
         return "lies outside the argument block";
     if (resource->kind == RESOURCE_LOCAL && resource->specialization == NO_NUMBER)
         return "has a wrong specialisation constant";
-    if (resource->kind == RESOURCE_TEXTURE && resource->shape == TEXTURE_NONE)
+    if (resource_has_texels(resource->kind) && resource->shape == TEXTURE_NONE)
         return "has no shape";
     return NULL;
 }

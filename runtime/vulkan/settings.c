@@ -11,6 +11,7 @@ typedef enum Setter {
     SETTER_LOCAL_MEMORY = 4,
     SETTER_TEXTURE = 8,
     SETTER_POINTER = 16,
+    SETTER_SAMPLER = 32,
 } Setter;
 
 static const struct {
@@ -27,8 +28,18 @@ static const struct {
     [RESOURCE_STREAM] = {SETTER_BUFFER, "a buffer"},
     [RESOURCE_RETURN] = {SETTER_BUFFER, "a buffer"},
     [RESOURCE_TEXTURE] = {SETTER_TEXTURE, "a texture"},
+    [RESOURCE_IMAGE] = {SETTER_TEXTURE, "a texture"},
+    [RESOURCE_SAMPLER] = {SETTER_SAMPLER, "a sampler"},
     [RESOURCE_VARIABLE] = {0, "its contents from ll2spv_dispatch_write_variable()"},
 };
+
+/* Only its uses tell an image or a sampler from a pointer, or from one of CUDA's 64-bit integers. */
+static unsigned setters_if_unused(const Resource *resource)
+{
+    if (resource->access != ACCESS_NONE || resource->parameter == NO_NUMBER)
+        return 0;
+    return SETTER_TEXTURE | SETTER_SAMPLER | (resource->kind == RESOURCE_BUFFER ? SETTER_BYTES : 0);
+}
 
 static ll2spv_status find(const ll2spv_dispatch *dispatch, const char *name, Setter setter,
                           const Resource **resource, ll2spv_error *error)
@@ -36,7 +47,7 @@ static ll2spv_status find(const ll2spv_dispatch *dispatch, const char *name, Set
     *resource = interface_find(&dispatch->module->interface, name);
     if (!*resource)
         return FAIL(error, LL2SPV_ERROR_ARGUMENT, "the module has no resource '%s'", name);
-    if (!(kinds[(*resource)->kind].setters & setter))
+    if (!((kinds[(*resource)->kind].setters | setters_if_unused(*resource)) & setter))
         return FAIL(error, LL2SPV_ERROR_ARGUMENT, "'%s' takes %s", name, kinds[(*resource)->kind].takes);
     return LL2SPV_OK;
 }
@@ -88,13 +99,26 @@ ll2spv_status ll2spv_dispatch_set_texture(ll2spv_dispatch *dispatch, const char 
     TRY(find(dispatch, name, SETTER_TEXTURE, &resource, error));
     if (!texture || texture->device != dispatch->device)
         return FAIL(error, LL2SPV_ERROR_ARGUMENT, "'%s' needs a texture of the dispatch's device", name);
-    bool can_be_checked = texture->image && resource->access != ACCESS_NONE;
-    if (can_be_checked &&
-        (texture->shape != resource->shape || texture->compares != (resource->compares != 0)))
-        return FAIL(error, LL2SPV_ERROR_ARGUMENT, "'%s' takes a %s texture that %s", name,
-                    interface_shape_words[resource->shape],
-                    resource->compares ? "compares" : "does not compare");
+    if (!resource_has_texels(resource->kind))
+        return LL2SPV_OK;
+    if (resource->access != ACCESS_NONE)
+        TRY(dispatch_check_texture(resource, texture, error));
     change(dispatch, resource)->texture = texture;
+    return LL2SPV_OK;
+}
+
+ll2spv_status ll2spv_dispatch_set_sampler(ll2spv_dispatch *dispatch, const char *name,
+                                          ll2spv_sampler *sampler, ll2spv_error *error)
+{
+    const Resource *resource = NULL;
+    TRY(find(dispatch, name, SETTER_SAMPLER, &resource, error));
+    if (!sampler || sampler->device != dispatch->device)
+        return FAIL(error, LL2SPV_ERROR_ARGUMENT, "'%s' needs a sampler of the dispatch's device", name);
+    if (resource->kind != RESOURCE_SAMPLER)
+        return LL2SPV_OK;
+    if (resource->access != ACCESS_NONE)
+        TRY(dispatch_check_sampler(resource, sampler, error));
+    change(dispatch, resource)->sampler = sampler;
     return LL2SPV_OK;
 }
 
@@ -113,17 +137,29 @@ static ll2spv_status set_value(ll2spv_dispatch *dispatch, const Resource *resour
     return LL2SPV_OK;
 }
 
+static ll2spv_status replace_constants(ll2spv_dispatch *dispatch, const Resource *resource, size_t size,
+                                       ll2spv_error *error)
+{
+    ll2spv_buffer *buffer = NULL;
+    TRY(ll2spv_buffer_create(dispatch->device, NULL, size > resource->size ? size : resource->size, &buffer,
+                             error));
+    Setting *setting = change(dispatch, resource);
+    ll2spv_buffer_destroy(setting->own_buffer);
+    setting->buffer = setting->own_buffer = buffer;
+    return LL2SPV_OK;
+}
+
 static ll2spv_status set_constants(ll2spv_dispatch *dispatch, const Resource *resource, const void *bytes,
                                    size_t size, ll2spv_error *error)
 {
-    if (size > CONSTANT_BUFFER_BYTES)
-        return FAIL(error, LL2SPV_ERROR_ARGUMENT, "'%s' takes up to %d bytes, not %zu", resource->name,
-                    CONSTANT_BUFFER_BYTES, size);
+    if (size > constants_reach(resource))
+        return FAIL(error, LL2SPV_ERROR_ARGUMENT, "'%s' takes up to %u bytes, not %zu", resource->name,
+                    constants_reach(resource), size);
     Setting *setting = dispatch_setting(dispatch, resource);
-    if (setting->own_buffer)
+    if (setting->own_buffer && setting->own_buffer->size >= size)
         TRY(buffer_clear_from(setting->own_buffer, size, error));
     else
-        TRY(ll2spv_buffer_create(dispatch->device, NULL, CONSTANT_BUFFER_BYTES, &setting->own_buffer, error));
+        TRY(replace_constants(dispatch, resource, size, error));
     TRY(ll2spv_buffer_write(setting->own_buffer, 0, bytes, size, error));
     /* New contents in the buffer that is already bound leave the recording valid. */
     if (setting->buffer != setting->own_buffer)
@@ -136,6 +172,8 @@ ll2spv_status ll2spv_dispatch_set_bytes(ll2spv_dispatch *dispatch, const char *n
 {
     const Resource *resource = NULL;
     TRY(find(dispatch, name, SETTER_BYTES, &resource, error));
+    if (resource->kind == RESOURCE_BUFFER)
+        return LL2SPV_OK;
     return (resource->kind == RESOURCE_VALUE ? set_value : set_constants)(dispatch, resource, bytes, size,
                                                                           error);
 }

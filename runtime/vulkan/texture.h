@@ -1,20 +1,32 @@
-/* An image view with its sampler: our own, or an application's. */
+/* An image or a texel buffer, with a sampler: our own, or an application's. */
 #ifndef LL2SPV_RUNTIME_VULKAN_TEXTURE_H
 #define LL2SPV_RUNTIME_VULKAN_TEXTURE_H
 
+#include "interface/formats.h"
 #include "memory.h"
+#include "sampler.h"
 
-#include <stdbool.h>
+typedef struct View {
+    VkImageView image;
+    VkBufferView buffer;
+} View;
 
 struct ll2spv_texture {
     ll2spv_device *device;
-    VkDescriptorImageInfo descriptor;
+    View view;
+    VkImageLayout layout;
+    ll2spv_sampler sampler;
+    ll2spv_texture_shape shape; /* These two are zero if it is wrapped and the application has not said. */
+    TexelFormat format;
+    bool is_writable;
 
     /* The rest are zero if it is wrapped. */
+    bool is_own;
+    View byte_view;         /* In format_of_bytes(), if it is writable in another. */
+    VkImageCreateInfo info; /* This describes a texel buffer too. */
     VkImage image;
     Allocation allocation;
-    ll2spv_texture_shape shape;
-    bool compares;
+    ll2spv_buffer *buffer, *own_buffer;
 };
 
 #endif

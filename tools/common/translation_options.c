@@ -4,6 +4,7 @@
 
 #include "entry/options.h"
 #include "pipeline.h"
+#include "support/text.h"
 
 typedef struct Trial {
     Context context;
@@ -26,4 +27,9 @@ bool options_fault(const ll2spv_options *options, char fault[OPTIONS_FAULT_CAPAC
     snprintf(fault, OPTIONS_FAULT_CAPACITY, "%.*s", OPTIONS_FAULT_CAPACITY - 1, trial.context.failure);
     context_release(&trial.context);
     return is_refused;
+}
+
+const char *options_join(Arena *arena, const char *list, const char *item)
+{
+    return list ? text_format(arena, "%s,%s", list, item) : item;
 }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "reference/texel.h"
 #include "support/number.h"
 #include "support/text.h"
 
@@ -135,13 +136,61 @@ static void warn(Arena *arena, const Array *array, const char *name, const char 
             type_name(arena, array->type), array->path, name, taken, remedy);
 }
 
+/* The shape is (..., height, width, channels), where one channel needs no axis. */
+static void find_extent(const Array *array, Use use, uint32_t extent[3])
+{
+    uint32_t axes = array->axis_count;
+    uint64_t channels = use.is_raw ? format_bytes(use.format) / MAXIMUM(array->type.size, 1)
+                                   : texel_formats[use.format].channels;
+    if (axes && array->shape[axes - 1] == channels)
+        axes--;
+    else if (channels > 1)
+        return;
+    for (uint32_t i = 0; i < 2 && i < axes; i++)
+        extent[i] = (uint32_t)array->shape[axes - 1 - i];
+}
+
+/* Floats mean what a shader would read. */
+static void quantize(Arena *arena, const Array *array, TexelFormat format, CheckSetting *setting)
+{
+    TexelFormat single = format_with(1, texel_formats[format].bits, texel_formats[format].kind);
+    size_t count = array->size / array->type.size;
+    uint8_t *bytes = arena_allocate(arena, count, format_bytes(single));
+    for (size_t i = 0; i < count; i++)
+        texel_encode(single,
+                     (double[TEXEL_CHANNELS]){float_decode(item_bits(array, i), 8 * array->type.size)},
+                     bytes + i * format_bytes(single));
+    setting->bytes = bytes;
+    setting->size = count * format_bytes(single);
+    fprintf(stderr, "note: the %s of '%s' is rounded to the %s of '%s'\n", type_name(arena, array->type),
+            array->path, format_words[format], setting->name);
+}
+
+static void fit_image(Arena *arena, const Array *array, Use use, CheckSetting *setting)
+{
+    ValueType taken = value_type_of(use.element);
+    find_extent(array, use, setting->extent);
+    if (use.is_raw || (array->type.size == taken.size && is_float(array->type) == is_float(taken)))
+        return;
+    if (!array->type.kind || (is_float(taken) && !is_float(array->type)))
+        quit(CHECK_REFUSED,
+             "'%s' must hold floats to be a texture of %s; divide 8-bit texels by 255, or give --format "
+             "%s=rgba8",
+             array->path, format_words[use.format], setting->name);
+    if (is_float(array->type) && !is_float(taken) && format_texel_type(use.format) == TEXEL_FLOAT)
+        quantize(arena, array, use.format, setting);
+    else
+        convert(arena, array, taken, setting);
+}
+
 void array_fit(Arena *arena, const Array *array, Use use, CheckSetting *setting)
 {
-    if (use.is_texture && !is_float(array->type))
-        quit(CHECK_REFUSED, "'%s' must hold floats to be a texture; divide 8-bit texels by 255", array->path);
     setting->bytes = array->bytes;
     setting->size = array->size;
-    memcpy(setting->extent, array->extent, sizeof array->extent);
+    if (use.format) {
+        fit_image(arena, array, use, setting);
+        return;
+    }
     if (is_meant_as_it_is(array, use))
         return;
     ValueType taken = value_type_of(use.element);

@@ -12,8 +12,9 @@ typedef struct Array {
     const char *path;
     const uint8_t *bytes; /* Little-endian, with the last axis running fastest. */
     size_t size;
-    ValueType type;     /* The kind is 'b' for booleans, and 0 for records and strings. */
-    uint32_t extent[2]; /* The width and height, if the shape is (..., height, width, 4). */
+    ValueType type; /* The kind is 'b' for booleans, and 0 for records and strings. */
+    const uint64_t *shape;
+    uint32_t axis_count;
 } Array;
 
 /* Gives the setting its contents, and says on standard error if they are converted or may be misread. Exits

@@ -77,9 +77,9 @@ static void read_setting_file(Arena *arena, const CheckJob *job, const char *pat
     if (has_suffix(path, ".npy") || npy_has_magic(setting->bytes, setting->size)) {
         Array array = npy_decode(arena, path, setting->bytes, setting->size);
         array_fit(arena, &array, use_find(job, setting->name), setting);
-    } else if (has_suffix(path, ".png") || (picture_has_magic(setting->bytes, setting->size) &&
-                                            use_find(job, setting->name).is_texture)) {
-        picture_decode(arena, path, setting);
+    } else if (has_suffix(path, ".png") ||
+               (picture_has_magic(setting->bytes, setting->size) && use_find(job, setting->name).format)) {
+        picture_decode(arena, path, use_find(job, setting->name), setting);
     } else if (has_suffix(path, ".npz") || has_suffix(path, ".npy.gz")) {
         quit(CHECK_REFUSED, "'%s' is an archive; unpack it, and give one .npy file", path);
     } else if (names_other_format(path)) {
@@ -106,15 +106,6 @@ CheckSetting *data_read_settings(Arena *arena, const Options *options)
     CheckSetting *settings = NEW_ARRAY(arena, CheckSetting, options->settings.count);
     for (uint32_t i = 0; i < options->settings.count; i++)
         settings[i] = read_setting(arena, &options->job, options->settings.items[i]);
-    for (uint32_t i = 0; i < options->extents.count; i++) {
-        Assignment extent = options->extents.items[i];
-        uint32_t after = options->settings.count;
-        while (after && strcmp(settings[after - 1].name, extent.name) != 0)
-            after--;
-        if (!after)
-            quit(CHECK_MISUSED, "--extent names '%s', which no --set gives", extent.name);
-        options_parse_sizes("--extent", extent.value, 'x', settings[after - 1].extent);
-    }
     return settings;
 }
 
@@ -123,8 +114,9 @@ uint32_t data_find(const CheckReport *report, const char *name)
     const Resource *resource = interface_find(report->interface, name);
     if (!resource)
         quit(CHECK_MISUSED, "@%s has no resource '%s'", report->interface->name, name);
-    if (resource->kind == RESOURCE_LOCAL || resource->kind == RESOURCE_TEXTURE)
-        quit(CHECK_MISUSED, "'%s' is not a buffer or a value, so it cannot be saved or printed", name);
+    if (resource->kind == RESOURCE_LOCAL || resource->kind == RESOURCE_SAMPLER)
+        quit(CHECK_MISUSED, "'%s' is not a buffer, an image or a value, so it cannot be saved or printed",
+             name);
     return (uint32_t)(resource - report->interface->resources);
 }
 
@@ -133,9 +125,11 @@ void data_save(Arena *arena, const Options *options, const CheckReport *report, 
     uint32_t index = data_find(report, save.name);
     const Resource *resource = &report->interface->resources[index];
     const CheckBuffer *buffer = &report->buffers[index];
-    if (has_suffix(save.value, ".png")) {
+    if (has_suffix(save.value, ".png") && buffer->texture) {
+        picture_save_image(arena, save.value, use_find(&options->job, save.name), buffer);
+    } else if (has_suffix(save.value, ".png")) {
         if (!options->job.is_image || resource->kind != RESOURCE_OUTPUT)
-            quit(CHECK_MISUSED, "only the output of --image can be saved as a picture");
+            quit(CHECK_MISUSED, "only an image, or the output of --image, can be saved as a picture");
         picture_save_output(arena, save.value, &report->grid, buffer, resource->stride);
     } else if (has_suffix(save.value, ".npy")) {
         npy_save(arena, save.value, buffer);

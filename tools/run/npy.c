@@ -11,13 +11,7 @@
 #define MAGIC "\x93NUMPY"
 
 /* The magic, two bytes of version, then the header's length: in two bytes in version 1, and later in four. */
-enum {
-    VERSION_AT = sizeof MAGIC - 1,
-    LENGTH_AT = VERSION_AT + 2,
-    HEADER_MULTIPLE = 64,
-    NEWEST_VERSION = 3,
-    RGBA = 4
-};
+enum { VERSION_AT = sizeof MAGIC - 1, LENGTH_AT = VERSION_AT + 2, HEADER_MULTIPLE = 64, NEWEST_VERSION = 3 };
 
 bool npy_has_magic(const void *file, size_t size)
 {
@@ -51,13 +45,6 @@ static const uint8_t *to_c_order(Arena *arena, const Array *array, const NpyHead
     return ordered;
 }
 
-static void find_extent(const NpyHeader *header, uint32_t extent[2])
-{
-    uint32_t axes = header->shape.count;
-    for (uint32_t i = 0; i < 2 && i + 1 < axes && LIST_LAST(header->shape) == RGBA; i++)
-        extent[i] = (uint32_t)header->shape.items[axes - 2 - i];
-}
-
 Array npy_decode(Arena *arena, const char *path, const uint8_t *file, size_t size)
 {
     if (!npy_has_magic(file, size))
@@ -81,8 +68,26 @@ Array npy_decode(Arena *arena, const char *path, const uint8_t *file, size_t siz
         array.bytes = swap_bytes(arena, &array);
     if (header.is_fortran_order && header.shape.count > 1)
         array.bytes = to_c_order(arena, &array, &header);
-    find_extent(&header, array.extent);
+    array.shape = header.shape.items;
+    array.axis_count = header.shape.count;
     return array;
+}
+
+/* An image with one level has (layers or depth, height, width, channels), less the axes that its shape lacks.
+ */
+static const char *shape_of(Arena *arena, const CheckBuffer *buffer, ValueType type)
+{
+    const Texture *texture = buffer->texture;
+    if (!texture || texture->levels > 1)
+        return text_format(arena, "%u,", buffer->size / type.size);
+    Text text = {.arena = arena};
+    if (texture_is_array(texture->shape) || texture_is_cube(texture->shape))
+        text_print(&text, "%u, ", texture->slices);
+    for (uint32_t axis = MAXIMUM(texture_dimensions(texture->shape), 1U + texture_is_array(texture->shape));
+         axis-- > 0;)
+        text_print(&text, "%u, ", texture->size[axis]);
+    text_print(&text, "%u", texel_formats[texture->format].channels);
+    return text_string(&text);
 }
 
 void npy_save(Arena *arena, const char *path, const CheckBuffer *buffer)
@@ -90,8 +95,12 @@ void npy_save(Arena *arena, const char *path, const CheckBuffer *buffer)
     ValueType type = value_type_of(buffer->element);
     if (buffer->size % type.size)
         type = (ValueType){'u', 1};
-    const char *header = text_format(arena, "{'descr': '<%c%u', 'fortran_order': False, 'shape': (%u,), }",
-                                     type.kind, type.size, buffer->size / type.size);
+    if (buffer->texture && !element_is_float(buffer->element)) {
+        ChannelKind kind = texel_formats[buffer->texture->format].kind;
+        type.kind = kind == CHANNEL_INT || kind == CHANNEL_SNORM ? 'i' : 'u';
+    }
+    const char *header = text_format(arena, "{'descr': '<%c%u', 'fortran_order': False, 'shape': (%s), }",
+                                     type.kind, type.size, shape_of(arena, buffer, type));
     int length = (int)round_up(LENGTH_AT + 2 + strlen(header) + 1, HEADER_MULTIPLE) - (LENGTH_AT + 2);
     Text file = {.arena = arena};
     text_append(&file, MAGIC, VERSION_AT);

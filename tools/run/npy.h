@@ -8,7 +8,7 @@ bool npy_has_magic(const void *file, size_t size);
 
 Array npy_decode(Arena *arena, const char *path, const uint8_t *file, size_t size);
 
-/* As one dimension of the buffer's elements. */
+/* A buffer has one dimension, and an image has its own. */
 void npy_save(Arena *arena, const char *path, const CheckBuffer *buffer);
 
 #endif

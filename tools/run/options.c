@@ -24,6 +24,7 @@ static const char usage[] =
     "  --fast-math            translate, and check, with relaxed floats\n"
     "  --report-failures      report Rust's panics as assertions are\n"
     "  --features LIST        translate for these, as ll2spv does (default: the device's)\n"
+    "  --parameter NAME=ROLE  what the hardware gives an AMD shader there, as ll2spv has it\n"
     "  --stack-depth N        how deep recursive calls may nest (default: 128)\n"
     "  --skip-pass LIST       leave out passes of the translator, as ll2spv does\n"
     "  --global X[,Y[,Z]]     the number of invocations (default: 64 if it reads an id, else 1)\n"
@@ -38,13 +39,17 @@ static const char usage[] =
     "                         and hold pointers, as in i32:1,0,ptr:OTHER+16,null\n"
     "  --buffer NAME=VALUE    a buffer that is no parameter, for pointers to point at\n"
     "  --seed N               for the inputs that are not set\n"
-    "  --extent texN=WxH[xD]  the size of a texture, and its depth or layers\n"
+    "\n"
+    "Images:\n"
+    "  --extent NAME=WxH[xD]  the size of an image, and its depth or layers\n"
+    "  --format NAME=FORMAT   its texels, such as rgba8, r32f or rg16ui (default: four of 32 bits)\n"
     "  --texture-shapes LIST  shapes that the IR leaves open, as in tex0=cube,tex3=2d-array\n"
-    "  --filter linear|nearest, --address repeat|clamp\n"
-    "                         how textures are sampled (default: linear, repeat)\n"
+    "  --filter linear|nearest, --address repeat|clamp|mirror|border\n"
+    "                         how textures are sampled (default: linear, and repeat or for CUDA clamp)\n"
+    "  --sampler NAME=WORDS   the same for one, as in tex0=nearest,clamp; CUDA's may be normalized\n"
     "\n"
     "Results:\n"
-    "  --save NAME=FILE       as raw bytes or .npy, or the output of --image as .png\n"
+    "  --save NAME=FILE       as raw bytes or .npy, or an image or the output of --image as .png\n"
     "  --print NAME[=TYPE]    print all of a resource\n"
     "  --print-buffer BYTES   the room for what the program prints (default: 1048576)\n"
     "  --mismatch FILE.png    with --image, draw where the two sides disagree\n"
@@ -60,7 +65,7 @@ static const char usage[] =
     "  -h, --help, --version\n"
     "\n"
     "NAME is a parameter's name or number, a global variable's name, cb0 to cb15, input,\n"
-    "output, stream0 to stream3, tex0 and so on, or return.\n"
+    "output, stream0 to stream3, tex0 and so on, return, or TABLE.OFFSET for a descriptor.\n"
     "TYPE is one of i8 to i64, u8 to u64, f16, f32 and f64.\n"
     "\n"
     "Exit status: 0 done and agreed, 1 input refused, no device or stack overflow, 2 wrong usage,\n"
@@ -75,6 +80,7 @@ enum {
     OPTION_FAST_MATH,
     OPTION_FEATURES,
     OPTION_FILTER,
+    OPTION_FORMAT,
     OPTION_GLOBAL,
     OPTION_GLOBAL_OFFSET,
     OPTION_IMAGE,
@@ -83,10 +89,12 @@ enum {
     OPTION_MISMATCH,
     OPTION_MODULE,
     OPTION_ON,
+    OPTION_PARAMETER,
     OPTION_PRINT,
     OPTION_PRINT_BUFFER,
     OPTION_PRINT_FEATURES,
     OPTION_REPORT_FAILURES,
+    OPTION_SAMPLER,
     OPTION_SAVE,
     OPTION_SEED,
     OPTION_SET,
@@ -108,6 +116,7 @@ static const struct option long_options[] = {
     {"fast-math", no_argument, NULL, OPTION_FAST_MATH},
     {"features", required_argument, NULL, OPTION_FEATURES},
     {"filter", required_argument, NULL, OPTION_FILTER},
+    {"format", required_argument, NULL, OPTION_FORMAT},
     {"global", required_argument, NULL, OPTION_GLOBAL},
     {"global-offset", required_argument, NULL, OPTION_GLOBAL_OFFSET},
     {"image", required_argument, NULL, OPTION_IMAGE},
@@ -116,10 +125,12 @@ static const struct option long_options[] = {
     {"mismatch", required_argument, NULL, OPTION_MISMATCH},
     {"module", required_argument, NULL, OPTION_MODULE},
     {"on", required_argument, NULL, OPTION_ON},
+    {"parameter", required_argument, NULL, OPTION_PARAMETER},
     {"print", required_argument, NULL, OPTION_PRINT},
     {"print-buffer", required_argument, NULL, OPTION_PRINT_BUFFER},
     {"print-features", no_argument, NULL, OPTION_PRINT_FEATURES},
     {"report-failures", no_argument, NULL, OPTION_REPORT_FAILURES},
+    {"sampler", required_argument, NULL, OPTION_SAMPLER},
     {"save", required_argument, NULL, OPTION_SAVE},
     {"seed", required_argument, NULL, OPTION_SEED},
     {"set", required_argument, NULL, OPTION_SET},
@@ -179,7 +190,7 @@ static bool read_triple(const char *text, char separator, uint64_t least, uint32
     return false;
 }
 
-void options_parse_sizes(const char *option, const char *text, char separator, uint32_t sizes[3])
+static void parse_sizes(const char *option, const char *text, char separator, uint32_t sizes[3])
 {
     if (!read_triple(text, separator, 1, sizes))
         quit(CHECK_MISUSED, "%s takes sizes of 1 or more such as 64%c8, not '%s'", option, separator, text);
@@ -208,6 +219,32 @@ static void add_assignment(Arena *arena, Assignments *list, const char *option, 
     LIST_PUSH(arena, *list, assignment);
 }
 
+static void add_trait(Arena *arena, Options *options, const char *option, const char *text)
+{
+    Assignments one = {0};
+    add_assignment(arena, &one, option, text);
+    CheckTrait trait = {.name = one.items->name};
+    if (strcmp(option, "--extent") == 0)
+        parse_sizes(option, one.items->value, 'x', trait.extent);
+    else
+        trait.sampler = check_parse_sampler(one.items->value);
+    if (!trait.extent[0] && !trait.sampler)
+        quit(CHECK_MISUSED,
+             "--sampler takes linear or nearest, an addressing mode and normalized, with commas between, not "
+             "'%s'",
+             one.items->value);
+    LIST_PUSH(arena, options->traits, trait);
+    options->job.traits = options->traits.items;
+    options->job.trait_count = options->traits.count;
+}
+
+static void set_sampler_field(CheckJob *job, const char *option, const char *text, const char *words,
+                              uint32_t field)
+{
+    parse_choice(option, text, words);
+    job->sampler = (job->sampler & ~field) | check_parse_sampler(text);
+}
+
 static void take_option(Arena *arena, Options *options, int option, const char *text)
 {
     CheckJob *job = &options->job;
@@ -215,23 +252,31 @@ static void take_option(Arena *arena, Options *options, int option, const char *
     case 'e': job->options.entry = text; break;
     case 'h': fputs(usage, stdout); exit(EXIT_SUCCESS);
     case 'q': options->is_quiet = true; break;
-    case OPTION_ADDRESS: job->clamps_to_edge = parse_choice("--address", text, "repeat|clamp"); break;
+    case OPTION_ADDRESS:
+        set_sampler_field(job, "--address", text, "repeat|clamp|mirror|border", SAMPLER_ADDRESSING);
+        break;
     case OPTION_BUFFER:
         add_assignment(arena, &options->settings, "--buffer", text);
         LIST_LAST(options->settings).is_buffer = true;
         break;
     case OPTION_DEVICE: options->device = text; break;
-    case OPTION_EXTENT: add_assignment(arena, &options->extents, "--extent", text); break;
+    case OPTION_EXTENT: add_trait(arena, options, "--extent", text); break;
+    case OPTION_SAMPLER: add_trait(arena, options, "--sampler", text); break;
     case OPTION_FAST_MATH: job->options.flags |= LL2SPV_FAST_MATH; break;
     case OPTION_FEATURES: job->options.features = text; break;
-    case OPTION_FILTER: job->filters_nearest = parse_choice("--filter", text, "linear|nearest"); break;
+    case OPTION_FILTER:
+        set_sampler_field(job, "--filter", text, "linear|nearest", SAMPLER_LINEAR | SAMPLER_NEAREST);
+        break;
+    case OPTION_FORMAT: job->options.formats = options_join(arena, job->options.formats, text); break;
+    case OPTION_PARAMETER:
+        job->options.parameters = options_join(arena, job->options.parameters, text);
+        break;
     case OPTION_GLOBAL:
     case OPTION_IMAGE:
         if (job->global[0] && job->is_image != (option == OPTION_IMAGE))
             quit(CHECK_MISUSED, "--image and --global cannot both be given");
         job->is_image = option == OPTION_IMAGE;
-        options_parse_sizes(job->is_image ? "--image" : "--global", text, job->is_image ? 'x' : ',',
-                            job->global);
+        parse_sizes(job->is_image ? "--image" : "--global", text, job->is_image ? 'x' : ',', job->global);
         break;
     case OPTION_GLOBAL_OFFSET:
         job->has_global_offset = true;
@@ -239,7 +284,7 @@ static void take_option(Arena *arena, Options *options, int option, const char *
             quit(CHECK_MISUSED, "--global-offset takes numbers below 2^31 such as 100,0, not '%s'", text);
         break;
     case OPTION_LIST_DEVICES: options->lists_devices = true; break;
-    case OPTION_LOCAL: options_parse_sizes("--local", text, ',', job->local); break;
+    case OPTION_LOCAL: parse_sizes("--local", text, ',', job->local); break;
     case OPTION_MISMATCH: options->mismatch_path = text; break;
     case OPTION_MODULE: options->module_path = text; break;
     case OPTION_ON:

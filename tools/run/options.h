@@ -21,7 +21,8 @@ typedef struct Options {
     const char *module_path;
     const char *device;
     const char *mismatch_path;
-    Assignments settings, extents, saves, prints;
+    Assignments settings, saves, prints;
+    LIST(CheckTrait) traits;
     bool lists_devices;
     bool prints_features;
     bool is_quiet;
@@ -29,9 +30,6 @@ typedef struct Options {
 
 /* Exits after --help, --version or wrong usage. */
 Options options_parse(Arena *arena, int count, char **arguments);
-
-/* Up to three numbers from 1, with `separator` between them. */
-void options_parse_sizes(const char *option, const char *text, char separator, uint32_t sizes[3]);
 
 /* Says why on standard error, and exits. */
 _Noreturn void quit(CheckVerdict status, const char *format, ...) PRINTF_LIKE(2);

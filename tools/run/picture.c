@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "data.h"
+#include "reference/texel.h"
 
 enum { CHANNELS = 4, MOST_TEXELS = 1 << 26, SIGNATURE_BYTES = 8 };
 
@@ -13,7 +14,20 @@ bool picture_has_magic(const void *file, size_t size)
     return size >= SIGNATURE_BYTES && png_sig_cmp(file, 0, SIGNATURE_BYTES) == 0;
 }
 
-void picture_decode(Arena *arena, const char *path, CheckSetting *setting)
+/* A surface's bytes are taken for what a picture of that many usually is. */
+static TexelFormat format_for(Use use)
+{
+    static const TexelFormat usual[] = {
+        [1] = FORMAT_R8, [2] = FORMAT_RG8, [4] = FORMAT_RGBA8, [8] = FORMAT_RGBA16F, [16] = FORMAT_RGBA32F};
+    return use.is_raw ? usual[format_bytes(use.format)] : use.format ? use.format : FORMAT_RGBA32F;
+}
+
+static double byte_scale(TexelFormat format)
+{
+    return format_texel_type(format) == TEXEL_FLOAT ? UINT8_MAX : 1;
+}
+
+void picture_decode(Arena *arena, const char *path, Use use, CheckSetting *setting)
 {
     png_image image = {.version = PNG_IMAGE_VERSION};
     if (!png_image_begin_read_from_memory(&image, setting->bytes, setting->size))
@@ -27,25 +41,49 @@ void picture_decode(Arena *arena, const char *path, CheckSetting *setting)
     if (!png_image_finish_read(&image, NULL, bytes, 0, NULL))
         quit(CHECK_REFUSED, "cannot read '%s': %s", path, image.message);
 
-    float *texels = NEW_ARRAY(arena, float, count);
-    for (size_t i = 0; i < count; i++)
-        texels[i] = (float)bytes[i] / UINT8_MAX;
+    TexelFormat format = format_for(use);
+    setting->size = count / CHANNELS * format_bytes(format);
+    uint8_t *texels = arena_allocate(arena, setting->size, 1);
+    for (size_t i = 0; i < count / CHANNELS; i++) {
+        double channels[CHANNELS];
+        for (size_t j = 0; j < CHANNELS; j++)
+            channels[j] = bytes[CHANNELS * i + j] / byte_scale(format);
+        texel_encode(format, channels, texels + i * format_bytes(format));
+    }
     setting->bytes = texels;
-    setting->size = count * sizeof *texels;
     setting->extent[0] = image.width;
 }
 
-static void save(Arena *arena, const char *path, const Grid *grid, const uint8_t *pixels)
+static void save(Arena *arena, const char *path, const uint32_t size[2], const uint8_t *pixels)
 {
-    png_image image = {.version = PNG_IMAGE_VERSION,
-                       .width = grid->global[0],
-                       .height = grid->global[1],
-                       .format = PNG_FORMAT_RGBA};
-    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
-    void *file = arena_allocate(arena, size, 1);
-    if (!png_image_write_to_memory(&image, file, &size, 0, pixels, 0, NULL))
+    png_image image = {
+        .version = PNG_IMAGE_VERSION, .width = size[0], .height = size[1], .format = PNG_FORMAT_RGBA};
+    png_alloc_size_t length = PNG_IMAGE_PNG_SIZE_MAX(image);
+    void *file = arena_allocate(arena, length, 1);
+    if (!png_image_write_to_memory(&image, file, &length, 0, pixels, 0, NULL))
         quit(CHECK_REFUSED, "cannot write '%s': %s", path, image.message);
-    data_write_file(arena, path, file, size);
+    data_write_file(arena, path, file, length);
+}
+
+/* One channel makes grey. */
+void picture_save_image(Arena *arena, const char *path, Use use, const CheckBuffer *image)
+{
+    const Texture *texture = image->texture;
+    TexelFormat format = format_for(use);
+    uint32_t size[] = {texture->size[0], texture->size[1] * texture->size[2] * texture->slices};
+    uint8_t *pixels = arena_allocate(arena, (size_t)size[0] * size[1], CHANNELS);
+    for (size_t i = 0; i < (size_t)size[0] * size[1]; i++) {
+        double channels[CHANNELS];
+        texel_decode(format, image->bytes + i * format_bytes(format), channels);
+        if (texel_formats[format].channels == 1)
+            channels[1] = channels[2] = channels[0];
+        for (size_t j = 0; j < CHANNELS; j++)
+            channels[j] *= byte_scale(format);
+        if (texel_formats[format].channels < CHANNELS)
+            channels[CHANNELS - 1] = UINT8_MAX;
+        texel_encode(FORMAT_RGBA8UI, channels, pixels + CHANNELS * i);
+    }
+    save(arena, path, size, pixels);
 }
 
 void picture_save_output(Arena *arena, const char *path, const Grid *grid, const CheckBuffer *output,
@@ -58,7 +96,7 @@ void picture_save_output(Arena *arena, const char *path, const Grid *grid, const
         memcpy(&value, output->bytes + i / CHANNELS * stride + i % CHANNELS * sizeof value, sizeof value);
         pixels[i] = (uint8_t)lrintf(UINT8_MAX * fminf(fmaxf(value, 0), 1));
     }
-    save(arena, path, grid, pixels);
+    save(arena, path, grid->global, pixels);
 }
 
 void picture_save_mismatch(Arena *arena, const char *path, const CheckReport *report)
@@ -69,5 +107,5 @@ void picture_save_mismatch(Arena *arena, const char *path, const CheckReport *re
     uint8_t *pixels = arena_allocate(arena, report->grid.invocations, CHANNELS);
     for (size_t i = 0; i < report->grid.invocations; i++)
         memcpy(pixels + CHANNELS * i, colours[report->pixels[i]], CHANNELS);
-    save(arena, path, &report->grid, pixels);
+    save(arena, path, report->grid.global, pixels);
 }

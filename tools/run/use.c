@@ -147,11 +147,23 @@ static Use use_in_code(Search *search, Entry *entry)
     return conclude(search);
 }
 
-static Use use_in_interface(const Resource *resource)
+/* A surface's bytes may be anything, unless the job names a format. */
+static Use use_of_image(Search *search, const Interface *interface, const Resource *image)
 {
-    if (resource && resource->kind == RESOURCE_TEXTURE)
-        return (Use){.evidence = EVIDENCE_NUMBERS, .element = ELEMENT_F32, .is_texture = true};
-    if (!resource || resource->element == ELEMENT_UNKNOWN)
+    TexelFormat format = check_format_of(&search->context, search->job, interface, image);
+    bool is_raw = image->is_raw && format == image->format;
+    return (Use){.evidence = is_raw ? EVIDENCE_NONE : EVIDENCE_NUMBERS,
+                 .element = format_element(format),
+                 .format = format,
+                 .is_raw = is_raw};
+}
+
+static Use use_in_interface(Search *search, const Interface *interface)
+{
+    const Resource *resource = interface_find(interface, search->name);
+    if (resource && resource_has_texels(resource->kind))
+        return use_of_image(search, interface, resource);
+    if (!resource || resource->element == ELEMENT_UNKNOWN || resource->is_bounded)
         return (Use){0};
     Use use = {.evidence = EVIDENCE_NUMBERS, .element = resource->element};
     switch (resource->kind) {
@@ -171,8 +183,8 @@ static void search_sources(void *state)
     Search *search = state;
     Entry *entry = check_read_entry(&search->context, search->job);
     const Resource *resource = interface_find(&entry->interface, search->name);
-    search->buffer = resource && resource->kind == RESOURCE_BUFFER ? resource : NULL;
-    search->use = search->buffer ? use_in_code(search, entry) : use_in_interface(resource);
+    search->buffer = resource && resource->kind == RESOURCE_BUFFER && !resource->is_bounded ? resource : NULL;
+    search->use = search->buffer ? use_in_code(search, entry) : use_in_interface(search, &entry->interface);
 }
 
 static void search_module(void *state)
@@ -183,7 +195,7 @@ static void search_module(void *state)
         check_entry_in_module(&search->context.arena, job->words, job->word_count, job->options.entry);
     ll2spv_module *module = NULL;
     if (ll2spv_module_load_entry(job->words, job->word_count, entry, &module, NULL) == LL2SPV_OK)
-        search->use = use_in_interface(interface_find(module_interface(module), search->name));
+        search->use = use_in_interface(search, module_interface(module));
     ll2spv_module_destroy(module);
 }
 

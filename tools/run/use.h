@@ -17,7 +17,8 @@ typedef struct Use {
     Element element;
     unsigned mixture;    /* The set of Elements, in place of `element`, if it is mixed. */
     uint32_t value_size; /* In bytes, if it is a parameter that is passed by value. */
-    bool is_texture;
+    TexelFormat format;  /* If it is an image. */
+    bool is_raw;
 } Use;
 
 /* A program that cannot be read, or that has no such resource, gives no evidence. The check reports both. */

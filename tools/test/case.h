@@ -30,6 +30,7 @@ typedef struct Case {
     CheckJob job;
     LIST(ll2spv_source) sources;
     LIST(CheckSetting) settings;
+    LIST(CheckTrait) traits;
     LIST(Values) expectations;
     LIST(const char *) lines; /* That it must print, in any order. */
     const char *assertion;    /* Part of the message of one that must fail. */

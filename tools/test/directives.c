@@ -5,6 +5,7 @@
 
 #include "case.h"
 #include "files.h"
+#include "translation_options.h"
 
 enum { MOST_ZEROS = 1 << 30 };
 
@@ -73,17 +74,18 @@ static int choose(const Reader *reader, const char *text, const char *const *wor
     fail(reader, expected, text);
 }
 
-static void read_sizes(const Reader *reader, const char *text, uint64_t least, uint32_t sizes[3])
+static void read_sizes(const Reader *reader, const char *text, char separator, uint64_t least,
+                       uint32_t sizes[3])
 {
     const char *at = text;
-    for (int axis = 0; at && axis < 3 && (axis == 0 || *at == ','); axis++) {
+    for (int axis = 0; at && axis < 3 && (axis == 0 || *at == separator); axis++) {
         uint64_t size = 0;
         at = value_parse(at + (axis != 0), (ValueType){'u', 4}, &size);
         at = size >= least ? at : NULL;
         sizes[axis] = (uint32_t)size;
     }
     if (!at || *at)
-        fail(reader, "sizes such as 64,8", text);
+        fail(reader, separator == ',' ? "sizes such as 64,8" : "sizes such as 64x8", text);
 }
 
 /* NAME = TYPE:v,v,... [ulp N], or NAME = zeros:BYTES */
@@ -130,18 +132,18 @@ static void read_entry(Reader *reader, const char *text)
 
 static void read_global(Reader *reader, const char *text)
 {
-    read_sizes(reader, text, 1, reader->current->job.global);
+    read_sizes(reader, text, ',', 1, reader->current->job.global);
 }
 
 static void read_global_offset(Reader *reader, const char *text)
 {
-    read_sizes(reader, text, 0, reader->current->job.global_offset);
+    read_sizes(reader, text, ',', 0, reader->current->job.global_offset);
     reader->current->job.has_global_offset = true;
 }
 
 static void read_local(Reader *reader, const char *text)
 {
-    read_sizes(reader, text, 1, reader->current->job.local);
+    read_sizes(reader, text, ',', 1, reader->current->job.local);
 }
 
 static void read_link(Reader *reader, const char *text)
@@ -191,7 +193,7 @@ static void read_fails(Reader *reader, const char *text)
 static void read_print_buffer(Reader *reader, const char *text)
 {
     uint32_t sizes[3] = {0};
-    read_sizes(reader, text, 1, sizes);
+    read_sizes(reader, text, ',', 1, sizes);
     reader->current->job.print_bytes = sizes[0];
 }
 
@@ -232,10 +234,27 @@ static uint32_t read_stack_depth(const Reader *reader, const char *text)
     return (uint32_t)depth;
 }
 
+/* NAME=WxH[xD], or NAME=WORDS for a sampler */
+static void read_trait(Reader *reader, const char *text, bool is_extent)
+{
+    size_t length = strcspn(text, "=");
+    const char *value = text + length + (text[length] == '=');
+    CheckTrait trait = {.name = arena_string(reader->arena, text, length),
+                        .sampler = check_parse_sampler(value)};
+    if (is_extent)
+        read_sizes(reader, value, 'x', 1, trait.extent);
+    else if (!trait.sampler)
+        fail(reader, "a sampler such as NAME=nearest,clamp", text);
+    Case *test = reader->current;
+    LIST_PUSH(reader->arena, test->traits, trait);
+    test->job.traits = test->traits.items;
+    test->job.trait_count = test->traits.count;
+}
+
 static void read_option(Reader *reader, const char *text)
 {
     static const uint32_t flags[] = {LL2SPV_FAST_MATH, LL2SPV_DEBUG_LINES, LL2SPV_ALL_ENTRIES,
-                                     LL2SPV_REPORT_FAILURES};
+                                     LL2SPV_REPORT_FAILURES, LL2SPV_OPENGL_CLIP_SPACE};
     ll2spv_options *options = &reader->current->job.options;
     if (value_of(text, "--features"))
         options->features = value_of(text, "--features");
@@ -243,12 +262,21 @@ static void read_option(Reader *reader, const char *text)
         options->print_after = value_of(text, "--print-after");
     else if (value_of(text, "--skip-pass"))
         options->skip_passes = value_of(text, "--skip-pass");
+    else if (value_of(text, "--format"))
+        options->formats = options_join(reader->arena, options->formats, value_of(text, "--format"));
+    else if (value_of(text, "--parameter"))
+        options->parameters = options_join(reader->arena, options->parameters, value_of(text, "--parameter"));
+    else if (value_of(text, "--extent"))
+        read_trait(reader, value_of(text, "--extent"), true);
+    else if (value_of(text, "--sampler"))
+        read_trait(reader, value_of(text, "--sampler"), false);
     else if (value_of(text, "--stack-depth"))
         options->stack_depth = read_stack_depth(reader, value_of(text, "--stack-depth"));
     else
-        options->flags |= flags[choose(
-            reader, text, (const char *[]){"--fast-math", "-g", "--all-entries", "--report-failures", NULL},
-            "an option that 'll2spv-test --help' lists")];
+        options->flags |= flags[choose(reader, text,
+                                       (const char *[]){"--fast-math", "-g", "--all-entries",
+                                                        "--report-failures", "--opengl-clip-space", NULL},
+                                       "an option that 'll2spv-test --help' lists")];
 }
 
 static void read_texture_shapes(Reader *reader, const char *text)

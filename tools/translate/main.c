@@ -6,6 +6,7 @@
 
 #include "files.h"
 #include "output.h"
+#include "support/context.h"
 
 static bool read_sources(const Options *options, ll2spv_source *sources)
 {
@@ -53,25 +54,31 @@ static bool list_entries(const Options *options, const ll2spv_source *sources)
     return !error;
 }
 
-static bool run(int count, char **arguments, ll2spv_source *sources, const char **entries)
+typedef struct Command {
+    int count;
+    char **arguments;
+    Context context;
+    bool is_done;
+} Command;
+
+static void run(void *state)
 {
-    Options options = parse_options(count, arguments, entries);
-    bool is_done = read_sources(&options, sources) &&
-                   (options.lists_entries ? list_entries : translate)(&options, sources);
+    Command *command = state;
+    Options options = parse_options(&command->context.arena, command->count, command->arguments);
+    ll2spv_source *sources = NEW_ARRAY(&command->context.arena, ll2spv_source, options.input_count);
+    command->is_done = read_sources(&options, sources) &&
+                       (options.lists_entries ? list_entries : translate)(&options, sources);
     for (size_t i = 0; i < options.input_count; i++)
         free((char *)sources[i].text);
-    return is_done;
 }
 
 int main(int count, char **arguments)
 {
     guard_standard_output();
-    ll2spv_source *sources = calloc((size_t)count, sizeof *sources);
-    const char **entries = calloc((size_t)count, sizeof *entries);
-    if (!sources || !entries)
-        perror("ll2spv");
-    bool is_done = sources && entries && run(count, arguments, sources, entries);
-    free(entries);
-    free(sources);
-    return is_done ? EXIT_SUCCESS : EXIT_REFUSED;
+    Command command = {.count = count, .arguments = arguments};
+    context_initialize(&command.context, SIZE_MAX / 2);
+    if (!context_try(&command.context, run, &command))
+        fprintf(stderr, "ll2spv: %s\n", command.context.failure);
+    context_release(&command.context);
+    return command.is_done ? EXIT_SUCCESS : EXIT_REFUSED;
 }

@@ -26,10 +26,18 @@ static const char usage[] =
     "      --reflect FILE     also write the module's interface as JSON\n"
     "      --validate         check the module with Khronos' validator\n"
     "      --stage STAGE      compute (default), vertex or fragment\n"
+    "      --opengl-clip-space\n"
+    "                         turn a vertex shader's position from OpenGL's convention to Vulkan's\n"
     "      --target-env ENV   vulkan1.1 (default), vulkan1.2 or vulkan1.3\n"
     "      --descriptor-set N the set that holds the bindings (default: 0)\n"
     "      --texture-shapes LIST\n"
     "                         for textures whose IR names none, as in tex0=cube,tex1=2d-array\n"
+    "      --format NAME=FORMAT\n"
+    "                         an image's texels, such as rgba8 or r32ui, where the IR or the device needs "
+    "it\n"
+    "      --parameter NAME=ROLE\n"
+    "                         what the hardware gives an AMD shader there: group_id.x, .y or .z,\n"
+    "                         group_count or local_id; the manual has the rest\n"
     "      --fast-math        use the hardware's maths, and let the driver rearrange floats\n"
     "      --report-failures  report Rust's panics as assertions are, and C's under every preset\n"
     "      --stack-depth N    how deep recursive calls may nest (default: 128)\n"
@@ -52,6 +60,9 @@ enum {
     TARGET,
     DESCRIPTOR_SET,
     TEXTURE_SHAPES,
+    TEXEL_FORMAT,
+    PARAMETER,
+    OPENGL_CLIP_SPACE,
     FAST_MATH,
     REPORT_FAILURES,
     ALL_ENTRIES,
@@ -75,6 +86,9 @@ static const struct option long_options[] = {
     {"target-env", required_argument, NULL, TARGET},
     {"descriptor-set", required_argument, NULL, DESCRIPTOR_SET},
     {"texture-shapes", required_argument, NULL, TEXTURE_SHAPES},
+    {"format", required_argument, NULL, TEXEL_FORMAT},
+    {"parameter", required_argument, NULL, PARAMETER},
+    {"opengl-clip-space", no_argument, NULL, OPENGL_CLIP_SPACE},
     {"fast-math", no_argument, NULL, FAST_MATH},
     {"report-failures", no_argument, NULL, REPORT_FAILURES},
     {"all-entries", no_argument, NULL, ALL_ENTRIES},
@@ -131,7 +145,7 @@ static const char *parse_identifier(void)
     return optarg;
 }
 
-static void apply(Options *options, int code)
+static void apply(Arena *arena, Options *options, int code)
 {
     ll2spv_options *translation = &options->translation;
     switch (code) {
@@ -159,6 +173,9 @@ static void apply(Options *options, int code)
             parse_number(0, 31, "--descriptor-set takes a number from 0 to 31, not ");
         break;
     case TEXTURE_SHAPES: translation->texture_shapes = optarg; break;
+    case TEXEL_FORMAT: translation->formats = options_join(arena, translation->formats, optarg); break;
+    case PARAMETER: translation->parameters = options_join(arena, translation->parameters, optarg); break;
+    case OPENGL_CLIP_SPACE: translation->flags |= LL2SPV_OPENGL_CLIP_SPACE; break;
     case FAST_MATH: translation->flags |= LL2SPV_FAST_MATH; break;
     case REPORT_FAILURES: translation->flags |= LL2SPV_REPORT_FAILURES; break;
     case ALL_ENTRIES: translation->flags |= LL2SPV_ALL_ENTRIES; break;
@@ -193,11 +210,12 @@ static void settle_translation(Options *options)
         fail_usage(fault, "");
 }
 
-Options parse_options(int count, char **arguments, const char **entries)
+Options parse_options(Arena *arena, int count, char **arguments)
 {
-    Options options = {.translation.size = sizeof(ll2spv_options), .entries = entries};
+    Options options = {.translation.size = sizeof(ll2spv_options),
+                       .entries = NEW_ARRAY(arena, const char *, count)};
     for (int code = 0; (code = getopt_long(count, arguments, "o:e:Sgqh", long_options, NULL)) != -1;)
-        apply(&options, code);
+        apply(arena, &options, code);
     if (optind == count)
         fail_usage("no input file", "");
     settle_translation(&options);

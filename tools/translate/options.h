@@ -4,6 +4,7 @@
 #include <stdbool.h>
 
 #include "ll2spv.h"
+#include "support/arena.h"
 
 enum { EXIT_REFUSED = 1, EXIT_USAGE = 2 };
 
@@ -23,7 +24,7 @@ typedef struct Options {
     bool lists_entries;
 } Options;
 
-/* Exits after --help, --version or wrong usage. `entries` has room for `count` names. */
-Options parse_options(int count, char **arguments, const char **entries);
+/* Exits after --help, --version or wrong usage. */
+Options parse_options(Arena *arena, int count, char **arguments);
 
 #endif

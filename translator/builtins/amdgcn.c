@@ -77,6 +77,7 @@ static const BuiltinRow rows[] = {
     ROW("sched.group.barrier", NOTHING),
     ROW("iglp.opt", NOTHING),
     ROW("wqm", IDENTITY),
+    ROW("softwqm", IDENTITY),
 };
 
 void search_amdgcn(Search *search, Stem name)

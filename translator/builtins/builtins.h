@@ -91,7 +91,7 @@ Builtin builtin_of(const IrValue *instruction);
 static inline bool builtin_is_atomic(BuiltinId id)
 {
     return id == BUILTIN_ATOMIC || id == BUILTIN_ATOMIC_COMPARE_EXCHANGE || id == BUILTIN_ATOMIC_LOAD ||
-           id == BUILTIN_ATOMIC_STORE;
+           id == BUILTIN_ATOMIC_STORE || id == BUILTIN_IMAGE_ATOMIC;
 }
 
 /* Whether BUILTIN_MATH or BUILTIN_SINCOS uses the device's functions, which exist for float and half, in

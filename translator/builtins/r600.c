@@ -4,7 +4,7 @@
 
 static const BuiltinRow rows[] = {
     ROW("load.input", INPUT),
-    ROW("interp.input", INPUT),
+    ROW("interp.input", INPUT, .variant = 1),
     ROW("interp.xy", INPUT_VECTOR),
     ROW("interp.zw", INPUT_VECTOR, .variant = 2),
     ROW("interp.const", INPUT_VECTOR),

@@ -1,42 +1,69 @@
 #include "desugar/desugar.h"
 
+#include "desugar/amd_arithmetic.h"
 #include "desugar/assembly.h"
 #include "desugar/assertions.h"
 #include "desugar/bfloat.h"
 #include "desugar/guesses.h"
 #include "desugar/matrices.h"
 #include "desugar/shifts.h"
+#include "resources/resources.h"
 #include "support/text.h"
+
+typedef enum Sugar {
+    SUGAR_NONE,
+    SUGAR_ASSEMBLY,
+    SUGAR_RESOURCE,
+    SUGAR_ASSERTION,
+    SUGAR_SHIFT,
+    SUGAR_AMD,
+    SUGAR_BFLOAT,
+    SUGAR_COUNT
+} Sugar;
 
 typedef struct Desugarer {
     IrBuilder builder;
     Ptx *ptx;
     bool has_bfloat;
-    Map used_calls; /* By id, in this function. */
+    ResourcePlan resources; /* For this function. */
+    Map used_calls;         /* By id, in this function. */
     const IrValue *instruction;
+    Sugar sugar;
     IrValue *result;
 } Desugarer;
 
-static bool is_sugar(const Desugarer *desugarer, const IrValue *instruction)
+static Sugar sugar_of(const Desugarer *desugarer, const IrValue *instruction)
 {
-    return is_assembly(desugarer->builder.module, instruction) ||
-           is_clamped_shift(desugarer->builder.module, instruction) || ends_hip_assertion(instruction) ||
-           (desugarer->has_bfloat && is_bfloat_operation(instruction));
+    IrModule *module = desugarer->builder.module;
+    if (is_assembly(module, instruction))
+        return SUGAR_ASSEMBLY;
+    if (is_resource_operation(&desugarer->resources, instruction))
+        return SUGAR_RESOURCE;
+    if (ends_hip_assertion(instruction))
+        return SUGAR_ASSERTION;
+    if (is_clamped_shift(module, instruction))
+        return SUGAR_SHIFT;
+    if (is_amd_arithmetic(instruction))
+        return SUGAR_AMD;
+    return desugarer->has_bfloat && is_bfloat_operation(instruction) ? SUGAR_BFLOAT : SUGAR_NONE;
 }
 
 static void restate(void *state)
 {
+    static IrLowering *const restaters[SUGAR_COUNT] = {[SUGAR_ASSERTION] = restate_hip_assertion,
+                                                       [SUGAR_SHIFT] = restate_clamped_shift,
+                                                       [SUGAR_AMD] = restate_amd_arithmetic,
+                                                       [SUGAR_BFLOAT] = restate_bfloat};
     Desugarer *desugarer = state;
     const IrValue *instruction = desugarer->instruction;
     IrBuilder *builder = &desugarer->builder;
-    if (is_assembly(builder->module, instruction))
+    Sugar sugar = desugarer->sugar;
+    if (sugar == SUGAR_ASSEMBLY)
         desugarer->result = restate_assembly(builder, desugarer->ptx, instruction);
-    else if (ends_hip_assertion(instruction))
-        desugarer->result = restate_hip_assertion(builder, instruction);
-    else if (is_clamped_shift(builder->module, instruction))
-        desugarer->result = restate_clamped_shift(builder, instruction);
+    else if (sugar == SUGAR_RESOURCE)
+        desugarer->result = restate_resource_operation(builder, &desugarer->resources, instruction);
     else
-        desugarer->result = restate_bfloat(builder, instruction);
+        desugarer->result = restaters[sugar](builder, instruction);
 }
 
 /* A failure takes back what had been built, and only matters if an entry gets there. LLVM keeps all of CUDA's
@@ -74,7 +101,8 @@ static void desugar_block(Desugarer *desugarer, IrBlock *block)
     while (next) {
         IrValue *instruction = next;
         next = next->next;
-        if (!is_sugar(desugarer, instruction)) {
+        desugarer->sugar = sugar_of(desugarer, instruction);
+        if (!desugarer->sugar) {
             ir_block_append(builder->block, instruction);
             continue;
         }
@@ -94,7 +122,7 @@ static bool has_sugar(const Desugarer *desugarer, const IrFunction *function)
 {
     for (uint32_t i = 0; i < function->blocks.count; i++) {
         IR_EACH_INSTRUCTION (instruction, function->blocks.items[i]) {
-            if (is_sugar(desugarer, instruction))
+            if (sugar_of(desugarer, instruction))
                 return true;
         }
     }
@@ -132,12 +160,27 @@ static void desugar_function(Desugarer *desugarer, IrFunction *function)
     }
 }
 
+/* Mesa declares a shader's work-group memory with its true size, and aligns it so as to be the only one. */
+static void define_shader_memory(IrModule *module, IrSymbol *variable)
+{
+    enum { WHOLE_MEMORY_ALIGNMENT = 65536, USUAL_ALIGNMENT = 16 };
+    if (variable->address_space != ADDRESS_SPACE_WORKGROUP || variable->alignment != WHOLE_MEMORY_ALIGNMENT ||
+        ir_is_defined(variable) || !variable->type || !variable->type->size)
+        return;
+    variable->initializer = ir_intern(module, &(IrValue){.op = IR_UNDEF, .type = variable->type});
+    variable->alignment = USUAL_ALIGNMENT;
+}
+
 void desugar_module(IrModule *module, bool has_bfloat)
 {
     Desugarer desugarer = {.builder = source_builder(module), .has_bfloat = has_bfloat};
     desugarer.ptx = ptx_create(&desugarer.builder, assembly_passes_carries(module));
     for (uint32_t i = 0; i < module->symbols.count; i++) {
         IrFunction *function = module->symbols.items[i]->function;
+        if (function)
+            desugarer.resources = plan_resources(module, module->symbols.items[i]);
+        else
+            define_shader_memory(module, module->symbols.items[i]);
         if (function && has_sugar(&desugarer, function))
             desugar_function(&desugarer, function);
         define_matrix_operation(&desugarer.builder, module->symbols.items[i]);

@@ -1,6 +1,6 @@
 /* Restates in plain IR what the rest of the program does not know: inline assembly, the intrinsics that stand
- * for an instruction of PTX, arithmetic in bfloat, and NVIDIA's shifts. What cannot be restated becomes an
- * `unsupported` instruction. */
+ * for an instruction of PTX, arithmetic in bfloat, operations on images and buffers, and NVIDIA's shifts.
+ * What cannot be restated becomes an `unsupported` instruction. */
 #ifndef LL2SPV_DESUGAR_DESUGAR_H
 #define LL2SPV_DESUGAR_DESUGAR_H
 

@@ -77,7 +77,7 @@ static bool take(Operation *operation, const char *word)
     return true;
 }
 
-static const Format *format_named(const char *name)
+static const Format *element_format(const char *name)
 {
     const Format *format = formats;
     while (strcmp(format->name, name) != 0)
@@ -128,7 +128,7 @@ static Fragment fragment_of(const Operation *operation, Matrix matrix, const For
     fragment.piece_length = is_factor ? fragment.register_bits / format->bits : 2;
     fragment.element_count = fragment.lines * fragment.length / (QUAD * QUADS);
     fragment.register_count = fragment.element_count * format->bits / fragment.register_bits;
-    if (is_factor && format == format_named("f16"))
+    if (is_factor && format == element_format("f16"))
         fragment.register_count = 8;
     require(operation, fragment.length % (QUAD * fragment.piece_length) == 0 &&
                            (!is_factor || fragment.length <= 2 * QUAD * fragment.piece_length));
@@ -400,10 +400,10 @@ static IrValue *multiply(Operation *operation)
     const Format *first = take_format(operation);
     const Format *second = take_format(operation);
     require(operation, !second || (is_sum_of_halves(first) && is_sum_of_halves(second)));
-    const Format *factors = operation->factors = second ? format_named("f16") : first;
+    const Format *factors = operation->factors = second ? element_format("f16") : first;
     Factor a = take_factor(operation, MATRIX_A, factors);
     Factor b = take_factor(operation, MATRIX_B, factors);
-    const Format *usual = format_named(factors->accumulator);
+    const Format *usual = element_format(factors->accumulator);
     Fragment addend = fragment_of(operation, MATRIX_ACCUMULATOR, second ? second : usual);
     Fragment result = fragment_of(operation, MATRIX_ACCUMULATOR, second ? first : usual);
     bool saturates = usual->kind == KIND_SIGNED && take(operation, "satfinite");

@@ -96,7 +96,7 @@ static IrSymbol *declare(IrBuilder *builder, const char *name)
     return symbol;
 }
 
-static IrValue *address_of(IrModule *module, IrSymbol *symbol)
+IrValue *source_address_of(IrModule *module, IrSymbol *symbol)
 {
     return ir_intern(module, &(IrValue){.op = IR_SYMBOL,
                                         .type = ir_pointer_type(module, symbol->address_space),
@@ -128,7 +128,7 @@ static IrValue *call_if_it_fits(IrBuilder *builder, const char *name, IrValue ca
     call.operands = ir_values(builder, call.operand_count + 1);
     for (uint32_t i = 0; i < call.operand_count; i++)
         call.operands[i] = arguments[i];
-    call.operands[call.operand_count] = address_of(builder->module, intrinsic_named(builder, name));
+    call.operands[call.operand_count] = source_address_of(builder->module, intrinsic_named(builder, name));
     call.operand_count++;
     return builtin_of(&call).id == BUILTIN_NONE ? NULL : ir_emit(builder, call);
 }
@@ -145,6 +145,40 @@ IrValue *source_builtin(IrBuilder *builder, Builtin builtin, IrType *result, uin
     IrValue call = {.type = result, .operand_count = count};
     call.detail = arena_copy(builder->module->arena, &builtin, sizeof builtin);
     return call_if_it_fits(builder, BUILTIN_IN_DETAIL, call, arguments);
+}
+
+IrValue *source_apply(IrBuilder *builder, BuiltinId id, IrValue *x)
+{
+    return source_builtin(builder, (Builtin){.id = (uint16_t)id}, x->type, 1, &x);
+}
+
+SourceGuard source_begin_guard(IrBuilder *builder, IrValue *condition)
+{
+    return (SourceGuard){.otherwise = ir_begin_if(builder, condition)};
+}
+
+void source_otherwise(IrBuilder *builder, SourceGuard *guard, IrValue *result)
+{
+    guard->join = ir_new_block(builder);
+    ir_jump(builder, guard->join, result != NULL, &result);
+    builder->block = guard->otherwise;
+}
+
+static IrValue *zero_of(IrModule *module, IrType *type)
+{
+    return ir_is_composite(type) ? ir_intern(module, &(IrValue){.op = IR_ZERO, .type = type})
+                                 : ir_zero(module, type);
+}
+
+IrValue *source_end_guard(IrBuilder *builder, SourceGuard guard, IrValue *result)
+{
+    if (!guard.join) {
+        source_otherwise(builder, &guard, result);
+        result = result ? zero_of(builder->module, result->type) : NULL;
+    }
+    ir_jump(builder, guard.join, result != NULL, &result);
+    builder->block = guard.join;
+    return result ? ir_block_add_parameter(builder->module, guard.join, result->type) : NULL;
 }
 
 IrValue **source_begin_function(IrBuilder *builder, IrFunction *function)
@@ -179,7 +213,7 @@ IrValue *source_call_new(IrBuilder *builder, const char *name, IrType *result, I
     symbol->function->arguments = NEW_ARRAY(module->arena, IrArgument, count);
     symbol->function->type =
         ir_type(module, (IrType){.kind = TYPE_FUNCTION, .element = result, .members = types, .count = count});
-    operands[count] = address_of(module, symbol);
+    operands[count] = source_address_of(module, symbol);
     return ir_emit(
         builder, (IrValue){.op = IR_CALL, .type = result, .operands = operands, .operand_count = count + 1});
 }
@@ -191,5 +225,5 @@ IrValue *source_variable(IrBuilder *builder, const char *name, IrValue *initiali
     symbol->initializer = initializer;
     symbol->address_space = address_space;
     symbol->is_address_taken = true;
-    return address_of(builder->module, symbol);
+    return source_address_of(builder->module, symbol);
 }

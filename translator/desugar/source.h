@@ -31,6 +31,21 @@ IrValue *source_intrinsic(IrBuilder *builder, const char *name, IrType *result, 
 IrValue *source_builtin(IrBuilder *builder, Builtin builtin, IrType *result, uint32_t count,
                         IrValue *const *arguments);
 
+/* One that takes a number and gives another of its type. */
+IrValue *source_apply(IrBuilder *builder, BuiltinId id, IrValue *x);
+
+IrValue *source_address_of(IrModule *module, IrSymbol *symbol);
+
+/* What is built between the first and the last runs only if `condition` holds, or after the second only if it
+ * does not. Each arm ends with its result, or with NULL. Without a second arm, that one's result is zero. */
+typedef struct SourceGuard {
+    IrBlock *otherwise, *join;
+} SourceGuard;
+
+SourceGuard source_begin_guard(IrBuilder *builder, IrValue *condition);
+void source_otherwise(IrBuilder *builder, SourceGuard *guard, IrValue *result);
+IrValue *source_end_guard(IrBuilder *builder, SourceGuard guard, IrValue *result);
+
 /* Moves the builder to the first block of a function that has none yet. Returns its parameters. */
 IrValue **source_begin_function(IrBuilder *builder, IrFunction *function);
 

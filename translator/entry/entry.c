@@ -3,9 +3,13 @@
 
 #include <string.h>
 
+#include "entry/handle_resources.h"
+#include "entry/named_options.h"
 #include "entry/ordering.h"
+#include "entry/origins.h"
 #include "entry/survey.h"
 #include "entry/warps.h"
+#include "entry/wrapper.h"
 #include "ir/memory.h"
 #include "support/number.h"
 #include "support/text.h"
@@ -16,6 +20,8 @@ typedef struct Describer {
     Entry *entry;
     Survey *survey;
     IrModule *module;
+    Handles handles;
+    bool needs_wrapper;
     uint32_t buffer_count, register_count;
 } Describer;
 
@@ -104,20 +110,45 @@ static Resource *describe_parameter(Describer *describer, const IrValue *paramet
     return resource;
 }
 
+static Resource *describe_handle(Describer *describer, const char *name, const Handle *handle)
+{
+    Resource *resource = add_bound_parameter(describer, handle->facts.kind, name);
+    uint32_t binding = resource->binding;
+    *resource = handle->facts;
+    resource->name = name;
+    resource->binding = binding;
+    return resource;
+}
+
+static EntryParameter describe_any_parameter(Describer *describer, const IrValue *parameter, uint32_t index)
+{
+    const Entry *entry = describer->entry;
+    const IrArgument *argument = &entry->function->arguments[index];
+    const Handle *handle = handle_of_parameter(entry, &describer->handles, index);
+    RoleKind role = options_role_of(entry, index).kind;
+    if (handle)
+        return (EntryParameter){describe_handle(describer, parameter->name, handle), .is_supplied = true};
+    if (role == ROLE_SYSTEM_VALUE || role == ROLE_WAVES)
+        return (EntryParameter){.is_supplied = true};
+    if (describer->handles.is_opencl_sampler[index])
+        return (EntryParameter){.resource = add_value(describer, parameter->name, describer->module->i32)};
+    if (entry->is_shader && argument->in_register &&
+        shader_is_register(describer->module, parameter->type, describer->survey->is_r600))
+        return (EntryParameter){.register_index = describer->register_count++};
+    return (EntryParameter){.resource = describe_parameter(describer, parameter, argument)};
+}
+
 static void describe_parameters(Describer *describer)
 {
     Entry *entry = describer->entry;
     const IrValueList *parameters = &entry->function->blocks.items[0]->parameters;
     entry->parameters = NEW_ARRAY(describer->module->arena, EntryParameter, parameters->count);
     for (uint32_t i = 0; i < parameters->count; i++) {
-        const IrArgument *argument = &entry->function->arguments[i];
-        if (entry->is_shader && argument->in_register &&
-            shader_is_register(describer->module, parameters->items[i]->type, describer->survey->is_r600)) {
-            entry->parameters[i].register_index = describer->register_count++;
-        } else {
-            entry->parameters[i].resource = describe_parameter(describer, parameters->items[i], argument);
+        entry->parameters[i] = describe_any_parameter(describer, parameters->items[i], i);
+        if (entry->parameters[i].resource)
             entry->parameters[i].resource->parameter = i;
-        }
+        describer->needs_wrapper |=
+            entry->parameters[i].is_supplied || describer->handles.is_opencl_sampler[i];
     }
     if (describer->register_count > REGISTER_COUNT)
         fail_at(describer->module->context, entry->symbol->position, "a shader has at most %d registers",
@@ -155,6 +186,19 @@ static void describe_shader_records(Describer *describer)
                           survey->stream_strides[i]);
 }
 
+/* A constant buffer that is not in the first table answers to TABLE.OFFSET too. */
+static void name_later_table(const Describer *describer, Resource *constants, uint32_t number)
+{
+    const IrValue *const *tables = describer->survey->constant_tables;
+    uint32_t own = origin_parameter(describer->entry, tables[number]);
+    for (uint32_t i = 0; own != NO_NUMBER && i < CONSTANT_BUFFER_COUNT; i++) {
+        if (origin_parameter(describer->entry, tables[i]) < own) {
+            constants->table = own;
+            constants->offset = VEC4_BYTES * number;
+        }
+    }
+}
+
 static void describe_constants_and_textures(Describer *describer)
 {
     Arena *arena = describer->module->arena;
@@ -165,6 +209,7 @@ static void describe_constants_and_textures(Describer *describer)
                                               BINDING_CONSTANTS + i);
             resource->size = CONSTANT_BUFFER_BYTES;
             resource->element = ELEMENT_F32;
+            name_later_table(describer, resource, i);
         }
     }
     for (uint32_t i = 0; i < TEXTURE_COUNT; i++) {
@@ -173,6 +218,9 @@ static void describe_constants_and_textures(Describer *describer)
                                               BINDING_TEXTURES + i);
             resource->shape = survey->textures[i].shape;
             resource->compares = survey->textures[i].compares;
+            FormatOption option = options_format_of(arena->context, describer->entry->options.formats,
+                                                    &describer->entry->interface, resource);
+            resource->texel_type = resource->compares ? TEXEL_FLOAT : format_texel_type(option.format);
         }
     }
 }
@@ -198,13 +246,14 @@ static void describe_resources(Describer *describer, size_t spare)
     Interface *interface = &describer->entry->interface;
     const IrType *signature = describer->entry->function->type;
     size_t most = signature->count + CONSTANT_BUFFER_COUNT + (BINDING_TEXTURES - BINDING_INPUT) +
-                  describer->entry->variables.count;
+                  describer->entry->variables.count + describer->handles.all.count;
     for (uint32_t i = 0; i < TEXTURE_COUNT; i++)
         most += describer->survey->textures[i].shape != TEXTURE_NONE;
     interface->resources = NEW_ARRAY(describer->module->arena, Resource, most + spare);
 
     describe_parameters(describer);
     describe_constants_and_textures(describer);
+    describe_handles(describer->entry, &describer->handles, describer->survey->handle_calls);
     describe_shader_records(describer);
     if (signature->element->kind != TYPE_VOID) {
         require_supported(describer, signature->element);
@@ -222,6 +271,15 @@ static void describe_resources(Describer *describer, size_t spare)
     add_resource(describer, RESOURCE_REPORTS, "reports", BINDING_REPORTS);
 }
 
+/* The wrapper may read ids. */
+static void add_wrapper(Describer *describer)
+{
+    bool sees_groups = describer->survey->sees_groups;
+    wrap_entry(describer->entry, &describer->handles);
+    describer->survey = survey_entry(describer->entry);
+    describer->survey->sees_groups |= sees_groups;
+}
+
 Entry *entry_describe_with_room(IrModule *module, IrSymbol *symbol, const ll2spv_options *options,
                                 size_t spare)
 {
@@ -229,7 +287,7 @@ Entry *entry_describe_with_room(IrModule *module, IrSymbol *symbol, const ll2spv
     entry->module = module;
     entry->options = *options;
     entry->symbol = symbol;
-    entry->function = entry->symbol->function;
+    entry->original = entry->function = entry->symbol->function;
     entry->is_shader = entry->function->role == ROLE_SHADER;
 
     Interface *interface = &entry->interface;
@@ -240,11 +298,17 @@ Entry *entry_describe_with_room(IrModule *module, IrSymbol *symbol, const ll2spv
                              .fence_specialization = NO_NUMBER,
                              .offset_specialization = NO_NUMBER};
     Describer describer = {.entry = entry, .survey = survey_entry(entry), .module = module};
+    describer.handles = handles_find(entry, describer.survey->handle_calls);
     describe_resources(&describer, spare);
+    options_check_names(entry);
+    if (describer.needs_wrapper || describer.handles.all.count)
+        add_wrapper(&describer);
     describe_warps(entry, describer.survey);
     entry->needs_ordering = ordering_can_matter(entry);
     if (interface->stage == STAGE_COMPUTE) {
         memcpy(interface->local_size, entry->function->local_size, sizeof interface->local_size);
+        interface->group_invocations =
+            entry->is_shader && options->parameters ? entry->function->group_invocations : 0;
         interface->default_global = entry->is_shader || describer.survey->reads_id ? DEFAULT_INVOCATIONS : 1;
         interface->partial_groups = !describer.survey->sees_groups;
     } else if (describer.survey->reads_id || describer.survey->sees_groups) {

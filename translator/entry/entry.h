@@ -26,7 +26,8 @@ typedef struct ExportTarget {
 } ExportTarget;
 
 typedef struct EntryParameter {
-    Resource *resource; /* NULL for a register. */
+    Resource *resource; /* NULL for a register, and for one that has a role. */
+    bool is_supplied;   /* By the wrapper, whose own parameter has no value. */
     uint32_t register_index;
 } EntryParameter;
 
@@ -35,16 +36,21 @@ typedef struct EntryVariable {
     Resource *resource;
 } EntryVariable;
 
+typedef LIST(uint32_t) HandleList;
+
 typedef struct Entry {
     IrModule *module;
     ll2spv_options options;
-    IrSymbol *symbol;
+    IrSymbol *symbol; /* Its wrapper, if it has one: see wrapper.h. */
     IrFunction *function;
+    const IrFunction *original; /* Never the wrapper. */
+    bool has_handles;
     bool is_shader;
     bool has_kill;
-    bool has_barrier;  /* Or any other place where invocations wait for each other... */
-    bool has_warps;    /* ...such as those for the lanes of a warp. */
-    bool runs_in_step; /* The lanes of a warp meet at each volatile access to work-group memory. */
+    bool has_attributes; /* It interpolates, so its registers hold something else. */
+    bool has_barrier;    /* Or any other place where invocations wait for each other... */
+    bool has_warps;      /* ...such as those for the lanes of a warp. */
+    bool runs_in_step;   /* The lanes of a warp meet at each volatile access to work-group memory. */
     /* NVIDIA's tiles of several warps let one lane acquire, and pass that on with a shuffle. They also wait
      * with an acquiring load, so only an entry that has one pays for this. */
     bool shuffles_order_memory;
@@ -67,12 +73,14 @@ typedef struct Entry {
     EntryParameter *parameters;
     LIST(EntryVariable) host_variables;
     LIST(ExportTarget) exports; /* The vec4 that each invocation has in `output`. */
-    IrSymbolList functions;     /* The defined ones that it may call, itself first. */
-    IrSymbolList variables;     /* The global ones that it may use. */
-    IrSymbolList call_targets;  /* The functions, defined or not, whose address it may hold. */
-    bool has_indirect_atomics;  /* It may call an atomic builtin through a pointer. */
-    IrSymbol *dynamic_shared;   /* All `extern` work-group arrays are this one. */
-    uint32_t local_count;       /* Of `local` resources, each of which has a specialisation constant. */
+    LIST(Resource *) handles;   /* See entry_handle(). */
+    Map handle_choices;
+    IrSymbolList functions;    /* The defined ones that it may call, itself first. */
+    IrSymbolList variables;    /* The global ones that it may use. */
+    IrSymbolList call_targets; /* The functions, defined or not, whose address it may hold. */
+    bool has_indirect_atomics; /* It may call an atomic builtin through a pointer. */
+    IrSymbol *dynamic_shared;  /* All `extern` work-group arrays are this one. */
+    uint32_t local_count;      /* Of `local` resources, each of which has a specialisation constant. */
 } Entry;
 
 /* `options` is from options_read(), and `symbol` from choose_entry(). */
@@ -88,6 +96,15 @@ static inline bool entry_counts_lanes_in_groups(const Entry *entry)
 /* The same, with room for that many more resources at the end of its interface. */
 Entry *entry_describe_with_room(IrModule *module, IrSymbol *symbol, const ll2spv_options *options,
                                 size_t spare);
+
+/* The resource that a handle stands for, or NULL. See builtins/handles.h. */
+static inline Resource *entry_handle(const Entry *entry, uint64_t handle)
+{
+    return handle && handle <= entry->handles.count ? entry->handles.items[handle - 1] : NULL;
+}
+
+/* The handles that a call may get: its own, or its sampler's. */
+HandleList entry_handle_choices(const Entry *entry, const IrValue *call, bool is_sampler);
 
 /* The position of a target in `exports`. */
 uint32_t entry_export_slot(const Entry *entry, ExportTarget target);

@@ -2,12 +2,13 @@
 
 #include <string.h>
 
+#include "entry/named_options.h"
 #include "support/limits.h"
 
 enum {
     LAST_DESCRIPTOR_SET = 31,
     KNOWN_FLAGS = LL2SPV_FAST_MATH | LL2SPV_DEBUG_LINES | LL2SPV_ALL_ENTRIES | LL2SPV_VERIFY_PASSES |
-                  LL2SPV_REPORT_FAILURES,
+                  LL2SPV_REPORT_FAILURES | LL2SPV_OPENGL_CLIP_SPACE,
 };
 
 static bool are_known(const ll2spv_options *options)
@@ -43,6 +44,7 @@ ll2spv_options options_read(Context *context, const ll2spv_options *given)
         if (!options.entries || !options.entries[i])
             fail_at(context, 0, "the options have fewer entries than their entry_count");
     }
+    options_check_lists(context, &options);
     options.stack_depth = options.stack_depth ? options.stack_depth : DEFAULT_STACK_DEPTH;
 #ifdef ALWAYS_VERIFY_PASSES
     options.flags |= LL2SPV_VERIFY_PASSES;

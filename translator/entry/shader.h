@@ -1,4 +1,4 @@
-/* Decodes the many spellings of AMD's shader input, output and texture calls into one form each. A call that
+/* Decodes the many spellings of AMD's shader input and output calls into one form each. A call that
  * is out of range is refused. */
 #ifndef LL2SPV_ENTRY_SHADER_H
 #define LL2SPV_ENTRY_SHADER_H
@@ -17,8 +17,22 @@ bool shader_is_register(const IrModule *module, const IrType *type, bool is_r600
 /* For the three input builtins: 4 * register + channel, of the result's first lane. */
 uint32_t shader_decode_input(const Entry *entry, const Builtin *builtin, const IrValue *call);
 
-/* For BUILTIN_CONSTANT_LOAD: the constant buffer that its descriptor stands for. */
-uint32_t shader_decode_descriptor(const Entry *entry, const IrValue *call);
+/* For the same. In the fragment stage, attributes are the varyings and are numbered apart from registers. */
+static inline bool shader_reads_attribute(const Builtin *builtin)
+{
+    return builtin->id != BUILTIN_INPUT || builtin->variant;
+}
+
+/* The constant buffer that a descriptor stands for. */
+typedef struct ConstantSource {
+    uint32_t buffer;
+    const IrValue *parameter; /* That it is, or is loaded through. NULL if it is undefined. */
+    bool is_in_table;
+} ConstantSource;
+
+/* For BUILTIN_CONSTANT_LOAD in this function. The first returns false where the second refuses the call. */
+bool shader_find_constants(const IrFunction *function, const IrValue *call, ConstantSource *source);
+ConstantSource shader_decode_descriptor(const Entry *entry, const IrValue *call);
 
 typedef struct ExportLane {
     uint8_t argument;
@@ -37,24 +51,8 @@ typedef struct Export {
 /* Returns false unless the builtin is an export. */
 bool shader_decode_export(const Entry *entry, const Builtin *builtin, const IrValue *call, Export *export);
 
-/* The coordinate is argument 0. A cube's is (s, t, face + 8 * layer), with s and t from 1 to 2 across the
- * face. Size queries give integer bits: the extent along each axis and then any layers, 0 in the lanes that
- * this leaves, and the levels in lane 3. A depth comparison (reference <= texel) gives its result in every
- * lane. */
-typedef struct TextureAccess {
-    TextureOperation operation;
-    uint32_t texture;
-    TextureShape shape;
-    bool compares;
-    uint8_t dimensions; /* The lanes that address a texel within a layer. A cube has 2. */
-    int8_t layer_lane;  /* -1 where absent, as are the next two. A cube has its face here. */
-    int8_t reference_lane;
-    int8_t level_lane;              /* A bias or level of detail; an integer in a fetch or size query. */
-    bool is_in_texels[3];           /* Otherwise normalised. Texels are those of level 0. */
-    int32_t offsets[3];             /* In whole texels of the level that is read. */
-    uint8_t gradient_x, gradient_y; /* The arguments that hold them, in the units of the coordinate. */
-} TextureAccess;
-
-TextureAccess shader_decode_texture(const Entry *entry, const Builtin *builtin, const IrValue *call);
+/* Refuses the call unless that constant argument is below the limit. */
+uint32_t shader_argument_below(const Entry *entry, const IrValue *call, uint32_t index, uint32_t limit,
+                               const char *what);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "builtins/collectives.h"
 #include "builtins/reports.h"
+#include "entry/texture.h"
 #include "ir/meeting.h"
 #include "support/number.h"
 #include "support/text.h"
@@ -58,7 +59,7 @@ static void survey_export(Survey *survey, const Export *export)
 
 static void survey_texture(Surveyor *surveyor, const Builtin *builtin, const IrValue *call)
 {
-    TextureAccess access = shader_decode_texture(surveyor->entry, builtin, call);
+    TextureAccess access = texture_decode_r600(surveyor->entry, builtin, call);
     uint8_t *shape = &surveyor->survey->textures[access.texture].shape;
     bool *compares = &surveyor->survey->textures[access.texture].compares;
     if (*shape && (*shape != access.shape || *compares != access.compares))
@@ -67,6 +68,13 @@ static void survey_texture(Surveyor *surveyor, const Builtin *builtin, const IrV
                 access.compares ? "depth " : "", interface_shape_words[access.shape]);
     *shape = (uint8_t)access.shape;
     *compares = access.compares;
+}
+
+static void survey_constant_load(Survey *survey, ConstantSource source)
+{
+    survey->constant_buffers[source.buffer] = true;
+    if (source.is_in_table && source.parameter)
+        survey->constant_tables[source.buffer] = source.parameter;
 }
 
 /* An axis that is not a constant tells nothing. */
@@ -112,6 +120,10 @@ static void survey_builtin(Surveyor *surveyor, Builtin builtin, const IrValue *c
     entry->needs_reports |= builtin_prints(builtin.id) || is_open_ended_assertion(builtin, call);
     if (builtin_is_collective(&builtin))
         survey_collective(surveyor, &builtin, call);
+    if (builtin_takes_handle(builtin.id)) {
+        LIST_PUSH(entry->module->scratch, survey->handle_calls, (IrValue *)call);
+        entry->has_handles = true;
+    }
     switch (builtin.id) {
     case BUILTIN_IDENTITY: entry->has_arithmetic_fence |= builtin.variant != 0; return;
     case BUILTIN_SYSTEM_VALUE:
@@ -130,14 +142,13 @@ static void survey_builtin(Surveyor *surveyor, Builtin builtin, const IrValue *c
         return;
     case BUILTIN_LOWER_LANES: survey->reads_id = survey->sees_warps = survey->has_amd_lanes = true; return;
     case BUILTIN_GROUP_COPY: survey->sees_groups = true; return;
-    case BUILTIN_CONSTANT_LOAD:
-        survey->constant_buffers[shader_decode_descriptor(entry, call)] = true;
-        return;
+    case BUILTIN_CONSTANT_LOAD: survey_constant_load(survey, shader_decode_descriptor(entry, call)); return;
     case BUILTIN_TEXTURE: survey_texture(surveyor, &builtin, call); return;
     case BUILTIN_KILL: entry->has_kill = true; return;
     case BUILTIN_INPUT:
     case BUILTIN_INPUT_VECTOR:
     case BUILTIN_INTERPOLATE:
+        entry->has_attributes |= shader_reads_attribute(&builtin);
         survey->register_count =
             MAXIMUM(survey->register_count, shader_decode_input(entry, &builtin, call) / 4 + 1);
         entry->is_shader = true;
@@ -208,6 +219,7 @@ Survey *survey_entry(Entry *entry)
     Surveyor surveyor = {.entry = entry,
                          .survey = NEW(scratch, Survey),
                          .is_reached = NEW_ARRAY(scratch, bool, entry->module->symbols.count)};
+    entry->functions.count = entry->variables.count = entry->call_targets.count = 0;
     reach(&surveyor, entry->symbol);
     while (surveyor.unvisited.count) {
         IrSymbol *symbol = LIST_POP(surveyor.unvisited);

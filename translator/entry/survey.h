@@ -7,6 +7,8 @@
 typedef struct Survey {
     uint32_t register_count;
     bool constant_buffers[CONSTANT_BUFFER_COUNT];
+    const IrValue *constant_tables[CONSTANT_BUFFER_COUNT]; /* The parameters that they are found through. */
+    IrValueList handle_calls;
     bool exports[EXPORT_KIND_COUNT][REGISTER_COUNT];
     uint32_t stream_strides[STREAM_COUNT];
     struct {

@@ -1,6 +1,7 @@
 #include "expand/call_graph.h"
 
 #include "expand/routines.h"
+#include "ir/graphics.h"
 #include "ir/meeting.h"
 
 enum {
@@ -53,11 +54,13 @@ static bool involves_others(const IrValue *instruction, Builtin builtin)
                                                  [BUILTIN_ATOMIC_LOAD] = true,
                                                  [BUILTIN_ATOMIC_STORE] = true,
                                                  [BUILTIN_ATOMIC_COMPARE_EXCHANGE] = true,
+                                                 [BUILTIN_IMAGE_ATOMIC] = true,
                                                  [BUILTIN_TEXTURE] = true,
                                                  [BUILTIN_DERIVATIVE] = true};
     IrOp op = instruction->op;
-    return builtin.party || builtins[builtin.id] || op == IR_ATOMIC || op == IR_CMPXCHG || op == IR_FENCE ||
-           instruction->flags & FLAG_ATOMIC;
+    bool may_differentiate = builtin.id == BUILTIN_IMAGE && builtin.variant <= TEXTURE_BIAS;
+    return builtin.party || builtins[builtin.id] || may_differentiate || op == IR_ATOMIC ||
+           op == IR_CMPXCHG || op == IR_FENCE || instruction->flags & FLAG_ATOMIC;
 }
 
 /* Older code waits for other invocations with volatile loads, but not from its own local variables. */

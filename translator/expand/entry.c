@@ -17,7 +17,8 @@ IrValue *expand_resource(Expander *expander, const Resource *resource)
                           .resource = resource,
                           .position = expander->entry->symbol->position};
         shape.no_alias = resource->kind != RESOURCE_BUFFER ||
-                         expander->entry->function->arguments[resource->parameter].no_alias;
+                         (resource->parameter != NO_NUMBER &&
+                          expander->entry->function->arguments[resource->parameter].no_alias);
         *object = ir_object_create(expander->module, shape);
     }
     return ir_object_address(expander->module, *object, NULL);
@@ -66,6 +67,8 @@ static IrValue *expand_parameter(Expander *expander, uint32_t index)
     IrType *type = expander->entry->function->type->members[index];
     IrType *copied = expander->entry->function->arguments[index].by_value;
     const Resource *resource = parameter->resource;
+    if (parameter->is_supplied)
+        return expand_stand_in(expander, type);
     if (!resource)
         return ir_reinterpret(builder, expand_input_register(expander, parameter->register_index), type);
     if (resource->kind == RESOURCE_VARYING)

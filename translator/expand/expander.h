@@ -34,6 +34,8 @@ typedef struct Expander {
     IrObject **resource_objects; /* By position in the interface. */
     IrValue *exports;            /* In the entry's own function; see expand_exports(). */
 
+    Map attributes; /* By number: an IR_STAGE_INPUT that reads it. */
+
     Instance *instance; /* The one that is being expanded, or NULL in the entry's own function. */
     LIST(Instance *) instances;
     Table known_instances;
@@ -127,6 +129,11 @@ typedef IrValue *BuiltinExpander(const Expansion *expansion);
 #define EXPANDER(id, function)                                                                               \
     _Static_assert(BUILTIN_##id != BUILTIN_NONE, "an expander needs a row in builtins.def");                 \
     BuiltinExpander *const expander_of_##id = function
+
+/* fragment.c. A parameter that is a varying has that Location. */
+IrValue *expand_fragment_register(Expander *expander, uint32_t index);
+IrValue *expand_fragment_parameter(Expander *expander, uint32_t parameter, uint32_t location, IrType *type);
+IrValue *expand_attribute(const Expansion *expansion, uint32_t index);
 
 /* table.c */
 IrValue *expansion_run(const Expansion *expansion);

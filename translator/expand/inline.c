@@ -27,12 +27,13 @@ IrValue *expand_stand_in(Expander *expander, IrType *type)
 
 static void print_chain(Text *text, const Frame *frame, int room)
 {
-    if (frame->caller && room)
+    bool has_caller = frame->caller && !frame->caller->symbol->is_wrapper;
+    if (has_caller && room)
         print_chain(text, frame->caller, room - 1);
     text_print(text, "%s%.80s",
-               !frame->caller ? ""
-               : room         ? " -> "
-                              : "... -> ",
+               !has_caller ? ""
+               : room      ? " -> "
+                           : "... -> ",
                demangle(text->arena, frame->symbol->name, false));
 }
 

@@ -2,6 +2,7 @@
 #include "entry/shader.h"
 
 #include "expand/expander.h"
+#include "support/text.h"
 
 enum { VEC4_BYTES = 16 };
 
@@ -14,7 +15,10 @@ static IrValue *expand_input(const Expansion *expansion)
 {
     IrBuilder *builder = expansion->builder;
     uint32_t first = shader_decode_input(expansion->expander->entry, &expansion->builtin, expansion->call);
-    IrPiece whole = {expand_input_register(expansion->expander, first / 4), 0};
+    bool is_varying = stage_of(expansion) == STAGE_FRAGMENT && shader_reads_attribute(&expansion->builtin);
+    IrPiece whole = {is_varying ? expand_attribute(expansion, first / 4)
+                                : expand_input_register(expansion->expander, first / 4),
+                     0};
     return ir_gather(builder, &whole, 1, 32 * (int64_t)(first % 4), expansion->result);
 }
 EXPANDER(INPUT, expand_input);
@@ -26,7 +30,7 @@ static IrValue *expand_constant_load(const Expansion *expansion)
     IrBuilder *builder = expansion->builder;
     const Entry *entry = expansion->expander->entry;
     Resource *buffer = interface_at_binding(
-        &entry->interface, BINDING_CONSTANTS + shader_decode_descriptor(entry, expansion->call));
+        &entry->interface, BINDING_CONSTANTS + shader_decode_descriptor(entry, expansion->call).buffer);
     return ir_load(
         builder, expansion->result,
         ir_index(builder, expand_resource(expansion->expander, buffer), expansion->arguments[1], 1), 4);
@@ -43,6 +47,36 @@ static IrValue *exported_lane(const Expansion *expansion, const Export *export, 
     return ir_resize_float(builder, value, 32);
 }
 
+/* Whether the source leaves that lane undefined, or, if that will do, sets it to zero. */
+static bool is_blank(const Expansion *expansion, const Export *export, uint32_t lane, bool takes_zero)
+{
+    const IrValue *value = expansion->call->operands[export->lanes[lane].argument];
+    uint32_t part = export->lanes[lane].part;
+    for (int depth = 0;
+         depth < LIMIT_NESTING && value->op == IR_INSERT_ELEMENT && value->operands[2]->op == IR_CONSTANT;
+         depth++)
+        value = value->operands[value->operands[2]->bits == part];
+    if (value->op == IR_COMPOSE && !export->is_compressed)
+        value = value->operands[part];
+    return !(export->mask >> lane & 1) || value->op == IR_UNDEF || (takes_zero && ir_is_constant(value, 0));
+}
+
+/* A graphics stage has outputs for only the first lane of these two targets. Returns NULL if that is enough.
+ */
+static const char *what_is_lost(const Expansion *expansion, const Export *export)
+{
+    static const char *const beside_depth[] = {NULL, "a stencil export", "a sample mask",
+                                               "a coverage export"};
+    ExportTarget target = export->target;
+    bool is_depth = target.kind == EXPORT_PIXEL && target.index == EXPORT_DEPTH_INDEX;
+    bool is_point_size = target.kind == EXPORT_POSITION && target.index % EXPORT_FIRST_POSITION == 1;
+    for (uint32_t lane = 1; (is_depth || is_point_size) && lane < COUNT_OF(beside_depth); lane++) {
+        if (!is_blank(expansion, export, lane, is_point_size))
+            return is_depth ? beside_depth[lane] : "an export of clip distances, a layer or a viewport";
+    }
+    return NULL;
+}
+
 static IrValue *expand_export(const Expansion *expansion)
 {
     Expander *expander = expansion->expander;
@@ -52,11 +86,12 @@ static IrValue *expand_export(const Expansion *expansion)
     if (!export.mask)
         return ir_nothing(builder);
     bool is_stream = export.stream >= 0;
-    bool is_stencil = !is_stream && export.target.kind == EXPORT_PIXEL &&
-                      export.target.index == EXPORT_DEPTH_INDEX && !(export.mask & 1);
-    if (is_stencil && stage_of(expansion) != STAGE_COMPUTE)
-        return expand_refusal(expander, expansion->result,
-                              "a stencil export is supported only in the compute stage");
+    const char *lost =
+        is_stream || stage_of(expansion) == STAGE_COMPUTE ? NULL : what_is_lost(expansion, &export);
+    if (lost)
+        return expand_refusal(
+            expander, expansion->result,
+            text_format(expander->module->scratch, "%s is supported only in the compute stage", lost));
     IrValue *address =
         is_stream ? expand_record(expander, interface_at_binding(&expander->entry->interface,
                                                                  BINDING_STREAMS + (uint32_t) export.stream))

@@ -33,7 +33,9 @@ IrValue *expand_input_register(Expander *expander, uint32_t index)
         return ir_load(builder, module->vec4, ir_offset(builder, record, (int64_t)index * VEC4_BYTES),
                        VEC4_BYTES);
     }
-    if (index >= first_attribute(expander))
+    if (expander->entry->interface.stage == STAGE_FRAGMENT)
+        return expand_fragment_register(expander, index);
+    if (index)
         return stage_input(builder, index - first_attribute(expander), module->vec4);
     IrValue *zero = ir_zero(module, module->f32);
     return ir_compose(
@@ -58,7 +60,10 @@ IrValue *expand_varying(Expander *expander, const Resource *resource, IrType *ty
     for (const Resource *earlier = interface->resources; earlier < resource; earlier++)
         location += earlier->kind == RESOURCE_VARYING;
     IrType *legal = ir_lane_count(type) == 1 ? ir_scalar_type(type) : type;
-    return ir_reinterpret(builder, stage_input(builder, location, legal), type);
+    IrValue *input = interface->stage == STAGE_FRAGMENT
+                         ? expand_fragment_parameter(expander, resource->parameter, location, legal)
+                         : stage_input(builder, location, legal);
+    return ir_reinterpret(builder, input, type);
 }
 
 static bool exports_directly(const Entry *entry)
@@ -123,6 +128,17 @@ static uint32_t slot_of(Stage stage, ExportTarget target)
                : SLOT_END;
 }
 
+/* OpenGL's y points up and its z runs from -w. Vulkan's points down, and runs from 0. */
+static IrValue *from_opengl_clip_space(IrBuilder *builder, IrValue *position)
+{
+    IrValue *lanes[4];
+    for (uint32_t i = 0; i < COUNT_OF(lanes); i++)
+        lanes[i] = ir_extract(builder, position, i);
+    lanes[1] = ir_unary(builder, IR_FNEG, lanes[1]);
+    lanes[2] = ir_with_real(builder, IR_FMUL, ir_fadd(builder, lanes[2], lanes[3]), 0.5);
+    return ir_compose(builder, position->type, lanes);
+}
+
 static void write_outputs(Expander *expander)
 {
     static const char *const kinds[EXPORT_KIND_COUNT] = {[EXPORT_PIXEL] = "pixel",
@@ -142,6 +158,8 @@ static void write_outputs(Expander *expander)
         is_taken[slot] = true;
         IrValue *value = export_at(builder, expander->exports, i);
         value = slot == SLOT_POINT_SIZE || slot == SLOT_DEPTH ? ir_extract(builder, value, 0) : value;
+        if (slot == SLOT_POSITION && entry->options.flags & LL2SPV_OPENGL_CLIP_SPACE)
+            value = from_opengl_clip_space(builder, value);
         ir_emit(builder, (IrValue){.op = IR_STAGE_OUTPUT, .bits = slot, IR_OPERANDS(value)});
     }
 }

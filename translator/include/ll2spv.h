@@ -43,7 +43,9 @@ enum {
     LL2SPV_ALL_ENTRIES = 1 << 2,   /* As if `entries` named all that ll2spv_program_get_entry() gives. */
     LL2SPV_VERIFY_PASSES = 1 << 3, /* Check the translator's own IR after each pass. It is slower. */
     /* Report Rust's panics as assertions are reported, and C's assertions under the `default` preset too. */
-    LL2SPV_REPORT_FAILURES = 1 << 4
+    LL2SPV_REPORT_FAILURES = 1 << 4,
+    /* A vertex shader's position has y upwards and z from -w to w, and is to be converted for Vulkan. */
+    LL2SPV_OPENGL_CLIP_SPACE = 1 << 5
 };
 
 /* Set `size` to sizeof(ll2spv_options) and the rest to zero for the defaults. Later releases only append
@@ -70,6 +72,11 @@ typedef struct ll2spv_options {
      * those to leave out. Their names and the listing may change from release to release. */
     const char *print_after;
     const char *skip_passes;
+    /* The formats of images, as in "source=rgba8,0.32=r32ui". That of one of AMD's buffers may be followed,
+     * or replaced, by a colon and its stride in bytes. */
+    const char *formats;
+    /* The parameters of an AMD shader that the hardware fills, as in "1=group_id.x,2=local_id". */
+    const char *parameters;
 } ll2spv_options;
 
 /* A module with its reflection, or the reason why there is none. */

@@ -277,10 +277,11 @@ struct IrFunction {
     IrArgument *arguments;
     IrRole role;
     bool never_returns;
-    bool is_analyzed;       /* Set by ir_analyze_flow(). Whatever changes an edge clears it. */
-    bool has_calls;         /* Also set by that: some block ends in EXIT_CALL. */
-    uint32_t local_size[3]; /* Zero unless required. */
-    uint32_t warp_width;    /* Likewise. */
+    bool is_analyzed;           /* Set by ir_analyze_flow(). Whatever changes an edge clears it. */
+    bool has_calls;             /* Also set by that: some block ends in EXIT_CALL. */
+    uint32_t local_size[3];     /* Zero unless required. */
+    uint32_t warp_width;        /* Likewise. */
+    uint32_t group_invocations; /* The product of the local size, if its attributes allow only one. */
 
     /* Of a function that separate_functions() has made. The last two cover its callees too. */
     const char *name;
@@ -305,7 +306,8 @@ struct IrSymbol {
     bool is_in_library;
     bool tolerates_inexact_fma; /* Of a library routine; see MathInfo. */
     bool multiplies_matrices;
-    uint32_t id; /* Dense in the module. */
+    bool is_wrapper; /* See entry/wrapper.h. */
+    uint32_t id;     /* Dense in the module. */
     uint32_t address_space;
     uint32_t alignment;
     IrFunction *function;

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "ir/graphics.h"
 #include "ir/meeting.h"
 #include "ir/memory.h"
 #include "support/number.h"
@@ -164,7 +165,7 @@ static void print_subject(Printer *printer, const IrValue *value)
 {
     const char *name = value->op == IR_FUNCTION_CALL ? value->callee->name
                        : value->op == IR_SPECIALIZED ? ((const IrSpecialization *)value->detail)->name
-                       : value->op == IR_TEXTURE     ? ((const Resource *)value->detail)->name
+                       : ir_resource_of(value)       ? ir_resource_of(value)->name
                                                      : value->text;
     print_variant(printer, value);
     text_print(printer->text, " \"%s\"", name);
@@ -197,6 +198,8 @@ static void (*const detail_printers[IR_OP_COUNT])(Printer *, const IrValue *) = 
     [IR_FUNCTION_CALL] = print_subject,
     [IR_SPECIALIZED] = print_subject,
     [IR_TEXTURE] = print_subject,
+    [IR_TEXEL_WRITE] = print_subject,
+    [IR_MEASURE] = print_subject,
     [IR_UNSUPPORTED] = print_subject,
 };
 

@@ -119,6 +119,7 @@ enum {
     ADDRESS_SPACE_GLOBAL = 1,
     ADDRESS_SPACE_WORKGROUP = 3,
     ADDRESS_SPACE_DEVICE_CONSTANT = 4, /* That of `__constant__`, for NVPTX and AMDGPU alike. */
+    ADDRESS_SPACE_NARROW_CONSTANT = 6, /* AMD's, with 32 bits. */
     ADDRESS_SPACE_CONSTANT_BUFFER = 8
 };
 

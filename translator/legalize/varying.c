@@ -45,7 +45,8 @@ static bool has_varying_operand(const Varier *varier, const IrValue *instruction
 /* An operand that turns out to be constant may decide the result, as 0 does a product. */
 static bool result_varies(const Varier *varier, const IrValue *instruction)
 {
-    static const bool is_input[IR_OP_COUNT] = {[IR_TEXTURE] = true, [IR_STAGE_INPUT] = true};
+    static const bool is_input[IR_OP_COUNT] = {
+        [IR_TEXTURE] = true, [IR_TEXEL_WRITE] = true, [IR_STAGE_INPUT] = true};
     static const bool has_no_decider[IR_OP_COUNT] = {
         [IR_ADD] = true, [IR_SUB] = true, [IR_XOR] = true, [IR_FADD] = true, [IR_FSUB] = true};
     IrOp op = instruction->op;

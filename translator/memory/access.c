@@ -113,7 +113,8 @@ static IrValue *access_element(Place place, IrType *element, IrValue shape, IrVa
         shape.type = element->store_size < 4 ? builder->module->i32 : element;
     /* A driver may reject a constant index past an array's end, even in code that never runs. */
     uint64_t constant = 0;
-    bool is_sized = place.region->space != SPACE_BUFFER && place.region->size;
+    bool is_sized =
+        place.region->space != SPACE_BUFFER && place.region->space != SPACE_UNIFORM && place.region->size;
     if (is_sized && ir_get_constant(index, &constant) && constant >= place.region->size / element->store_size)
         return shape.type ? ir_zero(builder->module, shape.type) : ir_nothing(builder);
     shape.view = ir_region_view(builder->module, place.region, element);

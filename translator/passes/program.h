@@ -47,6 +47,7 @@ typedef struct Program {
     LIST(const char *) strings; /* The constant ones that it may report. */
     const IrSpecialization *scratch_spans[3], *fences;
     IrSpecialization *global_offsets; /* Three, or NULL. Like those of variables, they are numbered last. */
+    IrSpecialization *host_words;     /* By resource, or NULL: see texture_host_word(). So are these. */
     uint32_t specialization_count;
     uint32_t trusted_features; /* Those for which a guard has been left out. */
     bool rejects_addresses;    /* As in its Interface. */

@@ -77,7 +77,7 @@ struct PtxRow {
 
 /* The first is for instructions that name a type of floats, where the rest have no such row. */
 extern const PtxRow ptx_float_rows[], ptx_integer_rows[], ptx_bit_rows[], ptx_video_rows[],
-    ptx_comparison_rows[], ptx_conversion_rows[], ptx_memory_rows[], ptx_warp_rows[];
+    ptx_comparison_rows[], ptx_conversion_rows[], ptx_memory_rows[], ptx_warp_rows[], ptx_image_rows[];
 
 /* modifiers.c. A list of words ends with NULL. */
 _Noreturn void ptx_refuse(const Ptx *ptx);

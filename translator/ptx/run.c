@@ -116,9 +116,9 @@ static const PtxRow control_rows[] = {
 
 static const PtxRow *find_row(const Ptx *ptx)
 {
-    static const PtxRow *const tables[] = {ptx_float_rows,      ptx_integer_rows,    ptx_bit_rows,
-                                           ptx_comparison_rows, ptx_conversion_rows, ptx_memory_rows,
-                                           ptx_warp_rows,       ptx_video_rows,      control_rows};
+    static const PtxRow *const tables[] = {
+        ptx_float_rows,  ptx_integer_rows, ptx_bit_rows,   ptx_comparison_rows, ptx_conversion_rows,
+        ptx_memory_rows, ptx_warp_rows,    ptx_video_rows, ptx_image_rows,      control_rows};
     for (size_t i = !ptx_names_float_type(ptx->statement); i < COUNT_OF(tables); i++) {
         for (const PtxRow *row = tables[i]; row->name; row++) {
             if (strcmp(row->name, ptx->statement->name) == 0)

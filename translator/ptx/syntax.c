@@ -257,7 +257,7 @@ static void add_item(Reader *reader, PtxOperand *group, PtxOperand item)
     LIST_PUSH(reader->arena, group->items, item);
 }
 
-/* operand = "{" expression { "," expression } "}" | "[" expression [ "+" expression ] "]"
+/* operand = "{" expression { "," expression } "}" | "[" expression [ "+" expression | "," operand ] "]"
  *         | expression [ "|" factor ] */
 static PtxOperand read_operand(Reader *reader)
 {
@@ -273,6 +273,12 @@ static PtxOperand read_operand(Reader *reader)
         do
             add_item(reader, &group, read_expression(reader));
         while (accept(reader, '+') || peek(reader) == '-');
+        if (accept(reader, ',')) {
+            group.kind = PTX_TEXEL;
+            descend(reader);
+            add_item(reader, &group, read_operand(reader));
+            reader->depth--;
+        }
         expect(reader, ']');
     } else {
         add_item(reader, &group, read_expression(reader));
@@ -334,17 +340,6 @@ static PtxStatement read_directive(Reader *reader)
     return statement;
 }
 
-/* Their operands have a syntax of their own. */
-static bool is_for_images(const char *name)
-{
-    static const char *const names[] = {"tex", "tld4", "txq", "suld", "sust", "sured", "suq"};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (strcmp(name, names[i]) == 0)
-            return true;
-    }
-    return false;
-}
-
 /* instruction = [ "@" factor ] name { "." modifier } [ operand { "," operand } ], and label = name ":" */
 static PtxStatement read_instruction_or_label(Reader *reader)
 {
@@ -359,7 +354,7 @@ static PtxStatement read_instruction_or_label(Reader *reader)
         return statement;
     }
     read_modifiers(reader, &statement);
-    if (is_for_images(statement.name) || strstr(statement.spelling, ".tensor"))
+    if (strstr(statement.spelling, ".tensor"))
         reader->at += strcspn(reader->at, ";");
     for (bool has_more = !at_end_of_statement(reader); has_more; has_more = accept(reader, ',')) {
         PtxOperand operand = read_operand(reader);

@@ -12,6 +12,7 @@ typedef enum PtxOperandKind {
     PTX_LIST,    /* {a, b} */
     PTX_PAIR,    /* a|b */
     PTX_ADDRESS, /* [a + b] */
+    PTX_TEXEL,   /* [image, {x, y}] */
 } PtxOperandKind;
 
 typedef struct PtxOperand {

@@ -2,6 +2,7 @@
  * LLVM do no harm:
  *
  *     attribute = word [ "(" ... ")" | "=" token | number ] | string [ "=" string ] | "#" number */
+#include <stdlib.h>
 #include <string.h>
 
 #include "reader/parser.h"
@@ -99,6 +100,14 @@ static void parse_word_attribute(Parser *parser, Attributes *attributes)
     }
 }
 
+/* Of "LEAST,MOST". Returns 0 if those differ. */
+static uint32_t only_choice(const char *range)
+{
+    char *end = NULL;
+    unsigned long least = strtoul(range, &end, 10);
+    return *end == ',' && least <= UINT16_MAX && strtoul(end + 1, NULL, 10) == least ? (uint32_t)least : 0;
+}
+
 static void parse_string_attribute(Parser *parser, Attributes *attributes)
 {
     const char *key = lexer_expect_name(parser->lexer, TOKEN_STRING, "an attribute")->text;
@@ -109,6 +118,8 @@ static void parse_string_attribute(Parser *parser, Attributes *attributes)
         attributes->role = ROLE_SHADER;
     if (strcmp(key, "target-features") == 0 && strstr(value, "+wavefrontsize32"))
         attributes->warp_width = 32;
+    if (strcmp(key, "amdgpu-flat-work-group-size") == 0)
+        attributes->group_invocations = only_choice(value);
 }
 
 void parse_attributes(Parser *parser, Attributes *attributes, bool same_line)

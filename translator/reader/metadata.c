@@ -76,6 +76,7 @@ void apply_annotations(Parser *parser)
             annotation->function->never_returns |= group->never_returns;
             annotation->function->role = group->role ? group->role : annotation->function->role;
             annotation->function->warp_width |= group->warp_width;
+            annotation->function->group_invocations |= group->group_invocations;
         }
         const char *width =
             annotation->warp_width ? metadata_node(source, annotation->warp_width->text) : NULL;

@@ -167,6 +167,7 @@ static void parse_function(Parser *parser, bool is_definition)
     function->role = attributes.role;
     function->never_returns = attributes.never_returns;
     function->warp_width = attributes.warp_width;
+    function->group_invocations = attributes.group_invocations;
     annotation.group = attributes.group;
     LIST_PUSH(parser->module->arena, parser->annotations, annotation);
     if (is_definition)

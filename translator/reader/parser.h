@@ -31,7 +31,7 @@ typedef struct Attributes {
     IrArgument argument;
     uint32_t alignment;
     uint32_t address_space;
-    uint32_t warp_width;
+    uint32_t warp_width, group_invocations;
     uint16_t flags;
     Name *group;
 } Attributes;
@@ -59,7 +59,8 @@ typedef struct Parser {
     const char *unsearched; /* Where the search for type definitions goes on. */
     bool
         has_explicit_types; /* Whether a `load` or `getelementptr` has shown that the file is 3.7 or later. */
-    bool has_bfloat;        /* It is read as i16, and desugar/ knows it by what is done with it. */
+    bool knows_chip, is_amdgcn;
+    bool has_bfloat; /* It is read as i16, and desugar/ knows it by what is done with it. */
     LIST(IrSymbol *) symbols;
     IrValueList expressions; /* Constant expressions, to verify once the layout is known. */
     IrValueList stack;       /* The operands of what is being parsed, innermost last. */

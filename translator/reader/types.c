@@ -190,6 +190,36 @@ void parse_type_definition(Parser *parser)
     parse_definition(parser, name);
 }
 
+/* Older front ends make these pointers. */
+static const struct {
+    const char *start;
+    uint32_t address_space;
+} opencl_types[] = {
+    {"(\"spirv.Event\"", 0}, {"(\"spirv.Image\"", ADDRESS_SPACE_GLOBAL}, {"(\"spirv.Sampler\"", 2}};
+
+/* LLVM's own tests name no target, so there the intrinsics tell. */
+static bool is_for_amdgcn(Parser *parser)
+{
+    const char *text = parser->lexer->source->text;
+    if (!parser->knows_chip)
+        parser->is_amdgcn = parser->module->triple && *parser->module->triple
+                                ? ir_is_for(parser->module, "amdgcn")
+                                : strstr(text, ".ptr.buffer.") || strstr(text, ".make.buffer.rsrc");
+    parser->knows_chip = true;
+    return parser->is_amdgcn;
+}
+
+/* On amdgcn, 7 to 9 are descriptors of buffers: see resources/amd_pointers.c. They are newer than typed
+ * pointers. */
+static IrType *opaque_pointer_type(Parser *parser, uint32_t address_space)
+{
+    static const uint8_t words[] = {[7] = 5, [8] = 4, [9] = 6};
+    IrModule *module = parser->module;
+    if (address_space < COUNT_OF(words) && words[address_space] && is_for_amdgcn(parser))
+        return ir_vector_type(module, module->i32, words[address_space]);
+    return ir_pointer_type(module, address_space);
+}
+
 static IrType *parse_word_type(Parser *parser)
 {
     Lexer *lexer = parser->lexer;
@@ -197,7 +227,7 @@ static IrType *parse_word_type(Parser *parser)
         lexer_fail_expecting(lexer, "a type");
     const char *word = lexer_expect_name(lexer, TOKEN_WORD, "a type")->text;
     if (strcmp(word, "ptr") == 0)
-        return ir_pointer_type(parser->module, parse_address_space(parser));
+        return opaque_pointer_type(parser, parse_address_space(parser));
     parser->has_bfloat |= strcmp(word, "bfloat") == 0;
     for (size_t i = 0; i < COUNT_OF(simple_types); i++) {
         const struct SimpleType *simple = &simple_types[i];
@@ -212,8 +242,10 @@ static IrType *parse_word_type(Parser *parser)
 
     const char *name = lexer->token.start;
     lexer_skip_group(lexer);
-    if (text_after(name, "(\"spirv.Event\"")) /* OpenCL's event_t, which older front ends make a pointer. */
-        return ir_pointer_type(parser->module, 0);
+    for (size_t i = 0; i < COUNT_OF(opencl_types); i++) {
+        if (text_after(name, opencl_types[i].start))
+            return ir_pointer_type(parser->module, opencl_types[i].address_space);
+    }
     return foreign_type(parser,
                         text_format(parser->module->arena, "target%.*s)", (int)strcspn(name, ",)\n"), name));
 }

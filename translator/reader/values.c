@@ -81,7 +81,8 @@ static IrValue *parse_word_constant(Parser *parser, IrType *type)
     bool is_true = strcmp(word, "true") == 0;
     if (strcmp(word, "undef") == 0 || strcmp(word, "poison") == 0 || strcmp(word, "none") == 0)
         return ir_intern(module, &(IrValue){.op = IR_UNDEF, .type = type});
-    if (strcmp(word, "zeroinitializer") == 0) {
+    bool is_null_descriptor = parser->is_amdgcn && type->kind == TYPE_VECTOR && strcmp(word, "null") == 0;
+    if (strcmp(word, "zeroinitializer") == 0 || is_null_descriptor) {
         bool is_plain =
             !ir_is_composite(type) && type->kind != TYPE_FOREIGN && type->bits <= LIMIT_INTEGER_BITS;
         return is_plain ? ir_zero(module, type) : ir_intern(module, &(IrValue){.op = IR_ZERO, .type = type});

@@ -204,6 +204,8 @@ static void (*const emitters[IR_OP_COUNT])(Writer *, const IrValue *) = {
     [IR_STAGE_INPUT] = spirv_stage_access,
     [IR_STAGE_OUTPUT] = spirv_stage_access,
     [IR_TEXTURE] = spirv_texture,
+    [IR_TEXEL_WRITE] = spirv_texel_write,
+    [IR_MEASURE] = spirv_measure,
     [IR_SPECIALIZED] = spirv_specialized,
     [IR_SUBGROUP] = spirv_subgroup,
 };

@@ -2,7 +2,7 @@
 #include "ir/meeting.h"
 #include "spirv/writer.h"
 
-static const SpvOp atomic_opcodes[ATOMIC_COUNT] = {
+const SpvOp spirv_atomic_opcodes[ATOMIC_COUNT] = {
     [ATOMIC_EXCHANGE] = SpvOpAtomicExchange,
     [ATOMIC_ADD] = SpvOpAtomicIAdd,
     [ATOMIC_SUB] = SpvOpAtomicISub,
@@ -34,6 +34,7 @@ static bool survey_block(EntryState *entry, const IrBlock *block, bool has_writt
                         (ir_view_access(instruction) & ACCESS_WRITE || synchronizes(instruction)));
         entry->synchronizes |= synchronizes(instruction);
         entry->publishes |= has_written && synchronizes(instruction);
+        entry->shares_images |= instruction->op == IR_TEXEL_WRITE;
         if (region && region->resource)
             entry->shares_buffers |= region->space == SPACE_BUFFER &&
                                      region->resource->kind != RESOURCE_SCRATCH && region->is_written;
@@ -67,8 +68,10 @@ void spirv_survey_memory(Writer *writer)
 static uint32_t semantics(Writer *writer, SpvMemorySemanticsMask order)
 {
     bool is_compute = writer->interface->stage == STAGE_COMPUTE;
-    uint32_t memory = (is_compute ? SpvMemorySemanticsWorkgroupMemoryMask : 0) |
-                      (writer->entry.shares_buffers || !is_compute ? SpvMemorySemanticsUniformMemoryMask : 0);
+    uint32_t memory =
+        (is_compute ? SpvMemorySemanticsWorkgroupMemoryMask : 0) |
+        (writer->entry.shares_buffers || !is_compute ? SpvMemorySemanticsUniformMemoryMask : 0) |
+        (writer->entry.shares_images ? SpvMemorySemanticsImageMemoryMask : 0);
     return spirv_word(writer, order ? order | memory : 0);
 }
 
@@ -91,7 +94,7 @@ static void atomic_access(Writer *writer, const IrValue *access, uint32_t pointe
         spirv_write(writer, SECTION_CODE, SpvOpAtomicStore,
                     WORDS(pointer, scope, strength, spirv_value(writer, access->operands[1])));
     } else if (access->op == IR_VIEW_ATOMIC) {
-        spirv_define(writer, access, atomic_opcodes[access->variant],
+        spirv_define(writer, access, spirv_atomic_opcodes[access->variant],
                      WORDS(pointer, scope, strength, spirv_value(writer, access->operands[1])));
     } else {
         spirv_define(

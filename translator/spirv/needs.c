@@ -1,5 +1,6 @@
 #include "spirv/needs.h"
 
+#include "ir/graphics.h"
 #include "ir/legal.h"
 #include "memory/scratch.h"
 #include "support/number.h"
@@ -11,6 +12,7 @@ typedef struct Surveyor {
     Needs needs;
     Map counted; /* The set of regions that are in `workgroup_bytes`. */
     uint32_t late_id_count;
+    bool *is_consulted; /* By resource: its size or its host word is used, whether or not its contents are. */
 } Surveyor;
 
 /* The copy that is being completed. */
@@ -69,8 +71,10 @@ static uint32_t features_of(const Program *program, const IrValue *value)
         features |= FEATURE_CLOCK;
     if (value->op == IR_FMA)
         features |= ir_fusing_features(value->type);
-    if (value->op == IR_TEXTURE && ((const Resource *)value->detail)->shape == TEXTURE_CUBE_ARRAY)
+    if (ir_resource_of(value) && ir_resource_of(value)->shape == TEXTURE_CUBE_ARRAY)
         features |= FEATURE_CUBE_ARRAY;
+    if (value->op == IR_TEXEL_WRITE && !ir_resource_of(value)->format)
+        features |= program->module->target.traits & FEATURE_UNNAMED_WRITES;
     return features | (strict_float_width(program, value) ? FEATURE_FLOAT_CONTROLS : 0);
 }
 
@@ -92,11 +96,35 @@ static void note_arguments(Surveyor *surveyor)
         buffer->access = ACCESS_READ;
 }
 
+static void note_fault(Surveyor *surveyor, const IrValue *instruction, const char *fault)
+{
+    if (surveyor->needs.fault)
+        return;
+    surveyor->needs.fault = fault;
+    surveyor->needs.fault_position = instruction->position;
+}
+
+/* A constant buffer reaches past the size that every device has only if the code may. */
+static void note_constant_load(Surveyor *surveyor, const IrValue *load)
+{
+    Resource *buffer = copy_of(surveyor, load->view->region->resource);
+    uint64_t element_size = load->view->element->store_size;
+    uint64_t index = 0;
+    if (!ir_get_constant(load->operands[0], &index))
+        buffer->maximum_size = LARGEST_CONSTANT_BUFFER;
+    else if (index < LARGEST_CONSTANT_BUFFER / element_size)
+        buffer->size = MAXIMUM(buffer->size, (uint32_t)((index + 1) * element_size));
+    else
+        note_fault(surveyor, load, "this load is past the 64 KiB that a constant buffer can have");
+}
+
 static void note_access(Surveyor *surveyor, const IrValue *access)
 {
     IrRegion *region = access->view->region;
     if (region->space == SPACE_ARGUMENT || needs_varying_address(surveyor->program, access))
         note_arguments(surveyor);
+    if (region->space == SPACE_UNIFORM)
+        note_constant_load(surveyor, access);
     if (region->is_device_memory) {
         surveyor->needs.interface.address_access |= ir_view_access(access);
     } else if (region->resource) {
@@ -110,6 +138,44 @@ static void note_access(Surveyor *surveyor, const IrValue *access)
     }
 }
 
+/* Returns the first of `count` ids for specialisation constants, after all that the passes have given out. */
+static uint32_t take_ids(Surveyor *surveyor, uint32_t count)
+{
+    const Program *program = surveyor->program;
+    uint32_t first = SPECIALIZATION_FIRST_LISTED + program->entry->local_count +
+                     program->specialization_count + surveyor->late_id_count;
+    surveyor->late_id_count += count;
+    return first;
+}
+
+static void note_image_use(Surveyor *surveyor, const IrValue *instruction)
+{
+    Interface *interface = &surveyor->needs.interface;
+    Resource *resource = copy_of(surveyor, ir_resource_of(instruction));
+    if (instruction->op == IR_MEASURE)
+        surveyor->is_consulted[resource - interface->resources] = true;
+    else if (instruction->op == IR_TEXEL_WRITE)
+        resource->access |= instruction->variant == TEXEL_STORE ? ACCESS_WRITE : ACCESS_READ_WRITE;
+    else
+        resource->access |= ACCESS_READ;
+    if (instruction->op == IR_TEXTURE && instruction->variant != TEXTURE_FETCH &&
+        resource->kind == RESOURCE_IMAGE)
+        interface_at_binding(interface, (uint32_t)instruction->operands[TEXTURE_SAMPLER]->bits)->access =
+            ACCESS_READ;
+}
+
+static void note_specialization(Surveyor *surveyor, const IrSpecialization *constant)
+{
+    IrSpecialization *words = surveyor->program->host_words;
+    Interface *interface = &surveyor->needs.interface;
+    for (uint32_t i = 0; words && i < interface->resource_count; i++) {
+        if (constant == &words[i] && interface->resources[i].specialization == NO_NUMBER) {
+            interface->resources[i].specialization = words[i].id = take_ids(surveyor, 1);
+            surveyor->is_consulted[i] = true;
+        }
+    }
+}
+
 static void survey_block(Surveyor *surveyor, const IrBlock *block)
 {
     for (uint32_t i = 0; i < block->parameters.count; i++)
@@ -120,8 +186,15 @@ static void survey_block(Surveyor *surveyor, const IrBlock *block)
             note_access(surveyor, instruction);
         else if (instruction->op == IR_SUBGROUP)
             surveyor->needs.interface.needs_subgroup_width = surveyor->program->entry->warp_width;
-        else if (instruction->op == IR_TEXTURE)
-            copy_of(surveyor, instruction->detail)->access = ACCESS_READ;
+        else if (ir_resource_of(instruction))
+            note_image_use(surveyor, instruction);
+        else if (instruction->op == IR_STAGE_INPUT && instruction->bits == SLOT_UNKNOWN)
+            note_fault(
+                surveyor, instruction,
+                "this shader uses a register or parameter that the hardware fills, and that is no varying; "
+                "if it is the position or the facing, say so, as in --parameter register1=position");
+        else if (instruction->op == IR_SPECIALIZED)
+            note_specialization(surveyor, instruction->detail);
         else if (instruction->op == IR_SYSTEM_VALUE && ir_is_in_argument_block(instruction->variant))
             note_arguments(surveyor);
     }
@@ -130,7 +203,7 @@ static void survey_block(Surveyor *surveyor, const IrBlock *block)
 static void describe_region(const Surveyor *surveyor, const IrRegion *region)
 {
     Resource *resource = copy_of(surveyor, region->resource);
-    if (region->maximum_size)
+    if (region->maximum_size && region->space != SPACE_UNIFORM)
         resource->maximum_size = region->maximum_size;
     if (resource->kind == RESOURCE_BUFFER && region->scalar)
         resource->element = element_with_size(region->scalar->store_size, region->scalar->kind == TYPE_FLOAT);
@@ -161,16 +234,6 @@ static void describe_own_buffers(Surveyor *surveyor)
         interface->strings = program->strings.items;
         interface->string_count = program->strings.count;
     }
-}
-
-/* Returns the first of `count` ids for specialisation constants, after all that the passes have given out. */
-static uint32_t take_ids(Surveyor *surveyor, uint32_t count)
-{
-    const Program *program = surveyor->program;
-    uint32_t first = SPECIALIZATION_FIRST_LISTED + program->entry->local_count +
-                     program->specialization_count + surveyor->late_id_count;
-    surveyor->late_id_count += count;
-    return first;
 }
 
 /* A kernel that reads only other ids has the constants too, which tells it from one of an earlier release. */
@@ -209,6 +272,20 @@ static void describe_addresses(Surveyor *surveyor)
     }
 }
 
+static void describe_images(Surveyor *surveyor)
+{
+    Interface *interface = &surveyor->needs.interface;
+    bool must_name_formats = !target_has(surveyor->program->module->target, FEATURE_UNNAMED_WRITES);
+    for (uint32_t i = 0; i < interface->resource_count; i++) {
+        Resource *resource = &interface->resources[i];
+        if (surveyor->is_consulted[i] && !resource->access)
+            resource->access = ACCESS_READ;
+        if (resource->is_storage && !resource->format &&
+            (must_name_formats || !(resource->access & ACCESS_WRITE)))
+            resource->format = format_default(resource->texel_type);
+    }
+}
+
 /* Graphics stages have Locations in place of per-invocation buffers, and the buffers that only translation
  * gives a meaning exist only if the code uses them. */
 static bool is_listed(const Program *program, const Resource *resource)
@@ -235,7 +312,13 @@ static uint32_t version_for(const Interface *interface, bool is_named)
 {
     bool is_plain = !is_named && !interface->stack_depth && !interface_tried_features(interface) &&
                     !interface->needs_subgroup_width && !interface_at_binding(interface, BINDING_REPORTS) &&
-                    !interface->address_access;
+                    !interface->address_access && !interface->group_invocations;
+    for (uint32_t i = 0; i < interface->resource_count; i++) {
+        const Resource *resource = &interface->resources[i];
+        is_plain &= resource->kind < RESOURCE_IMAGE && !resource->is_bounded &&
+                    (resource->kind != RESOURCE_TEXTURE ||
+                     (resource_is_r600_texture(resource) && resource->specialization == NO_NUMBER));
+    }
     return is_plain ? FIRST_INTERFACE_VERSION : INTERFACE_VERSION;
 }
 
@@ -245,6 +328,7 @@ Needs find_needs(const Program *program, bool is_named)
     Interface *interface = &surveyor.needs.interface;
     interface->resources = arena_copy(program->module->arena, interface->resources,
                                       interface->resource_count * sizeof(Resource));
+    surveyor.is_consulted = NEW_ARRAY(program->module->scratch, bool, interface->resource_count);
     for (uint32_t i = 0; i < program->functions.count; i++) {
         for (uint32_t j = 0; j < program->functions.items[i]->blocks.count; j++)
             survey_block(&surveyor, program->functions.items[i]->blocks.items[j]);
@@ -257,6 +341,7 @@ Needs find_needs(const Program *program, bool is_named)
     describe_global_offset(&surveyor);
     describe_variables(&surveyor);
     describe_addresses(&surveyor);
+    describe_images(&surveyor);
     drop_unlisted(program, interface);
     interface->fence_specialization = program->fences ? program->fences->id : NO_NUMBER;
     interface->rejects_addresses = program->rejects_addresses;
@@ -271,6 +356,8 @@ Needs find_needs(const Program *program, bool is_named)
 
 void refuse_for_lack(Program *program, const Needs *needs)
 {
+    if (needs->fault)
+        program_refuse(program, needs->fault_position, needs->fault);
     uint32_t missing = needs->features & ~program->module->target.traits;
     if (missing & ATOMICS64) /* It keeps all other 64-bit integers whole, so it is the one to blame. */
         missing &= ~(uint32_t)FEATURE_INT64;

@@ -8,6 +8,9 @@ typedef struct Needs {
     Interface interface; /* The entry's, completed, and without the resources that nobody has to provide. */
     uint32_t features;   /* Traits. */
     Position first_uses[FEATURE_COUNT]; /* By the feature's bit. */
+    /* The first thing that no target could do, and which only matters because it is still used. */
+    const char *fault;
+    Position fault_position;
 } Needs;
 
 /* `is_named` says whether the entry point will have its own name in the module, rather than "main". */

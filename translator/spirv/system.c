@@ -125,8 +125,18 @@ void spirv_system_value(Writer *writer, const IrValue *instruction)
     }
 }
 
+static void describe_interpolation(Writer *writer, uint32_t variable, unsigned interpolation)
+{
+    if (interpolation & INTERPOLATE_FLAT)
+        spirv_decorate(writer, WORDS(variable, SpvDecorationFlat));
+    if (interpolation & INTERPOLATE_LINEARLY)
+        spirv_decorate(writer, WORDS(variable, SpvDecorationNoPerspective));
+    if (interpolation & INTERPOLATE_AT_CENTROID)
+        spirv_decorate(writer, WORDS(variable, SpvDecorationCentroid));
+}
+
 static uint32_t location_variable(Writer *writer, uint32_t location, SpvStorageClass storage,
-                                  const IrType *type)
+                                  const IrType *type, unsigned interpolation)
 {
     bool is_input = storage == SpvStorageClassInput;
     uint32_t *variable =
@@ -136,8 +146,7 @@ static uint32_t location_variable(Writer *writer, uint32_t location, SpvStorageC
     const char *name = text_format(writer->scratch, "%s%u", is_input ? "input" : "output", location);
     *variable = spirv_variable(writer, storage, spirv_type(writer, type), 0, name);
     spirv_decorate(writer, WORDS(*variable, SpvDecorationLocation, location));
-    if (is_input && writer->interface->stage == STAGE_FRAGMENT && ir_scalar_kind(type) == TYPE_INTEGER)
-        spirv_decorate(writer, WORDS(*variable, SpvDecorationFlat));
+    describe_interpolation(writer, *variable, interpolation);
     return *variable;
 }
 
@@ -148,15 +157,23 @@ static uint32_t output_variable(Writer *writer, uint32_t slot, const IrType *typ
             return built_in_variable(writer, &outputs[i].variable, SpvStorageClassOutput,
                                      spirv_type(writer, type));
     }
-    return location_variable(writer, slot, SpvStorageClassOutput, type);
+    return location_variable(writer, slot, SpvStorageClassOutput, type, 0);
+}
+
+static uint32_t input_variable(Writer *writer, const IrValue *input)
+{
+    static const struct BuiltIn facing = {SpvBuiltInFrontFacing, false, "gl_FrontFacing"};
+    if (input->bits == SLOT_FACING)
+        return built_in_variable(writer, &facing, SpvStorageClassInput, spirv_type(writer, input->type));
+    return location_variable(writer, (uint32_t)input->bits, SpvStorageClassInput, input->type,
+                             input->variant);
 }
 
 void spirv_stage_access(Writer *writer, const IrValue *instruction)
 {
     uint32_t slot = (uint32_t)instruction->bits;
     if (instruction->op == IR_STAGE_INPUT) {
-        spirv_define(writer, instruction, SpvOpLoad,
-                     WORDS(location_variable(writer, slot, SpvStorageClassInput, instruction->type)));
+        spirv_define(writer, instruction, SpvOpLoad, WORDS(input_variable(writer, instruction)));
         return;
     }
     const IrType *type = instruction->operands[0]->type;

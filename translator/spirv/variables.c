@@ -34,11 +34,10 @@ static uint32_t block_type(Writer *writer, const uint32_t *members, size_t count
     return block;
 }
 
-static const char *identifier(Writer *writer, const Resource *resource)
+const char *spirv_identifier(Writer *writer, const Resource *resource)
 {
     bool is_numbered = *resource->name >= '0' && *resource->name <= '9';
-    return is_numbered ? text_format(writer->scratch, "argument%u", resource->parameter)
-                       : text_format(writer->scratch, "%.1000s", resource->name);
+    return text_format(writer->scratch, "%s%.1000s", is_numbered ? "argument" : "", resource->name);
 }
 
 static void require_element(Writer *writer, const IrType *element)
@@ -58,10 +57,10 @@ static uint32_t declare_buffer(Writer *writer, const IrView *view)
     const IrRegion *region = view->region;
     const Resource *resource = interface_at_binding(writer->interface, region->resource->binding);
     bool is_uniform = region->space == SPACE_UNIFORM;
-    uint32_t length = is_uniform ? spirv_word(writer, CONSTANT_BUFFER_BYTES / 16) : 0;
+    uint32_t length = is_uniform ? spirv_word(writer, constants_reach(resource) / 16) : 0;
     require_element(writer, view->element);
     uint32_t array = array_type(writer, view->element, length, true);
-    const char *name = identifier(writer, resource);
+    const char *name = spirv_identifier(writer, resource);
     if (view != region->views.items[0])
         name = text_format(writer->scratch, "%s_%c%ux%u", name,
                            ir_scalar_kind(view->element) == TYPE_FLOAT ? 'f' : 'u',
@@ -80,6 +79,19 @@ static uint32_t declare_buffer(Writer *writer, const IrView *view)
     if (sees_others(writer, region) && resource->kind != RESOURCE_SCRATCH)
         spirv_decorate(writer, WORDS(variable, SpvDecorationCoherent));
     return variable;
+}
+
+uint32_t spirv_words_of(Writer *writer, const Resource *buffer)
+{
+    uint32_t *variable = spirv_remembered(writer, (uintptr_t)buffer);
+    if (*variable)
+        return *variable;
+    const char *name = text_format(writer->scratch, "%s_words", spirv_identifier(writer, buffer));
+    uint32_t block = block_type(writer, WORDS(array_type(writer, writer->module->i32, 0, true)), name);
+    describe_member(writer, block, 0, 0, "data", true);
+    *variable = spirv_variable(writer, SpvStorageClassStorageBuffer, block, 0, name);
+    spirv_bind(writer, *variable, buffer);
+    return *variable;
 }
 
 /* Another entry may give the same specialisation constant another meaning, and set it to 0. */
@@ -114,7 +126,7 @@ static uint32_t array_length(Writer *writer, const IrRegion *region)
         return length_for_group(writer, region);
     if (!region->resource)
         return spirv_word(writer, region->size / cell_size);
-    const char *name = text_format(writer->scratch, "%s_bytes", identifier(writer, region->resource));
+    const char *name = text_format(writer->scratch, "%s_bytes", spirv_identifier(writer, region->resource));
     uint32_t bytes = spirv_specialization(
         writer, &(IrSpecialization){region->resource->specialization, DEFAULT_LOCAL_BYTES, name});
     uint32_t length = specialize(writer, SpvOpUDiv, bytes, spirv_word(writer, cell_size));
@@ -188,7 +200,7 @@ static uint32_t argument_block(Writer *writer)
          resource < interface->resources + interface->resource_count; resource++) {
         if (resource->kind == RESOURCE_VALUE)
             describe_member(writer, block, *spirv_remembered(writer, (uintptr_t)resource), resource->offset,
-                            identifier(writer, resource), buffer);
+                            spirv_identifier(writer, resource), buffer);
     }
     writer->entry.argument_block = spirv_variable(writer, argument_storage(writer), block, 0, "arguments");
     if (buffer)

@@ -40,7 +40,7 @@ typedef struct EntryState {
     unsigned strict_widths; /* ...and those that must keep their zeros, infinities and NaN. */
     bool synchronizes;
     bool publishes; /* Other invocations may lawfully read what one writes through an unrestricted pointer. */
-    bool shares_buffers;
+    bool shares_buffers, shares_images;
     bool writes_depth;
     bool has_original_lines;
 } EntryState;
@@ -125,11 +125,14 @@ void spirv_limit_freedom(Writer *writer, const IrValue *instruction);
 void spirv_float_modes(Writer *writer, uint32_t function);
 
 /* memory.c */
+extern const SpvOp spirv_atomic_opcodes[ATOMIC_COUNT];
 void spirv_survey_memory(Writer *writer);
 void spirv_view_access(Writer *writer, const IrValue *access);
 void spirv_synchronize(Writer *writer, const IrValue *instruction);
 
 /* variables.c */
+const char *spirv_identifier(Writer *writer, const Resource *resource);
+uint32_t spirv_words_of(Writer *writer, const Resource *buffer); /* A variable that is only to be measured. */
 uint32_t spirv_element_pointer(Writer *writer, const IrValue *access);
 void spirv_clear_view(Writer *writer, const IrValue *clear);
 uint32_t spirv_header_pointer(Writer *writer, uint32_t word);
@@ -150,6 +153,8 @@ void spirv_subgroup(Writer *writer, const IrValue *instruction);
 
 /* texture.c */
 void spirv_texture(Writer *writer, const IrValue *instruction);
+void spirv_texel_write(Writer *writer, const IrValue *instruction);
+void spirv_measure(Writer *writer, const IrValue *instruction);
 
 /* describe.c */
 void spirv_describe(Writer *writer);
