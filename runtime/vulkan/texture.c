@@ -66,7 +66,8 @@ static const char *contents_fault(const ll2spv_texture_options *options, const l
         return "has no known format";
     if (options->flags & LL2SPV_TEXTURE_COMPARES &&
         (texture->is_writable || is_buffer ||
-         (options->format && texels_format_of(options->format) != FORMAT_R32F)))
+         (options->format && options->format != VK_FORMAT_R32G32B32A32_SFLOAT &&
+          options->format != VK_FORMAT_R32_SFLOAT)))
         return "compares, so it must be an image of r32f that is only read";
     if (has_texels && options->format && options->format != VK_FORMAT_R32G32B32A32_SFLOAT)
         return "is not in the default format, so its texels must come from ll2spv_texture_write()";

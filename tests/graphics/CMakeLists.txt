@@ -2,15 +2,20 @@
 find_program(GLSLANG glslangValidator REQUIRED)
 
 set(modules)
-foreach(stage vertex fragment)
+function(add_twins name source stage)
   string(SUBSTRING ${stage} 0 4 suffix)
-  set(source ${CMAKE_CURRENT_SOURCE_DIR}/shaders/${stage})
-  add_custom_command(OUTPUT ${stage}.spv DEPENDS ll2spv ${source}.ll VERBATIM
-    COMMAND ll2spv --stage ${stage} --validate ${source}.ll -o ${stage}.spv)
-  add_custom_command(OUTPUT ${stage}-twin.spv DEPENDS ${source}.glsl VERBATIM
-    COMMAND ${GLSLANG} --quiet --target-env vulkan1.1 -S ${suffix} ${source}.glsl -o ${stage}-twin.spv)
-  list(APPEND modules ${stage}.spv ${stage}-twin.spv)
-endforeach()
+  set(source ${CMAKE_CURRENT_SOURCE_DIR}/shaders/${source})
+  add_custom_command(OUTPUT ${name}.spv DEPENDS ll2spv ${source}.ll VERBATIM
+    COMMAND ll2spv --stage ${stage} ${ARGN} --validate ${source}.ll -o ${name}.spv)
+  add_custom_command(OUTPUT ${name}-twin.spv DEPENDS ${source}.glsl VERBATIM
+    COMMAND ${GLSLANG} --quiet --target-env vulkan1.1 -S ${suffix} -DVARIANT_${name} ${source}.glsl -o ${name}-twin.spv)
+  set(modules ${modules} ${name}.spv ${name}-twin.spv PARENT_SCOPE)
+endfunction()
+
+add_twins(vertex vertex vertex)
+add_twins(opengl vertex vertex --opengl-clip-space)
+add_twins(fragment fragment fragment)
+add_twins(hardware hardware fragment)
 add_custom_target(graphics_test_modules DEPENDS ${modules})
 
 add_executable(test_graphics_draw test_draw.c context.c renderer.c)

@@ -74,6 +74,14 @@ static float depth_at(const Picture *picture, size_t pixel)
     return picture->depths[pixel];
 }
 
+static float mean_alpha(const Picture *picture)
+{
+    float sum = 0;
+    for (size_t pixel = 0; pixel < PIXEL_COUNT; pixel++)
+        sum += picture->colours[pixel][3];
+    return sum / PIXEL_COUNT;
+}
+
 static void expect_every_feature_to_show(const Picture *picture, const Picture *without_hole)
 {
     EXPECT(count_covered(picture) > PIXEL_COUNT / 10 && count_covered(picture) < PIXEL_COUNT * 9 / 10);
@@ -123,6 +131,14 @@ int main(void)
     expect_to_draw(&renderer, "vertex.spv", "fragment-twin.spv", &expected);
     expect_to_draw(&renderer, "vertex-twin.spv", "fragment.spv", &expected);
     expect_to_draw(&renderer, "vertex.spv", "fragment.spv", &expected);
+
+    /* Turning y over shows the other side of the quad. */
+    renderer_draw(&renderer, "vertex-twin.spv", "hardware-twin.spv", &expected);
+    expect_to_draw(&renderer, "vertex.spv", "hardware.spv", &expected);
+    float facing = mean_alpha(&expected);
+    renderer_draw(&renderer, "opengl-twin.spv", "hardware-twin.spv", &expected);
+    expect_to_draw(&renderer, "opengl.spv", "hardware.spv", &expected);
+    EXPECT(facing * mean_alpha(&expected) < 0);
     renderer_destroy(&renderer);
     return 0;
 }

@@ -18,7 +18,7 @@ declare i32 @get_local_id(i32)
 declare void @barrier(i32)
 """
 MISSING_FEATURE = re.compile(r"error: (.* the feature '.+', which the target lacks)|"
-                             r"error: (the module's \w+.* needs .+, which is not enabled on .+)")
+                             r"error: (the module's \w+.* needs .+, which is not enabled on .+|.+ cannot (?:filter|sample|write) .+)")
 LAYER_MESSAGE = re.compile("Validation (Error|Warning|Performance)")
 
 
@@ -31,6 +31,7 @@ class Program:
     translation: list = field(default_factory=list)  # Options that ll2spv takes too.
     expected: dict = field(default_factory=dict)  # What buffers must hold at the end, by some other account.
     prelude: str = PRELUDE
+    twin: str = ""  # GLSL with the same bindings, which must agree with the reference too.
 
 
 class Failure(Exception):
@@ -71,6 +72,13 @@ def dispatch(command):
     return None
 
 
+def check_twin(program, command, folder):
+    source = folder / f"{program.name}.comp"
+    source.write_text(program.twin)
+    run("glslangValidator", "--quiet", "--target-env", "vulkan1.1", source, "-o", source.with_suffix(".spv"))
+    return dispatch([*command, "--module", source.with_suffix(".spv")])
+
+
 def check(program, runner, folder):
     """Returns the outcome and its reason. A run with no verdict fails too, since these programs are all defined."""
     path, options = write(program, folder)
@@ -78,7 +86,7 @@ def check(program, runner, folder):
     try:
         run(runner / "ll2spv", path, "--entry", "main", "--validate", "--verify-passes", "-o", "/dev/null",
             *program.translation)
-        missing = dispatch(command)
+        missing = (program.twin and check_twin(program, command, folder)) or dispatch(command)
         if missing:
             run(*command, "--on", "cpu")
     except Failure as failure:

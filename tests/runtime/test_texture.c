@@ -101,9 +101,8 @@ static void wraps_a_view_without_owning_it(ll2spv_device *device)
     ll2spv_texture *owner;
     ll2spv_texture *wrapper;
     EXPECT_OK(create(device, &samples[0].options, samples[0].texel_count, &owner));
-    VkDescriptorImageInfo parts = owner->descriptor;
-    EXPECT_OK(
-        ll2spv_texture_wrap(device, parts.imageView, parts.sampler, parts.imageLayout, &wrapper, &error));
+    EXPECT_OK(ll2spv_texture_wrap(device, owner->view.image, owner->sampler.handle, owner->layout, &wrapper,
+                                  &error));
     EXPECT_OK(check_sample(device, &samples[0], wrapper));
     ll2spv_texture_destroy(wrapper);
     EXPECT_OK(check_sample(device, &samples[0], owner));

@@ -83,14 +83,25 @@ static const Instruction *instruction_of(const IrValue *call)
     return NULL;
 }
 
+/* Whether any of four pixels says yes. That needs no other lane if all say the same. */
+static bool is_unanimous_vote(const IrValue *call)
+{
+    const char *name = amd_intrinsic_name(call);
+    uint64_t vote = 0;
+    return name && amd_take(&name, "wqm.vote") && call->operands[0]->type == call->type &&
+           ir_get_constant(call->operands[0], &vote);
+}
+
 bool is_amd_arithmetic(const IrValue *instruction)
 {
-    return instruction_of(instruction) != NULL;
+    return instruction_of(instruction) || is_unanimous_vote(instruction);
 }
 
 IrValue *restate_amd_arithmetic(IrBuilder *builder, const IrValue *call)
 {
     const Instruction *instruction = instruction_of(call);
+    if (!instruction)
+        return call->operands[0];
     bool fits = call->operand_count == strlen(instruction->takes) + 1 && source_width(call->type) == 32;
     for (uint32_t i = 0; fits && instruction->takes[i]; i++)
         fits = call->operands[i]->type ==

@@ -62,7 +62,7 @@ static bool is_blank(const Expansion *expansion, const Export *export, uint32_t 
 }
 
 /* A graphics stage has outputs for only the first lane of these two targets. Returns NULL if that is enough.
- */
+ * A clip distance of zero clips nothing, and R600 has no mask with which to leave a lane out. */
 static const char *what_is_lost(const Expansion *expansion, const Export *export)
 {
     static const char *const beside_depth[] = {NULL, "a stencil export", "a sample mask",
@@ -71,7 +71,7 @@ static const char *what_is_lost(const Expansion *expansion, const Export *export
     bool is_depth = target.kind == EXPORT_PIXEL && target.index == EXPORT_DEPTH_INDEX;
     bool is_point_size = target.kind == EXPORT_POSITION && target.index % EXPORT_FIRST_POSITION == 1;
     for (uint32_t lane = 1; (is_depth || is_point_size) && lane < COUNT_OF(beside_depth); lane++) {
-        if (!is_blank(expansion, export, lane, is_point_size))
+        if (!is_blank(expansion, export, lane, is_point_size || expansion->builtin.id == BUILTIN_EXPORT_R600))
             return is_depth ? beside_depth[lane] : "an export of clip distances, a layer or a viewport";
     }
     return NULL;

@@ -15,12 +15,11 @@ static const struct Shape {
     [TEXTURE_BUFFER] = {SpvDimBuffer, {SpvCapabilitySampledBuffer, SpvCapabilityImageBuffer}},
 };
 
-uint32_t spirv_channel_type(Writer *writer, const Resource *image, uint32_t lanes)
+uint32_t spirv_channel_type(Writer *writer, TexelType type, uint32_t lanes)
 {
-    uint32_t scalar = image->texel_type == TEXEL_INT
-                          ? spirv_declare(writer, SpvOpTypeInt, 0, 0, NULL, WORDS(32, 1))
-                          : spirv_type(writer, image->texel_type == TEXEL_FLOAT ? writer->module->f32
-                                                                                : writer->module->i32);
+    uint32_t scalar = type == TEXEL_INT ? spirv_declare(writer, SpvOpTypeInt, 0, 0, NULL, WORDS(32, 1))
+                                        : spirv_type(writer, type == TEXEL_FLOAT ? writer->module->f32
+                                                                                 : writer->module->i32);
     return lanes == 1 ? scalar : spirv_declare(writer, SpvOpTypeVector, 0, 0, NULL, WORDS(scalar, lanes));
 }
 
@@ -51,8 +50,8 @@ uint32_t spirv_image_type(Writer *writer, const Resource *image)
     const struct Shape *shape = &shapes[image->shape];
     spirv_require(writer, shape->capabilities[image->is_storage]);
     return spirv_declare(writer, SpvOpTypeImage, 0, 0, NULL,
-                         WORDS(spirv_channel_type(writer, image, 1), shape->dimension, image->compares,
-                               texture_is_array(image->shape), 0, 1 + image->is_storage,
+                         WORDS(spirv_channel_type(writer, image->texel_type, 1), shape->dimension,
+                               image->compares, texture_is_array(image->shape), 0, 1 + image->is_storage,
                                declared_format(writer, image)));
 }
 

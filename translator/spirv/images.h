@@ -6,7 +6,7 @@
 #include "spirv/writer.h"
 
 /* Vulkan wants the channels of a signed image in a signed type, which nothing else here has. */
-uint32_t spirv_channel_type(Writer *writer, const Resource *image, uint32_t lanes);
+uint32_t spirv_channel_type(Writer *writer, TexelType type, uint32_t lanes);
 
 uint32_t spirv_image_type(Writer *writer, const Resource *image);
 uint32_t spirv_sampled_image_type(Writer *writer, const Resource *image);

@@ -32,7 +32,7 @@ static void define_channels(Writer *writer, const IrValue *instruction, SpvOp op
         spirv_define(writer, instruction, op, operands, count);
         return;
     }
-    uint32_t type = spirv_channel_type(writer, image, ir_lane_count(instruction->type));
+    uint32_t type = spirv_channel_type(writer, image->texel_type, ir_lane_count(instruction->type));
     spirv_define(writer, instruction, SpvOpBitcast, WORDS(spirv_compute(writer, op, type, operands, count)));
 }
 
@@ -42,7 +42,8 @@ static uint32_t as_channels(Writer *writer, const Resource *image, const IrValue
     return image->texel_type != TEXEL_INT
                ? id
                : spirv_compute(writer, SpvOpBitcast,
-                               spirv_channel_type(writer, image, ir_lane_count(value->type)), &id, 1);
+                               spirv_channel_type(writer, image->texel_type, ir_lane_count(value->type)), &id,
+                               1);
 }
 
 static bool takes_level(const Resource *image)
@@ -81,6 +82,21 @@ static const struct Form {
     [TEXTURE_GATHER_COMPARISONS] = {{SpvOpImageDrefGather}, .trailing = TEXTURE_REFERENCE},
 };
 
+/* The validation layer reads an offset as its type says. */
+static uint32_t signed_constant(Writer *writer, const IrValue *offsets)
+{
+    uint32_t count = ir_lane_count(offsets->type);
+    uint32_t lanes[3] = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        const IrValue *lane = offsets->op == IR_COMPOSE ? offsets->operands[i] : offsets;
+        lanes[i] = spirv_declare(writer, SpvOpConstant, spirv_channel_type(writer, TEXEL_INT, 1), 0, NULL,
+                                 WORDS((uint32_t)lane->bits));
+    }
+    return count == 1 ? lanes[0]
+                      : spirv_declare(writer, SpvOpConstantComposite,
+                                      spirv_channel_type(writer, TEXEL_INT, count), 0, NULL, lanes, count);
+}
+
 static void emit_sample(Writer *writer, const IrValue *sample)
 {
     IrValue *const *operands = sample->operands;
@@ -98,7 +114,7 @@ static void emit_sample(Writer *writer, const IrValue *sample)
     for (size_t i = 0; i < COUNT_OF(form->masked) && form->masked[i]; i++)
         words[count++] = spirv_value(writer, operands[form->masked[i]]);
     if (has_offset)
-        words[count++] = spirv_value(writer, operands[TEXTURE_OFFSET]);
+        words[count++] = signed_constant(writer, operands[TEXTURE_OFFSET]);
     if (sample->variant == TEXTURE_DETAIL)
         spirv_require(writer, SpvCapabilityImageQuery);
     define_channels(writer, sample, form->opcodes[compares], words, count);
@@ -114,7 +130,8 @@ static void emit_atomic(Writer *writer, const IrValue *atomic)
     const Resource *image = resource_of(writer, atomic);
     uint32_t zero = spirv_word(writer, 0); /* The sample, and relaxed semantics. */
     uint32_t scope = spirv_word(writer, SpvScopeDevice);
-    uint32_t type = spirv_pointer_type(writer, SpvStorageClassImage, spirv_channel_type(writer, image, 1));
+    uint32_t type =
+        spirv_pointer_type(writer, SpvStorageClassImage, spirv_channel_type(writer, image->texel_type, 1));
     uint32_t pointer = spirv_compute(
         writer, SpvOpImageTexelPointer, type,
         WORDS(spirv_image_variable(writer, image), spirv_value(writer, atomic->operands[0]), zero));

@@ -21,7 +21,9 @@ define amdgpu_ps void @main(<4 x float> inreg %place, <4 x float> inreg %tint) {
   %margin = fsub float %square, %hole
   call void @llvm.r600.kill(float %margin)
 
-  %depth = fmul <4 x float> %place, <float 0.75, float 0.0, float 0.0, float 0.0>
+  %u = extractelement <4 x float> %place, i32 0
+  %ramp = fmul float %u, 0.75
+  %depth = insertelement <4 x float> undef, float %ramp, i32 0
   call void @llvm.r600.store.swizzle(<4 x float> %colour, i32 0, i32 0)
   call void @llvm.r600.store.swizzle(<4 x float> %depth, i32 61, i32 0)
   ret void

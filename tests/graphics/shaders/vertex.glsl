@@ -11,4 +11,7 @@ void main()
     gl_Position = mat4(cb0[0], cb0[1], cb0[2], cb0[3]) * vec4(moved.xyz, 1);
     out_place = place;
     out_tint = vec4(gl_InstanceIndex, gl_VertexIndex, 1, 1);
+#ifdef VARIANT_opengl
+    gl_Position.yz = vec2(-gl_Position.y, (gl_Position.z + gl_Position.w) / 2);
+#endif
 }
