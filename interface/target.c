@@ -60,6 +60,7 @@ static const Word names[] = {
     {"avoid-zero-folding", {.traits = AVOID_ZERO_FOLDING}},
     {"avoid-wrong-folding", {.traits = AVOID_WRONG_FOLDING}},
     {"avoid-wrong-bounds", {.traits = AVOID_WRONG_BOUNDS}},
+    {"avoid-level-offsets", {.traits = AVOID_LEVEL_OFFSETS}},
     {"avoid-double-rounding", {.traits = AVOID_DOUBLE_ROUNDING}},
     {"avoid-long-counters", {.traits = AVOID_LONG_COUNTERS}},
     {"avoid-lost-values", {.traits = AVOID_LOST_VALUES}},

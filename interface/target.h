@@ -60,6 +60,7 @@ typedef uint64_t Traits;
 #define AVOID_DOUBLE_ROUNDING WORK_AROUND(10)
 #define AVOID_SUBGROUP_BARRIERS WORK_AROUND(14)
 #define AVOID_UNTAKEN_LOADS WORK_AROUND(15)
+#define AVOID_LEVEL_OFFSETS WORK_AROUND(16) /* No preset has it, since it asks more of the host. */
 
 /* No result depends on these three, which help some drivers and hinder others. */
 #define AVOID_IDLE_ACCESSES WORK_AROUND(11)

@@ -44,7 +44,8 @@ static const struct Driver {
      false},
     {"llvmpipe", 0, (AVOID_USUAL & ~(AVOID_WRONG_BOUNDS | AVOID_DOUBLE_ROUNDING)) | AVOID_MANY_ACCESSES,
      false},
-    {"SwiftShader", 0, AVOID_LOST_VALUES | AVOID_LARGE_ARRAYS | AVOID_DOUBLE_ROUNDING, true},
+    {"SwiftShader", 0, AVOID_LOST_VALUES | AVOID_LARGE_ARRAYS | AVOID_DOUBLE_ROUNDING | AVOID_LEVEL_OFFSETS,
+     true},
     {"", 0, AVOID_ON_HARDWARE | AVOID_LOST_VALUES | TUNE_FOR_GPU, false},
 };
 

@@ -12,7 +12,7 @@ REFUSED = [
     ("mov.u32 $0, 1 / (2 - 2);", "expected a divisor other than 0"),
     ("mov.u32 $0, 1 ? 1.5 : 2;", "expected two choices of one type"),
     ("cp.async.ca.shared.global [$2], [$2], 8, 16;", "the PTX instruction cp.async.ca.shared.global is not supported"),
-    ("tex.2d.v4.u32.f32 {$0,_,_,_}, [$2, {$1, $1}];", "the PTX instruction tex.2d.v4.u32.f32 is not supported"),
+    ("sured.b.add.1d.u32.trap [$2, {$1}], $1;", "the PTX instruction sured.b.add.1d.u32.trap is not supported"),
     ("add.novel.u32 $0, $1, $1;", "the PTX instruction add.novel.u32 is not supported"),
     ("add.u32 $0, $1, $1, $1;", "the PTX instruction add.u32 is not supported"),
     ("add.u32 $0, $1;", "the PTX instruction add.u32 is not supported with these operands"),

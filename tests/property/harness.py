@@ -1,6 +1,7 @@
 """Runs generated programs through ll2spv-run, which holds Vulkan against the CPU reference."""
 
 import argparse
+import functools
 import os
 import random
 import re
@@ -31,7 +32,8 @@ class Program:
     translation: list = field(default_factory=list)  # Options that ll2spv takes too.
     expected: dict = field(default_factory=dict)  # What buffers must hold at the end, by some other account.
     prelude: str = PRELUDE
-    twin: str = ""  # GLSL with the same bindings, which must agree with the reference too.
+    twin: str = ""  # GLSL with the same bindings, which must agree with the reference too...
+    twin_needs: str = ""  # ...unless the device has the fault of this work-around.
 
 
 class Failure(Exception):
@@ -72,7 +74,15 @@ def dispatch(command):
     return None
 
 
+@functools.cache
+def device_features(runner):
+    done = subprocess.run([runner, "--print-features"], stdout=subprocess.PIPE, text=True, check=True)
+    return done.stdout.strip()
+
+
 def check_twin(program, command, folder):
+    if program.twin_needs in device_features(command[0]).split(","):
+        return None
     source = folder / f"{program.name}.comp"
     source.write_text(program.twin)
     run("glslangValidator", "--quiet", "--target-env", "vulkan1.1", source, "-o", source.with_suffix(".spv"))
@@ -106,8 +116,7 @@ def parse_options(count):
     parser.add_argument("--features", help="translate for these; a leading `device` stands for the device's own")
     options = parser.parse_args()
     if options.features and options.features.startswith("device"):
-        own = subprocess.run([options.bin / "ll2spv-run", "--print-features"], stdout=subprocess.PIPE, check=True)
-        options.features = options.features.replace("device", own.stdout.decode().strip(), 1)
+        options.features = options.features.replace("device", device_features(options.bin / "ll2spv-run"), 1)
     return options
 
 

@@ -138,7 +138,7 @@ layout(binding = 3) uniform sampler{shadow} filtering;
     for row in rows:
         row[OFFSETS] = packed
     return shader.program(f"sampling-{seed}", rows, ["--sampler", f"sampler={','.join(words)}", "--seed", str(seed)],
-                          ["--format", f"image={texels}"],
+                          ["--format", f"image={texels}"], twin_needs="avoid-level-offsets" * bool(steps),
                           twin=value and twin(declarations, f"{setup} vec4 result = {value};") or "")
 
 

@@ -400,8 +400,11 @@ static void evaluate_step(Origins *origins, Node *node)
         add_all(origins, node, origins_of(origins, value->operands[0], 0), distance_of_steps(origins, value));
         return;
     }
-    add_all(origins, node, origins_of(origins, value->operands[0], 0),
-            distance_of(origins, value->operands[1], LONGEST_SUM));
+    /* An index is a constant or a multiple of something, and an address is not. */
+    Distance distances[] = {distance_of(origins, value->operands[0], LONGEST_SUM),
+                            distance_of(origins, value->operands[1], LONGEST_SUM)};
+    bool is_swapped = distances[0].stride != 1 && distances[1].stride == 1;
+    add_all(origins, node, origins_of(origins, value->operands[is_swapped], 0), distances[!is_swapped]);
 }
 
 /* A sampler's other bits are often masked, and a 64-bit handle put together from its halves. */

@@ -285,6 +285,9 @@ IrValue *texture_sample(const Sampling *sampling)
         point.offsets[axis] = offset_along(&point, axis);
     }
     IrValue *offsets = access->gathers ? NULL : constant_offsets(&point);
+    if (offsets && !ir_is_constant(offsets, 0) &&
+        target_has(sampling->builder->module->target, AVOID_LEVEL_OFFSETS))
+        offsets = NULL;
     IrValue *texel = offsets ? sample_natively(&point, offsets) : sample_by_levels(&point);
     return ir_broadcast(sampling->builder, texel, sampling->builder->module->vec4);
 }
