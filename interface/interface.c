@@ -61,6 +61,7 @@ const Field interface_resource_fields[] = {
     {"compares", offsetof(Resource, compares), 0, NULL},
     {"holds_addresses", offsetof(Resource, holds_addresses), 0, NULL},
     {"table", offsetof(Resource, table), NO_NUMBER, NULL},
+    {"descriptor", offsetof(Resource, descriptor), NO_NUMBER, NULL},
     {"bounded", offsetof(Resource, is_bounded), 0, NULL},
     {"texel_type", offsetof(Resource, texel_type), TEXEL_FLOAT, texel_type_words},
     {"format", offsetof(Resource, format), FORMAT_UNKNOWN, format_words},
@@ -81,6 +82,7 @@ Resource resource_create(ResourceKind kind, const char *name, uint32_t binding)
                       .place_specialization = NO_NUMBER,
                       .address_specialization = NO_NUMBER,
                       .maximum_size = NO_NUMBER,
+                      .descriptor = NO_NUMBER,
                       .table = NO_NUMBER};
 }
 
@@ -164,4 +166,14 @@ uint32_t interface_tried_features(const Interface *interface)
            (interface->needs_fused_fma16 ? FEATURE_FUSED_FMA16 : 0) |
            (interface->needs_special_values ? FEATURE_SPECIAL_VALUES : 0) |
            (interface->needs_exact_halves ? FEATURE_FLOAT16 : 0);
+}
+
+Resource *interface_find_contents(const Interface *interface, const char *name)
+{
+    Resource *found = interface_find(interface, name);
+    for (uint32_t i = 0; found && found->parameter != NO_NUMBER && i < interface->resource_count; i++) {
+        if (interface->resources[i].descriptor == found->parameter)
+            return &interface->resources[i];
+    }
+    return found;
 }

@@ -39,6 +39,7 @@ enum {
     CONSTANT_BUFFER_BYTES = 1024 * 16,
     LARGEST_CONSTANT_BUFFER = 4096 * 16, /* R600's own. Vulkan only promises the size above. */
     STREAM_COUNT = 4,
+    CUBE_FACES = 6,
     TEXTURE_COUNT = 160,
 };
 
@@ -148,6 +149,8 @@ typedef struct Resource {
     uint32_t holds_addresses; /* 1 for a variable that starts with pointers which only this module knows. */
 
     uint32_t table;      /* Optional: the parameter in which its descriptor is at `offset`. */
+    uint32_t descriptor; /* Optional: the parameter that is the descriptor of these constants, and is
+                            otherwise idle. */
     uint32_t is_bounded; /* 1 for a buffer whose size the module can tell. */
     /* These are for what has texels. Such a resource's `specialization` is an image's format_code(), or else
      * the bits of its sampler. */
@@ -251,6 +254,8 @@ Resource resource_create(ResourceKind kind, const char *name, uint32_t binding);
 /* What a user can set: by name, a parameter by its number, or as TABLE.OFFSET. A variable comes last, unless
  * its name has the IR's @ before it. Returns NULL if there is none. */
 Resource *interface_find(const Interface *interface, const char *name);
+/* The same, but the name of an idle descriptor gives its constant buffer. */
+Resource *interface_find_contents(const Interface *interface, const char *name);
 Resource *interface_find_variable(const Interface *interface, const char *name);
 
 /* The specialisation constants that stand for a variable. */

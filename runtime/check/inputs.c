@@ -225,6 +225,14 @@ const CheckSetting *const *inputs_find_settings(Check *check)
         if (resource)
             settings[resource - check->interface->resources] = &check->job.settings[i];
     }
+    for (uint32_t i = 0; i < check->interface->resource_count; i++) {
+        const Resource *contents =
+            settings[i] ? interface_find_contents(check->interface, settings[i]->name) : NULL;
+        if (contents && !settings[contents - check->interface->resources]) {
+            settings[contents - check->interface->resources] = settings[i];
+            settings[i] = NULL;
+        }
+    }
     return settings;
 }
 

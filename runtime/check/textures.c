@@ -93,10 +93,12 @@ static void guess_extent(TextureShape shape, uint64_t count, uint64_t extent[3])
     if (!extent[1] && is_one_row(shape))
         extent[1] = 1;
     else if (!extent[1])
-        extent[1] = MAXIMUM(
-            faces > 1 || (is_stack(shape) && count % (width * width) == 0) ? width : count / width, 1);
+        extent[1] = MAXIMUM(faces > 1 || (is_stack(shape) && count % MAXIMUM(width * width, 1) == 0)
+                                ? width
+                                : count / MAXIMUM(width, 1),
+                            1);
     if (!extent[2])
-        extent[2] = is_stack(shape) ? MAXIMUM(count / width / extent[1] / faces, 1) : 1;
+        extent[2] = is_stack(shape) ? MAXIMUM(count / MAXIMUM(width * extent[1] * faces, 1), 1) : 1;
 }
 
 /* Returns how many levels are given. */
@@ -105,8 +107,8 @@ static uint32_t fit_setting(Check *check, const Resource *resource, const CheckS
 {
     guess_extent(texture->shape, setting->size / format_bytes(texture->format), extent);
     bool fits = set_extent(texture, extent);
-    while (fits && resource->has_levels && texture_bytes(texture) < setting->size &&
-           texture->levels < most_levels(texture))
+    while (fits && !resource->is_storage && texture->shape != TEXTURE_BUFFER &&
+           texture_bytes(texture) < setting->size && texture->levels < most_levels(texture))
         texture->levels++;
     if (!fits || texture_bytes(texture) != setting->size)
         check_stop(check, CHECK_MISUSED,
@@ -178,12 +180,23 @@ static void allocate(Check *check, Texture *texture)
     texture->texels = arena_allocate(check->arena, texture_bytes(texture), 1);
 }
 
+/* The rows of a 1D array are its layers. */
+static void take_extent(TextureShape shape, const uint32_t given[3], uint64_t extent[3])
+{
+    bool is_turned = shape == TEXTURE_1D_ARRAY && given[1] > 1 && given[2] <= 1;
+    extent[0] = given[0];
+    extent[1] = is_turned ? 1 : given[1];
+    extent[2] = given[is_turned ? 1 : 2];
+}
+
 static void take_setting(Check *check, const Resource *resource, const CheckSetting *setting,
                          const uint32_t wanted[3], Texture *texture)
 {
     uint64_t extent[3];
-    for (unsigned axis = 0; axis < 3; axis++)
-        extent[axis] = (wanted[0] ? wanted : setting->extent)[axis];
+    if (setting->is_null || setting->owner)
+        check_stop(check, CHECK_MISUSED, "error: '%s' is an image, so null and same: do not apply to it\n",
+                   resource->name);
+    take_extent(texture->shape, wanted[0] ? wanted : setting->extent, extent);
     uint32_t given = fit_setting(check, resource, setting, extent, texture);
     texture->levels = resource_is_r600_texture(resource) ? most_levels(texture) : given;
     allocate(check, texture);
@@ -198,13 +211,15 @@ static void generate(Check *check, const Resource *resource, const Texture *mode
 {
     uint64_t extent[3];
     choose_usual_extent(check, resource, model, extent);
-    for (unsigned axis = 0; wanted[0] && axis < 3; axis++)
-        extent[axis] = MAXIMUM(wanted[axis], 1);
+    if (wanted[0])
+        take_extent(texture->shape, (uint32_t[]){wanted[0], MAXIMUM(wanted[1], 1), MAXIMUM(wanted[2], 1)},
+                    extent);
     if (!set_extent(texture, extent))
-        check_stop(check, CHECK_MISUSED,
-                   "error: '%s' is a %s texture, which cannot be %llux%llux%llu; give it an --extent\n",
+        check_stop(check, CHECK_MISUSED, "error: '%s' is a %s texture, which cannot be %llux%llux%llu; %s\n",
                    resource->name, interface_shape_words[texture->shape], (unsigned long long)extent[0],
-                   (unsigned long long)extent[1], (unsigned long long)extent[2]);
+                   (unsigned long long)extent[1], (unsigned long long)extent[2],
+                   wanted[0] ? "--texture-shapes gives a shape that the IR leaves open"
+                             : "give it an --extent");
     texture->levels = resource->has_levels || resource_is_r600_texture(resource) ? most_levels(texture) : 1;
     allocate(check, texture);
     if (!resource->is_storage || !model)

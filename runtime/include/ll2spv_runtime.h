@@ -248,12 +248,13 @@ enum {
     LL2SPV_TEXTURE_REPEAT = 1 << 1, /* Without this, MIRROR or BORDER, coordinates are clamped to the edge. */
     LL2SPV_TEXTURE_COMPARES = 1 << 2, /* Red is a depth in [0, 1]; sampling tests reference <= depth. */
     LL2SPV_TEXTURE_MIRROR = 1 << 3,
-    LL2SPV_TEXTURE_BORDER = 1 << 4,     /* Zeros lie outside. */
+    LL2SPV_TEXTURE_BORDER = 1 << 4,     /* Zeros lie outside, in the channels that it has. */
     LL2SPV_TEXTURE_NORMALIZED = 1 << 5, /* CUDA's coordinates run from 0 to 1. Otherwise they count texels. */
     LL2SPV_TEXTURE_WRITABLE =
         1 << 6 /* Modules may write it. It has one level. This is no flag for a sampler. */
 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it grows at its end, past any padding. */
 typedef struct ll2spv_texture_options {
     size_t size;
     ll2spv_texture_shape shape;
@@ -262,7 +263,8 @@ typedef struct ll2spv_texture_options {
     uint32_t levels;               /* Each is half the size of the last, rounded down, but at least 1. */
     uint32_t flags;
     /* For LL2SPV_TEXTURE_BUFFER: one whose bytes are to be the texels, and which must outlive the texture. If
-     * that is wrapped, it needs texel buffer usage. With NULL the texture has its own. */
+     * that is wrapped, it needs texel buffer usage. A width of 0 takes all of it. With NULL the texture has
+     * its own. */
     ll2spv_buffer *buffer;
     /* One, two or four channels of 8, 16 or 32 bits: SFLOAT, UNORM, SNORM, UINT or SINT. The default is
      * VK_FORMAT_R32G32B32A32_SFLOAT. A texture that compares keeps only red, as VK_FORMAT_R32_SFLOAT. */

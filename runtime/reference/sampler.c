@@ -68,7 +68,8 @@ static void choose_slice(Sampler *sampler)
     }
     double layer = floor(number / FACE_NUMBERS);
     double face = number - FACE_NUMBERS * layer;
-    sampler->is_undefined |= lane.low != number || lane.high != number || face >= CUBE_FACES || number < 0;
+    sampler->is_undefined |=
+        lane.low != number || lane.high != number || face >= CUBE_FACES || fabs(number) > INT32_MAX;
     sampler->probe.slice =
         (uint32_t)(CUBE_FACES * clamp(layer, slices / CUBE_FACES - 1) + clamp(face, CUBE_FACES - 1));
 }

@@ -6,8 +6,6 @@
 
 #include "interface/interface.h"
 
-enum { CUBE_FACES = 6 };
-
 typedef struct Texture {
     TextureShape shape;
     uint32_t size[3]; /* Of level 0. An axis that the shape lacks has 1. */

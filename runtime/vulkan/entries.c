@@ -13,7 +13,15 @@
 /* The header's definition is an inline one, and this makes it this file's own. */
 extern void SpvHasResultAndType(SpvOp opcode, bool *has_result, bool *has_type); /* NOLINT */
 
-enum { ENTRY_FUNCTION = 2, ENTRY_NAME = 3, FUNCTION_RESULT = 2, IMAGE_DIMENSION = 3, IMAGE_IS_ARRAY = 5 };
+enum {
+    ENTRY_FUNCTION = 2,
+    ENTRY_NAME = 3,
+    FUNCTION_RESULT = 2,
+    IMAGE_DIMENSION = 3,
+    IMAGE_IS_ARRAY = 5,
+    IMAGE_USE = 7,
+    IMAGE_FORMAT = 8
+};
 enum { MOST_CAPABILITIES = 64 };
 
 static const struct {
@@ -98,6 +106,33 @@ static bool keeps_extension(const Cutter *cutter, const char *name)
     return true;
 }
 
+static bool is_extended_format(uint32_t format)
+{
+    return format > SpvImageFormatRgba8Snorm &&
+           (format < SpvImageFormatRgba32i || format > SpvImageFormatR32i) &&
+           (format < SpvImageFormatRgba32ui || format > SpvImageFormatR32ui);
+}
+
+static bool lacks_image_capability(const Cutter *cutter, const uint32_t *type)
+{
+    static const struct {
+        SpvDim dimension;
+        SpvCapability sampled, storage;
+    } shapes[] = {{SpvDim1D, SpvCapabilitySampled1D, SpvCapabilityImage1D},
+                  {SpvDimBuffer, SpvCapabilitySampledBuffer, SpvCapabilityImageBuffer},
+                  {SpvDimCube, SpvCapabilitySampledCubeArray, SpvCapabilityImageCubeArray}};
+    uint32_t dimension = words_operand(type, IMAGE_DIMENSION);
+    bool is_storage = words_operand(type, IMAGE_USE) == 2;
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        if (dimension == shapes[i].dimension &&
+            (dimension != SpvDimCube || words_operand(type, IMAGE_IS_ARRAY)) &&
+            !has_capability(cutter, is_storage ? shapes[i].storage : shapes[i].sampled))
+            return true;
+    }
+    return is_extended_format(words_operand(type, IMAGE_FORMAT)) &&
+           !has_capability(cutter, SpvCapabilityStorageImageExtendedFormats);
+}
+
 static SpvCapability capability_of_type(const uint32_t *type)
 {
     for (size_t i = 0; i < COUNT_OF(optional_scalars); i++) {
@@ -105,11 +140,7 @@ static SpvCapability capability_of_type(const uint32_t *type)
             words_operand(type, 2) == optional_scalars[i].width)
             return optional_scalars[i].capability;
     }
-    uint32_t dimension =
-        words_opcode(type) == SpvOpTypeImage ? words_operand(type, IMAGE_DIMENSION) : SpvDim2D;
-    if (dimension == SpvDimCube && words_operand(type, IMAGE_IS_ARRAY))
-        return SpvCapabilitySampledCubeArray;
-    return dimension == SpvDim1D ? SpvCapabilitySampled1D : SpvCapabilityShader;
+    return SpvCapabilityShader;
 }
 
 static bool is_dropped_type(const Cutter *cutter, const uint32_t *type)
@@ -119,6 +150,7 @@ static bool is_dropped_type(const Cutter *cutter, const uint32_t *type)
     case SpvOpTypeArray:
     case SpvOpTypeRuntimeArray:
     case SpvOpTypeSampledImage: return operand_id(cutter, type, 2)->is_dropped;
+    case SpvOpTypeImage: return lacks_image_capability(cutter, type);
     case SpvOpTypePointer:
         return operand_id(cutter, type, 3)->is_dropped ||
                (words_operand(type, 2) == SpvStorageClassPhysicalStorageBuffer &&
@@ -159,7 +191,8 @@ static void mark_dropped(Cutter *cutter, const uint32_t *instruction)
         result->is_dropped =
             opcode == SpvOpVariable || (has_type ? operand_id(cutter, instruction, 1)->is_dropped
                                                  : is_dropped_type(cutter, instruction));
-    bool uses_variable = opcode == SpvOpAccessChain || opcode == SpvOpLoad || opcode == SpvOpStore;
+    bool uses_variable = opcode == SpvOpAccessChain || opcode == SpvOpLoad || opcode == SpvOpStore ||
+                         opcode == SpvOpArrayLength || opcode == SpvOpImageTexelPointer;
     if (uses_variable && !cutter->is_in_other_function)
         operand_id(cutter, instruction, opcode == SpvOpStore ? 1 : 3)->is_dropped = false;
 }

@@ -13,6 +13,10 @@ static ll2spv_status check_format(const Resource *resource, const ll2spv_texture
                                   ll2spv_error *error)
 {
     const char *given = format_words[texture->format];
+    if (!texture->format && texture->info.format && resource->format && resource->is_storage)
+        return FAIL(error, LL2SPV_ERROR_ARGUMENT,
+                    "'%s' is translated as %s, so it cannot have the VkFormat %d", resource->name,
+                    format_words[resource->format], texture->info.format);
     if (!texture->format)
         return LL2SPV_OK;
     if (needs_byte_view(resource, texture) && format_bytes(texture->format) == format_bytes(resource->format))
@@ -61,18 +65,15 @@ ll2spv_status dispatch_check_sampler(const Resource *resource, const ll2spv_samp
     return LL2SPV_OK;
 }
 
-/* The interface does not say which sampler goes with an image, so this is only sure if all are linear. */
-static bool is_surely_filtered(const ll2spv_dispatch *dispatch, const Resource *image)
+/* The interface does not say which sampler goes with an image. */
+static bool may_be_filtered(const ll2spv_dispatch *dispatch, const Resource *image)
 {
-    const Interface *interface = &dispatch->module->interface;
     bool is_filtered = false;
-    for (uint32_t i = 0; image->is_sampled && !image->compares && i < interface->resource_count; i++) {
+    for (uint32_t i = 0; i < dispatch->module->interface.resource_count; i++) {
         const ll2spv_sampler *sampler = dispatch->settings[i].sampler;
-        if (sampler && !(sampler->flags & LL2SPV_TEXTURE_LINEAR))
-            return false;
-        is_filtered |= sampler != NULL;
+        is_filtered |= sampler && sampler->flags & LL2SPV_TEXTURE_LINEAR;
     }
-    return is_filtered;
+    return is_filtered && image->is_sampled && !image->compares && image->texel_type == TEXEL_FLOAT;
 }
 
 static ll2spv_status check_support(const ll2spv_dispatch *dispatch, const Resource *image,
@@ -82,7 +83,7 @@ static ll2spv_status check_support(const ll2spv_dispatch *dispatch, const Resour
     if (needs_byte_view(image, texture) && !texture->byte_view.image && !texture->byte_view.buffer)
         return FAIL(error, LL2SPV_ERROR_UNSUPPORTED, "'%s' is accessed as %s, which %s cannot write",
                     image->name, format_words[image->format], device->info.name);
-    if (texture->format && is_surely_filtered(dispatch, image) &&
+    if (texture->format && may_be_filtered(dispatch, image) &&
         !texels_allow(&device->physical, texels_vulkan_format(texture->format), false,
                       VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT))
         return FAIL(error, LL2SPV_ERROR_UNSUPPORTED,

@@ -140,9 +140,10 @@ static ll2spv_status set_value(ll2spv_dispatch *dispatch, const Resource *resour
 static ll2spv_status replace_constants(ll2spv_dispatch *dispatch, const Resource *resource, size_t size,
                                        ll2spv_error *error)
 {
+    size_t bindable = dispatch->device->physical.properties.limits.maxUniformBufferRange;
+    size_t padded = constants_reach(resource) <= bindable ? constants_reach(resource) : resource->size;
     ll2spv_buffer *buffer = NULL;
-    TRY(ll2spv_buffer_create(dispatch->device, NULL, size > resource->size ? size : resource->size, &buffer,
-                             error));
+    TRY(ll2spv_buffer_create(dispatch->device, NULL, size > padded ? size : padded, &buffer, error));
     Setting *setting = change(dispatch, resource);
     ll2spv_buffer_destroy(setting->own_buffer);
     setting->buffer = setting->own_buffer = buffer;

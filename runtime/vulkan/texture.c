@@ -9,8 +9,6 @@
 
 #include <stdlib.h>
 
-enum { CUBE_FACES = 6 };
-
 typedef struct Shape {
     VkImageType image_type;
     VkImageViewType view_type;
@@ -63,7 +61,7 @@ static const char *contents_fault(const ll2spv_texture_options *options, const l
 {
     bool is_buffer = options->shape == LL2SPV_TEXTURE_BUFFER;
     if (!texture->format)
-        return "has no known format";
+        return "has a format that only an adopted texture can have";
     if (options->flags & LL2SPV_TEXTURE_COMPARES &&
         (texture->is_writable || is_buffer ||
          (options->format && options->format != VK_FORMAT_R32G32B32A32_SFLOAT &&
@@ -238,6 +236,10 @@ static ll2spv_status fill(ll2spv_texture *texture, const ll2spv_texture_options 
     if (fault)
         return FAIL(error, LL2SPV_ERROR_ARGUMENT, "the texture %s", fault);
 
+    if (options.buffer && !options.width) {
+        uint64_t count = options.buffer->size / format_bytes(texture->format);
+        options.width = count < UINT32_MAX ? (uint32_t)count : UINT32_MAX;
+    }
     texture->info = describe_image(&options);
     TRY(check_support(texture, &options, error));
     TRY(create_storage(texture, options.buffer, error));
@@ -253,6 +255,7 @@ static ll2spv_status adopt(ll2spv_texture *texture, const ll2spv_texture_handles
     texture->view = (View){handles.image_view, handles.buffer_view};
     texture->layout = handles.layout;
     texture->format = texels_format_of(handles.format);
+    texture->info.format = handles.format;
     texture->is_writable = handles.flags & LL2SPV_TEXTURE_WRITABLE;
     if (!handles.image_view == !handles.buffer_view)
         return FAIL(error, LL2SPV_ERROR_ARGUMENT, "adopting needs either an image view or a buffer view");

@@ -20,7 +20,7 @@ struct ll2spv_texture {
     TexelFormat format;
     bool is_writable;
 
-    /* The rest are zero if it is wrapped. */
+    /* The rest are zero if it is wrapped, but for the format in `info`. */
     bool is_own;
     View byte_view;         /* In format_of_bytes(), if it is writable in another. */
     VkImageCreateInfo info; /* This describes a texel buffer too. */

@@ -50,6 +50,14 @@ class Files(CommandTest):
         self.assertIn(b"is rounded to the r8", done.stderr)
         self.assertEqual(self.array("out.npy"), ("<u1", (1, 3, 1), bytes([0, 128, 255])))
 
+    def test_the_channels_of_an_array_must_fit(self):
+        self.write("rgb.npy", npy_file("|u1", (2, 4, 3), PIXELS))
+        self.copy("rgb.npy", "out.npy", "--format", "source=rgba8,result=rgba8")
+        opaque = b"".join(PIXELS[at:at + 3] + b"\xff" for at in range(0, len(PIXELS), 3))
+        self.assertEqual(self.array("out.npy"), ("<u1", (2, 4, 4), opaque))
+        self.write("rg.npy", npy_file("|u1", (3, 4, 2), PIXELS))
+        self.assertIn(b"has 2 channels", self.copy("rg.npy", "out.npy", "--format", "source=rgba8", status=1).stderr)
+
     def test_a_module_takes_formats_too(self):
         self.write("in.bin", PIXELS)
         self.command("ll2spv", SHARPEN, "--features", "none", "-o", "named.spv")
@@ -73,7 +81,8 @@ class Files(CommandTest):
 
     def test_a_wrong_image_is_a_mismatch(self):
         self.write("wrong.spv", self.translate(SHARPEN.read_text().replace("fadd", "fsub"), "--features", "none"))
-        self.assertIn(b"mismatch: 'result'", self.command("ll2spv-run", SHARPEN, "--module", "wrong.spv", status=3).stderr)
+        done = self.command("ll2spv-run", SHARPEN, "--module", "wrong.spv", status=3)
+        self.assertIn(b"mismatch: 'result'", done.stderr)
 
 
 class Descriptors(CommandTest):
@@ -81,6 +90,18 @@ class Descriptors(CommandTest):
         for sizes in ["--global", "16,16"], ["--global", "16,16", "--local", "4,4"]:
             done = self.command("ll2spv-run", BRIGHTNESS, *ROLES, *sizes, status=2)
             self.assertIn(b"groups of 64 invocations", done.stderr)
+
+    def test_the_length_of_an_array_is_not_guessed(self):
+        text = (TESTS / "execution/amd-descriptors.ll").read_text()
+        self.assertIn("--parameter 0.32=array:", self.refusal(text, "-e", "array"))
+
+    def test_each_entry_of_a_module_keeps_only_its_own_images(self):
+        surfaces = TESTS / "execution/cuda-surfaces.ll"
+        self.command("ll2spv", surfaces, "-e", "swap_bytes", "-e", "fetch", "-o", "both.spv")
+        self.command("ll2spv-run", surfaces, "-e", "swap_bytes", "--module", "both.spv", "--global", "4")
+        descriptors = TESTS / "execution/amd-descriptors.ll"
+        self.command("ll2spv", descriptors, "-e", "wide", "-e", "measured", "-o", "both.spv")
+        self.command("ll2spv-run", descriptors, "-e", "measured", "--module", "both.spv")
 
     def test_a_descriptor_from_nowhere_is_refused(self):
         made = shader("i32 inreg %word", "%made = insertelement <4 x i32> undef, i32 77, i32 0",
@@ -119,7 +140,8 @@ class Stages(CommandTest):
         text = (TESTS / "graphics/shaders/hardware.ll").read_text()
         assembly = self.assembly(text.replace("%centre)", "%linear.centroid)"), "--stage", "fragment")
         self.assertRegex(assembly, r"%input0 NoPerspective\s+OpDecorate %input0 Centroid")
-        self.assertIn("centre or the centroid", self.refusal(text.replace("%centre)", "%sample)"), "--stage", "fragment"))
+        refusal = self.refusal(text.replace("%centre)", "%sample)"), "--stage", "fragment")
+        self.assertIn("centre or the centroid", refusal)
 
     def test_no_export_is_dropped(self):
         def masked(target, mask):
@@ -127,7 +149,8 @@ class Stages(CommandTest):
         for stage, line, message in [("fragment", export("%all", 61), "a stencil export"),
                                      ("fragment", masked(8, 5), "a sample mask"),
                                      ("vertex", export("%all", 61, 1), "clip distances"),
-                                     ("vertex", masked(13, 15), "clip distances")]:
+                                     ("vertex", masked(13, 15).replace("%x", "0.0"), "clip distances"),
+                                     ("fragment", masked(8, 2).replace("%x", "undef"), "a stencil export")]:
             with self.subTest(line):
                 self.assertIn(message, self.refusal(shader(f"{VECTOR} inreg %all, float %x", line), "--stage", stage))
         self.assertIn("PointSize", self.assembly(shader("float %x", masked(13, 1)), "--stage", "vertex"))

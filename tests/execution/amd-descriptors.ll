@@ -21,7 +21,7 @@ define amdgpu_ps float @two_tables(ptr addrspace(6) inreg %first, ptr addrspace(
 ; Each invocation picks a buffer from an array. The index comes before the table in the sum, as Mesa has it.
 ; entry: array
 ; global: 3
-; option: --parameter table=descriptors:3
+; option: --parameter table.32=array:3
 ; set table.32 = u32:5
 ; set table.48 = u32:6,0
 ; set table.64 = u32:7,0,0
@@ -76,6 +76,42 @@ define amdgpu_cs <2 x i32> @size(<8 x i32> inreg %image) {
   ret <2 x i32> %both
 }
 
+; These are only measured: a buffer that constant loads use, and an image in a table of its own.
+; entry: measured
+; option: --extent second.32=3x5
+; set first.0 = u32:7,0,0
+; expect return = u32:23
+define amdgpu_cs i32 @measured(ptr addrspace(6) inreg %first, ptr addrspace(6) inreg %second) {
+  %buffer = load <4 x i32>, ptr addrspace(6) %first
+  %place = getelementptr i8, ptr addrspace(6) %second, i32 32
+  %image = load <8 x i32>, ptr addrspace(6) %place
+  %constant = call i32 @llvm.amdgcn.s.buffer.load.i32(<4 x i32> %buffer, i32 0, i32 0)
+  %bytes = extractelement <4 x i32> %buffer, i32 2
+  %word = extractelement <8 x i32> %image, i32 2
+  %height = lshr i32 %word, 14
+  %part = add i32 %constant, %bytes
+  %sum = add i32 %part, %height
+  ret i32 %sum
+}
+
+; A descriptor may be one wide integer, and one that only constant loads use answers to its parameter's name.
+; entry: wide
+; set words = u32:7,8
+; expect return = u32:8
+define amdgpu_cs i32 @wide(i128 inreg %words) {
+  %buffer = bitcast i128 %words to <4 x i32>
+  %second = call i32 @llvm.amdgcn.raw.buffer.load.i32(<4 x i32> %buffer, i32 4, i32 0, i32 0)
+  ret i32 %second
+}
+
+; entry: named_constants
+; set constants = u32:7,8
+; expect return = u32:8
+define amdgpu_cs i32 @named_constants(<4 x i32> inreg %constants) {
+  %second = call i32 @llvm.amdgcn.s.buffer.load.i32(<4 x i32> %constants, i32 4, i32 0)
+  ret i32 %second
+}
+
 ; Zero times infinity is zero, and a vote of constants needs no other lane.
 ; entry: legacy
 ; global: 2
@@ -90,6 +126,7 @@ define amdgpu_ps float @legacy(float %x, float %y) {
 }
 
 declare float @llvm.amdgcn.s.buffer.load.f32(<4 x i32>, i32, i32)
+declare i32 @llvm.amdgcn.s.buffer.load.i32(<4 x i32>, i32, i32)
 declare i32 @llvm.amdgcn.raw.buffer.load.i32(<4 x i32>, i32, i32, i32)
 declare ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p1(ptr addrspace(1), i16, i32, i32)
 declare float @llvm.amdgcn.image.load.2d.f32.i32(i32, i32, i32, <8 x i32>, i32, i32)

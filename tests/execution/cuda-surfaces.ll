@@ -2,6 +2,7 @@
 target triple = "nvptx64-nvidia-cuda"
 
 %Objects = type { i32, i64, i64 }
+%Row = type { [2 x i64], i32 }
 
 ; Both objects lie in a struct. The last invocation is past both: it clamps its read, and its write is dropped.
 ; entry: swap_bytes
@@ -37,6 +38,53 @@ define ptx_kernel i32 @fetch(i64 %numbers) {
   %texel = call {i32, i32, i32, i32} asm "tex.1d.v4.s32.s32 {$0, $1, $2, $3}, [$4, {$5}];", "=r,=r,=r,=r,l,r"(i64 %numbers, i32 %id)
   %first = extractvalue {i32, i32, i32, i32} %texel, 0
   ret i32 %first
+}
+
+; An index may step back, and through arrays within arrays. The scale beside them stays what it is.
+; entry: nested
+; global: 4
+; option: --format grid.0=r32i,grid.8=r32i,grid.24=r32i,grid.32=r32i
+; set grid = u64:0,0,10,0,0,100
+; set grid.0 = i32:1
+; set grid.8 = i32:2
+; set grid.24 = i32:3
+; set grid.32 = i32:4
+; expect return = i32:20,10,400,300
+define ptx_kernel i32 @nested(ptr byval([2 x %Row]) %grid) {
+  %id = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %row = lshr i32 %id, 1
+  %odd = and i32 %id, 1
+  %back = sub i32 0, %odd
+  %second = getelementptr [2 x %Row], ptr %grid, i32 0, i32 %row, i32 0, i32 1
+  %place = getelementptr i64, ptr %second, i32 %back
+  %scale.place = getelementptr [2 x %Row], ptr %grid, i32 0, i32 %row, i32 1
+  %numbers = load i64, ptr %place
+  %scale = load i32, ptr %scale.place
+  %texel = call {i32, i32, i32, i32} asm "tex.1d.v4.s32.s32 {$0, $1, $2, $3}, [$4, {$5}];", "=r,=r,=r,=r,l,r"(i64 %numbers, i32 0)
+  %first = extractvalue {i32, i32, i32, i32} %texel, 0
+  %scaled = mul i32 %first, %scale
+  ret i32 %scaled
+}
+
+; The same behind a pointer, where an option gives the length.
+; entry: behind
+; global: 2
+; option: --parameter row.0=array:2
+; option: --format row.0=r32i,row.8=r32i
+; set row = u64:0,0,10
+; set row.0 = i32:1
+; set row.8 = i32:2
+; expect return = i32:10,20
+define ptx_kernel i32 @behind(ptr %row) {
+  %id = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %place = getelementptr i64, ptr %row, i32 %id
+  %scale.place = getelementptr %Row, ptr %row, i32 0, i32 1
+  %numbers = load i64, ptr %place
+  %scale = load i32, ptr %scale.place
+  %texel = call {i32, i32, i32, i32} asm "tex.1d.v4.s32.s32 {$0, $1, $2, $3}, [$4, {$5}];", "=r,=r,=r,=r,l,r"(i64 %numbers, i32 0)
+  %first = extractvalue {i32, i32, i32, i32} %texel, 0
+  %scaled = mul i32 %first, %scale
+  ret i32 %scaled
 }
 
 declare i32 @llvm.nvvm.read.ptx.sreg.tid.x()

@@ -19,7 +19,8 @@ declare i32 @get_local_id(i32)
 declare void @barrier(i32)
 """
 MISSING_FEATURE = re.compile(r"error: (.* the feature '.+', which the target lacks)|"
-                             r"error: (the module's \w+.* needs .+, which is not enabled on .+|.+ cannot (?:filter|sample|write) .+)")
+                             r"error: (the module's \w+.* needs .+, which is not enabled on .+|"
+                             r".+ cannot (?:filter|sample|write) .+)")
 LAYER_MESSAGE = re.compile("Validation (Error|Warning|Performance)")
 
 

@@ -136,18 +136,40 @@ static void warn(Arena *arena, const Array *array, const char *name, const char 
             type_name(arena, array->type), array->path, name, taken, remedy);
 }
 
-/* The shape is (..., height, width, channels), where one channel needs no axis. */
-static void find_extent(const Array *array, Use use, uint32_t extent[3])
+static uint64_t count_channels(const Array *array, Use use)
+{
+    return use.is_raw ? format_bytes(use.format) / MAXIMUM(array->type.size, 1)
+                      : texel_formats[use.format].channels;
+}
+
+/* The shape is (..., height, width, channels), where one channel needs no axis. A flat array has only its
+ * numbers. */
+static void find_extent(const Array *array, Use use, CheckSetting *setting)
 {
     uint32_t axes = array->axis_count;
-    uint64_t channels = use.is_raw ? format_bytes(use.format) / MAXIMUM(array->type.size, 1)
-                                   : texel_formats[use.format].channels;
-    if (axes && array->shape[axes - 1] == channels)
-        axes--;
-    else if (channels > 1)
-        return;
-    for (uint32_t i = 0; i < 2 && i < axes; i++)
-        extent[i] = (uint32_t)array->shape[axes - 1 - i];
+    uint64_t channels = count_channels(array, use);
+    bool has_channels = axes && array->shape[axes - 1] == channels;
+    if (!has_channels && channels > 1 && axes > 1)
+        fprintf(stderr, "warning: '%s' has %llu channels, so the shape of '%s' is ignored; see --format\n",
+                setting->name, (unsigned long long)channels, array->path);
+    axes -= has_channels;
+    for (uint32_t i = 0; (has_channels || channels == 1) && i < 2 && i < axes; i++)
+        setting->extent[i] = (uint32_t)array->shape[axes - 1 - i];
+}
+
+/* A picture without alpha is opaque. `setting` has its three channels in the format's type. */
+static void add_alpha(Arena *arena, TexelFormat format, CheckSetting *setting)
+{
+    size_t size = format_bytes(format);
+    size_t given = size / TEXEL_CHANNELS * (TEXEL_CHANNELS - 1);
+    size_t count = setting->size / given;
+    uint8_t *texels = arena_allocate(arena, count, size);
+    for (size_t i = 0; i < count; i++) {
+        texel_encode(format, (double[TEXEL_CHANNELS]){[TEXEL_CHANNELS - 1] = 1}, texels + i * size);
+        memcpy(texels + i * size, (const uint8_t *)setting->bytes + i * given, given);
+    }
+    setting->bytes = texels;
+    setting->size = count * size;
 }
 
 /* Floats mean what a shader would read. */
@@ -166,10 +188,9 @@ static void quantize(Arena *arena, const Array *array, TexelFormat format, Check
             array->path, format_words[format], setting->name);
 }
 
-static void fit_image(Arena *arena, const Array *array, Use use, CheckSetting *setting)
+static void fit_channels(Arena *arena, const Array *array, Use use, CheckSetting *setting)
 {
     ValueType taken = value_type_of(use.element);
-    find_extent(array, use, setting->extent);
     if (use.is_raw || (array->type.size == taken.size && is_float(array->type) == is_float(taken)))
         return;
     if (!array->type.kind || (is_float(taken) && !is_float(array->type)))
@@ -181,6 +202,22 @@ static void fit_image(Arena *arena, const Array *array, Use use, CheckSetting *s
         quantize(arena, array, use.format, setting);
     else
         convert(arena, array, taken, setting);
+}
+
+static void fit_image(Arena *arena, const Array *array, Use use, CheckSetting *setting)
+{
+    uint64_t channels = count_channels(array, use);
+    uint64_t given = array->axis_count > 2 ? array->shape[array->axis_count - 1] : channels;
+    bool lacks_alpha = !use.is_raw && channels == TEXEL_CHANNELS && given == TEXEL_CHANNELS - 1;
+    if (given < channels && !lacks_alpha)
+        quit(CHECK_REFUSED, "'%s' has %llu channels, but '%s' has %llu; give it another --format",
+             array->path, (unsigned long long)given, setting->name, (unsigned long long)channels);
+    fit_channels(arena, array, use, setting);
+    if (lacks_alpha) {
+        add_alpha(arena, use.format, setting);
+        use.format = FORMAT_RGB32F;
+    }
+    find_extent(array, use, setting);
 }
 
 void array_fit(Arena *arena, const Array *array, Use use, CheckSetting *setting)

@@ -139,3 +139,12 @@ void data_save(Arena *arena, const Options *options, const CheckReport *report, 
         data_write_file(arena, save.value, buffer->bytes, buffer->size);
     }
 }
+
+ValueType data_type_of(const CheckBuffer *buffer)
+{
+    ValueType type = value_type_of(buffer->element);
+    ChannelKind kind = buffer->texture ? texel_formats[buffer->texture->format].kind : CHANNEL_FLOAT;
+    if (kind != CHANNEL_FLOAT)
+        type.kind = kind == CHANNEL_INT || kind == CHANNEL_SNORM ? 'i' : 'u';
+    return type;
+}

@@ -2,6 +2,7 @@
 #ifndef LL2SPV_TOOLS_RUN_DATA_H
 #define LL2SPV_TOOLS_RUN_DATA_H
 
+#include "check/values.h"
 #include "options.h"
 
 /* Aligned for any number, and followed by a zero byte. */
@@ -17,5 +18,8 @@ CheckSetting *data_read_settings(Arena *arena, const Options *options);
 uint32_t data_find(const CheckReport *report, const char *name);
 
 void data_save(Arena *arena, const Options *options, const CheckReport *report, Assignment save);
+
+/* How best to print or save it. */
+ValueType data_type_of(const CheckBuffer *buffer);
 
 #endif

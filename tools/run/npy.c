@@ -83,8 +83,7 @@ static const char *shape_of(Arena *arena, const CheckBuffer *buffer, ValueType t
     Text text = {.arena = arena};
     if (texture_is_array(texture->shape) || texture_is_cube(texture->shape))
         text_print(&text, "%u, ", texture->slices);
-    for (uint32_t axis = MAXIMUM(texture_dimensions(texture->shape), 1U + texture_is_array(texture->shape));
-         axis-- > 0;)
+    for (uint32_t axis = texture_dimensions(texture->shape); axis-- > 0;)
         text_print(&text, "%u, ", texture->size[axis]);
     text_print(&text, "%u", texel_formats[texture->format].channels);
     return text_string(&text);
@@ -92,13 +91,9 @@ static const char *shape_of(Arena *arena, const CheckBuffer *buffer, ValueType t
 
 void npy_save(Arena *arena, const char *path, const CheckBuffer *buffer)
 {
-    ValueType type = value_type_of(buffer->element);
+    ValueType type = data_type_of(buffer);
     if (buffer->size % type.size)
         type = (ValueType){'u', 1};
-    if (buffer->texture && !element_is_float(buffer->element)) {
-        ChannelKind kind = texel_formats[buffer->texture->format].kind;
-        type.kind = kind == CHANNEL_INT || kind == CHANNEL_SNORM ? 'i' : 'u';
-    }
     const char *header = text_format(arena, "{'descr': '<%c%u', 'fortran_order': False, 'shape': (%s), }",
                                      type.kind, type.size, shape_of(arena, buffer, type));
     int length = (int)round_up(LENGTH_AT + 2 + strlen(header) + 1, HEADER_MULTIPLE) - (LENGTH_AT + 2);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <png.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "data.h"
@@ -34,6 +35,8 @@ void picture_decode(Arena *arena, const char *path, Use use, CheckSetting *setti
         quit(CHECK_REFUSED, "cannot read '%s': %s", path, image.message);
     if ((uint64_t)image.width * image.height > MOST_TEXELS)
         quit(CHECK_REFUSED, "'%s' has more than %d pixels", path, MOST_TEXELS);
+    if (image.format & PNG_FORMAT_FLAG_LINEAR)
+        fprintf(stderr, "note: the 16 bits of '%s' are rounded to 8; a .npy file keeps them\n", path);
     image.format = PNG_FORMAT_RGBA;
     image.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
     size_t count = (size_t)CHANNELS * image.width * image.height;

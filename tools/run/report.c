@@ -30,7 +30,7 @@ static void print_first_results(const CheckReport *report)
         const CheckBuffer *buffer = &report->buffers[i];
         if (buffer->first_written == NO_NUMBER)
             continue;
-        ValueType type = value_type_of(buffer->element);
+        ValueType type = data_type_of(buffer);
         uint32_t first = buffer->first_written / type.size;
         printf("  %s[%u] = %c%u", report->interface->resources[i].name, first, type.kind, 8 * type.size);
         print_values(buffer, type, first, SUMMARY_VALUES);
@@ -68,7 +68,7 @@ void report_summary(Arena *arena, const Options *options, const CheckReport *rep
 void report_resource(const CheckReport *report, Assignment print)
 {
     const CheckBuffer *buffer = &report->buffers[data_find(report, print.name)];
-    ValueType type = value_type_of(buffer->element);
+    ValueType type = data_type_of(buffer);
     const char *end = print.value ? value_parse_type(print.value, &type) : "";
     if (!end || *end)
         quit(CHECK_MISUSED, "'%s' is not a type such as i32, u8 or f32", print.value);

@@ -160,7 +160,7 @@ static Use use_of_image(Search *search, const Interface *interface, const Resour
 
 static Use use_in_interface(Search *search, const Interface *interface)
 {
-    const Resource *resource = interface_find(interface, search->name);
+    const Resource *resource = interface_find_contents(interface, search->name);
     if (resource && resource_has_texels(resource->kind))
         return use_of_image(search, interface, resource);
     if (!resource || resource->element == ELEMENT_UNKNOWN || resource->is_bounded)

@@ -11,8 +11,8 @@ static const BuiltinRow rows[] = {
     ROW("kill", KILL),
     ROW("fs.interp", INTERPOLATE),
     ROW("fs.constant", INTERPOLATE),
-    ROW("interp.mov", INTERPOLATE, .variant = 1),
-    ROW("interp.p2", INTERPOLATE, .variant = 2),
+    ROW("interp.mov", INTERPOLATE, .variant = INTERPOLATE_MOVE),
+    ROW("interp.p2", INTERPOLATE, .variant = INTERPOLATE_SECOND_STEP),
     ROW("interp.p1", NOTHING), /* Inputs arrive interpolated, so the second step gives the whole value. */
     ROW("tid", LOWER_LANES),
     ROW("mbcnt.lo", LOWER_LANES),

@@ -10,6 +10,16 @@
 
 enum { HANDLE_MASK = 0xFFFF };
 
+/* AMD's descriptors, and the fields of a buffer's. */
+enum {
+    BUFFER_WORDS = 4,
+    SAMPLER_WORDS = 4,
+    IMAGE_WORDS = 8,
+    DESCRIPTOR_BYTES = 4 * BUFFER_WORDS,
+    IMAGE_DESCRIPTOR_BYTES = 4 * IMAGE_WORDS
+};
+enum { STRIDE_SHIFT = 16, STRIDE_MASK = 0x3FFF, SIZE_WORD = 2 };
+
 /* The arguments of BUILTIN_IMAGE and the two that write. Those that an operation lacks are zero.
  *
  * The address is a vector in AMD's order, of floats for sampling and otherwise of i32: packed offsets, a

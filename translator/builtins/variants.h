@@ -68,4 +68,8 @@ extern const ComplexInfo complex_functions[COMPLEX_COUNT];
 enum { TWO_OVER_PI_WORDS = 38 };
 extern const uint32_t two_over_pi[TWO_OVER_PI_WORDS];
 
+/* Of BUILTIN_INTERPOLATE, for interp.mov and interp.p2. Each is also the position of the channel among the
+ * arguments. */
+enum { INTERPOLATE_MOVE = 1, INTERPOLATE_SECOND_STEP = 2 };
+
 #endif

@@ -2,9 +2,7 @@
  * rest, such as an address or a format, mean nothing under Vulkan and are zero. */
 #include "entry/descriptors.h"
 
-#include "resources/amd_buffer.h"
-
-enum { IMAGE_WORDS = 8, CUBE_FACES = 6 };
+#include "resources/image.h"
 
 /* Each size is one less than it would be. */
 enum {

@@ -209,6 +209,7 @@ static void describe_constants_and_textures(Describer *describer)
                                               BINDING_CONSTANTS + i);
             resource->size = CONSTANT_BUFFER_BYTES;
             resource->element = ELEMENT_F32;
+            resource->descriptor = origin_parameter(describer->entry, survey->constant_descriptors[i]);
             name_later_table(describer, resource, i);
         }
     }
@@ -307,8 +308,9 @@ Entry *entry_describe_with_room(IrModule *module, IrSymbol *symbol, const ll2spv
     entry->needs_ordering = ordering_can_matter(entry);
     if (interface->stage == STAGE_COMPUTE) {
         memcpy(interface->local_size, entry->function->local_size, sizeof interface->local_size);
-        interface->group_invocations =
-            entry->is_shader && options->parameters ? entry->function->group_invocations : 0;
+        interface->group_invocations = entry->is_shader && options->parameters && describer.needs_wrapper
+                                           ? entry->function->group_invocations
+                                           : 0;
         interface->default_global = entry->is_shader || describer.survey->reads_id ? DEFAULT_INVOCATIONS : 1;
         interface->partial_groups = !describer.survey->sees_groups;
     } else if (describer.survey->reads_id || describer.survey->sees_groups) {

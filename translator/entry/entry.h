@@ -97,10 +97,10 @@ static inline bool entry_counts_lanes_in_groups(const Entry *entry)
 Entry *entry_describe_with_room(IrModule *module, IrSymbol *symbol, const ll2spv_options *options,
                                 size_t spare);
 
-/* The resource that a handle stands for, or NULL. See builtins/handles.h. */
+/* The resource that one of a call's choices stands for. See builtins/handles.h. */
 static inline Resource *entry_handle(const Entry *entry, uint64_t handle)
 {
-    return handle && handle <= entry->handles.count ? entry->handles.items[handle - 1] : NULL;
+    return entry->handles.items[handle - 1];
 }
 
 /* The handles that a call may get: its own, or its sampler's. */

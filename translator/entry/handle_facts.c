@@ -6,7 +6,7 @@
 #include "entry/named_options.h"
 #include "support/text.h"
 
-enum { DESCRIPTOR_BYTES = 16, IMAGE_DESCRIPTOR_BYTES = 32, OBJECT_BYTES = 8, LARGEST_STRIDE = 0x3FFF };
+enum { OBJECT_BYTES = 8 };
 
 Handle handle_for_use(const IrValue *call, bool is_sampler)
 {
@@ -73,11 +73,14 @@ const char *handle_merge(Handle *handle, const Handle *other)
     handle->shape_certainty = shaped->shape_certainty;
     facts->texel_type = typed->facts.texel_type;
     handle->type_certainty = typed->type_certainty;
+    handle->has_both_types |=
+        other->type_certainty == CERTAINTY_KNOWN && other->facts.texel_type != facts->texel_type;
     facts->format = facts->format ? facts->format : other->facts.format;
     facts->compares |= other->facts.compares;
     facts->is_raw |= other->facts.is_raw;
     facts->is_sampled |= other->facts.is_sampled;
     facts->has_levels |= other->facts.has_levels;
+    handle->array_stride = handle->array_stride ? handle->array_stride : other->array_stride;
     handle->is_read |= other->is_read;
     handle->is_written |= other->is_written;
     handle->is_indexed |= other->is_indexed;
@@ -87,47 +90,65 @@ const char *handle_merge(Handle *handle, const Handle *other)
 }
 
 static _Noreturn void refuse_option(const Entry *entry, const Handle *handle, const Resource *resource,
-                                    const char *word)
+                                    const char *word, const char *reason)
 {
-    fail_at(entry->module->context, handle->position, "'%s' cannot be %s, for the way that it is used here",
-            resource->name, word);
+    fail_at(entry->module->context, handle->position, "'%s' cannot be %s, since %s", resource->name, word,
+            reason);
 }
 
 static void apply_shape(const Entry *entry, const Handle *handle, Resource *resource)
 {
     TextureShape shape = options_shape_of(entry, resource);
-    if (shape && (!allows_shape(handle, shape) || shape == TEXTURE_BUFFER))
-        refuse_option(entry, handle, resource, interface_shape_words[shape]);
+    if (shape && !allows_shape(handle, shape))
+        refuse_option(
+            entry, handle, resource, interface_shape_words[shape],
+            text_format(entry->module->scratch, "it is used as %s", interface_shape_words[resource->shape]));
     resource->shape = shape ? shape : resource->shape ? resource->shape : TEXTURE_2D;
     if (resource->compares && resource->shape == TEXTURE_3D)
         fail_at(entry->module->context, handle->position, "comparing is not supported on a 3d texture");
 }
 
-/* Vulkan's atomics take one word for a texel. A surface's bytes may be in any format of their size. */
+/* Returns why the resource cannot have it, or NULL. */
+static const char *format_fault(Arena *arena, const Handle *handle, const Resource *resource,
+                                TexelFormat format)
+{
+    if (resource->is_storage && texel_formats[format].channels == 3)
+        return "Vulkan writes no image of three channels";
+    if (resource->is_raw)
+        return format_bytes(format) == format_bytes(resource->format)
+                   ? NULL
+                   : text_format(arena, "it is accessed %u bytes at a time", format_bytes(resource->format));
+    if (resource->format && format != FORMAT_R32UI && format != FORMAT_R32I)
+        return "atomic operations need r32ui or r32i";
+    if (resource->compares && format != FORMAT_R32F && format != FORMAT_RGBA32F)
+        return "depths are r32f";
+    bool is_typed =
+        !handle->is_descriptor && handle->type_certainty == CERTAINTY_KNOWN && !handle->has_both_types;
+    if (is_typed && (format_texel_type(format) == TEXEL_FLOAT) != (resource->texel_type == TEXEL_FLOAT))
+        return resource->texel_type == TEXEL_FLOAT ? "it is accessed as floats"
+                                                   : "it is accessed as integers";
+    return NULL;
+}
+
 static void apply_format(const Entry *entry, const Handle *handle, Resource *resource, TexelFormat format)
 {
-    TexelType type = format_texel_type(format);
-    bool fits =
-        !resource->format || (resource->is_raw ? format_bytes(format) == format_bytes(resource->format)
-                                               : format == FORMAT_R32UI || format == FORMAT_R32I);
-    fits &= !resource->compares || format == FORMAT_R32F || format == FORMAT_RGBA32F;
-    fits &= !resource->is_storage || texel_formats[format].channels != 3;
-    fits &= resource->is_raw || handle->is_descriptor || handle->type_certainty != CERTAINTY_KNOWN ||
-            (type == TEXEL_FLOAT) == (resource->texel_type == TEXEL_FLOAT);
-    if (!fits)
-        refuse_option(entry, handle, resource, format_words[format]);
+    const char *fault = format_fault(entry->module->scratch, handle, resource, format);
+    if (fault)
+        refuse_option(entry, handle, resource, format_words[format], fault);
     if (!resource->is_raw) {
         resource->format = format;
-        resource->texel_type = type;
+        resource->texel_type = format_texel_type(format);
     }
 }
 
 static void describe_buffer(const Entry *entry, Handle *handle, Resource *resource, FormatOption option)
 {
     TexelFormat format = option.format ? option.format : FORMAT_RGBA32F;
-    if (option.stride > LARGEST_STRIDE)
-        refuse_option(entry, handle, resource, "of so large a stride");
-    handle->stride = option.stride ? option.stride : handle->is_indexed ? format_bytes(format) : 0;
+    if (option.stride > STRIDE_MASK)
+        refuse_option(entry, handle, resource, "given that stride", "a descriptor has only 14 bits for it");
+    handle->stride = option.stride                                                    ? option.stride
+                     : handle->is_indexed || (option.format && !handle->is_formatted) ? format_bytes(format)
+                                                                                      : 0;
     resource->format = handle->is_formatted ? format : FORMAT_UNKNOWN;
     resource->texel_type = format_texel_type(format);
 }

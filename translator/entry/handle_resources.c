@@ -4,8 +4,6 @@
 #include "entry/origins.h"
 #include "support/text.h"
 
-enum { CONSTANTS_DESCRIPTOR_BYTES = 16 };
-
 const Handle *handle_of_parameter(const Entry *entry, const Handles *handles, uint32_t parameter)
 {
     for (uint32_t i = 0; i < handles->all.count; i++) {
@@ -18,15 +16,14 @@ const Handle *handle_of_parameter(const Entry *entry, const Handles *handles, ui
 
 static bool may_be_constant_buffer(const Handle *handle)
 {
-    return handle->is_only_constants && handle->is_behind &&
-           handle->offset % CONSTANTS_DESCRIPTOR_BYTES == 0 &&
-           handle->offset / CONSTANTS_DESCRIPTOR_BYTES < CONSTANT_BUFFER_COUNT;
+    return handle->is_only_constants && handle->is_behind && handle->offset % DESCRIPTOR_BYTES == 0 &&
+           handle->offset / DESCRIPTOR_BYTES < CONSTANT_BUFFER_COUNT;
 }
 
 static const char *name_of(const Entry *entry, const Handles *handles, const Handle *handle)
 {
     Arena *arena = entry->module->arena;
-    uint32_t number = handle->offset / CONSTANTS_DESCRIPTOR_BYTES;
+    uint32_t number = handle->offset / DESCRIPTOR_BYTES;
     bool is_numbered = may_be_constant_buffer(handle) &&
                        !interface_at_binding(&entry->interface, BINDING_CONSTANTS + number);
     for (uint32_t i = 0; i < handles->all.count; i++)

@@ -13,9 +13,11 @@ typedef struct Handle {
     bool is_descriptor;
     Resource facts; /* All but its name and place. */
     Certainty shape_certainty, type_certainty;
+    bool has_both_types; /* The code asks for the format, and reads floats or integers accordingly. */
     bool is_read, is_written, is_indexed, is_formatted, is_only_constants;
-    uint32_t stride;   /* Of a buffer's records, or 0. */
-    Position position; /* Of its first use. */
+    uint32_t stride;       /* Of a buffer's records, or 0. */
+    uint32_t array_stride; /* Of the index that may choose it, or 0. */
+    Position position;     /* Of its first use. */
 } Handle;
 
 /* Bytes of a table that are plain data. */

@@ -5,7 +5,7 @@
 
 #include "support/text.h"
 
-enum { DEFAULT_TABLE_LENGTH = 8, LONGEST_NUMBER = 6 };
+enum { LONGEST_NUMBER = 6 };
 
 typedef struct Item {
     const char *name, *value;
@@ -62,9 +62,9 @@ static ParameterRole read_role(Context *context, Item item)
         IrSystemValue value;
     } values[] = {
         {"group_id", SYSTEM_GROUP_ID}, {"group_count", SYSTEM_GROUP_COUNT}, {"local_id", SYSTEM_LOCAL_ID}};
-    const char *length = text_after(item.value, "descriptors:");
+    const char *length = text_after(item.value, "array:");
     if (length && number_in(length))
-        return (ParameterRole){.kind = ROLE_TABLE, .length = number_in(length)};
+        return (ParameterRole){.kind = ROLE_ARRAY, .length = number_in(length)};
     static const char *const words[] = {
         [ROLE_WAVES] = "waves", [ROLE_POSITION] = "position", [ROLE_FACING] = "facing"};
     for (RoleKind kind = 0; kind < COUNT_OF(words); kind++) {
@@ -79,7 +79,7 @@ static ParameterRole read_role(Context *context, Item item)
     }
     fail_at(context, 0,
             "expected a role such as 1=group_id.x, group_count, local_id, waves, position, facing or "
-            "descriptors:16, found "
+            "array:4, found "
             "'%.40s=%.40s'",
             item.name, item.value);
 }
@@ -108,9 +108,9 @@ static bool has_name(const Entry *entry, const char *name, bool is_parameter)
     }
     const Resource *registers = interface_at_binding(&entry->interface, BINDING_INPUT);
     const char *number = text_after(name, "register");
-    if (is_parameter)
+    if (is_parameter && number)
         return registers && number && number_in(number) < registers->stride / sizeof(float[4]);
-    return interface_find(&entry->interface, name);
+    return (!is_parameter || strchr(name, '.')) && interface_find(&entry->interface, name);
 }
 
 static void check_names(const Entry *entry, const char *list, bool are_parameters, const char *option)
@@ -173,7 +173,7 @@ static bool suits(const Entry *entry, ParameterRole role, const IrType *type)
     if (role.kind == ROLE_POSITION || role.kind == ROLE_FACING)
         return type == entry->module->vec4;
     if (role.kind != ROLE_SYSTEM_VALUE || role.axis != NO_NUMBER)
-        return role.kind == ROLE_TABLE || type == word;
+        return role.kind != ROLE_ARRAY && type == word;
     return (type->element == word && type->kind == TYPE_VECTOR && type->count <= 3) ||
            (type == word && role.value == SYSTEM_LOCAL_ID);
 }
@@ -182,7 +182,7 @@ ParameterRole options_role_of(const Entry *entry, uint32_t parameter)
 {
     Context *context = entry->module->context;
     const IrType *type = entry->function->type->members[parameter];
-    ParameterRole role = {ROLE_NONE};
+    ParameterRole role = {.kind = ROLE_NONE};
     Item item;
     for (const char *list = entry->options.parameters; take_item(context, &list, &item);) {
         if (!names_parameter(entry, item.name, parameter))
@@ -209,8 +209,20 @@ RoleKind options_role_of_register(const Entry *entry, uint32_t index)
     return kind;
 }
 
-uint32_t options_table_length(const Entry *entry, uint32_t parameter)
+ArrayOption options_array_around(const Entry *entry, uint32_t parameter, uint32_t offset, uint32_t stride)
 {
-    ParameterRole role = options_role_of(entry, parameter);
-    return role.kind == ROLE_TABLE ? role.length : DEFAULT_TABLE_LENGTH;
+    Context *context = entry->module->context;
+    ArrayOption found = {0};
+    Item item;
+    for (const char *list = entry->options.parameters; take_item(context, &list, &item);) {
+        const char *dot = strrchr(item.name, '.');
+        ArrayOption array = {dot ? number_in(dot + 1) : 0, read_role(context, item).length};
+        if (dot &&
+            names_parameter(entry, arena_string(&context->scratch, item.name, (size_t)(dot - item.name)),
+                            parameter) &&
+            array.start <= offset && (offset - array.start) / stride < array.length &&
+            (!found.length || array.start >= found.start))
+            found = array;
+    }
+    return found;
 }

@@ -25,7 +25,7 @@ typedef enum RoleKind {
     ROLE_NONE,
     ROLE_SYSTEM_VALUE,
     ROLE_WAVES,
-    ROLE_TABLE,
+    ROLE_ARRAY,
     ROLE_POSITION,
     ROLE_FACING
 } RoleKind;
@@ -34,7 +34,7 @@ typedef struct ParameterRole {
     RoleKind kind;
     IrSystemValue value;
     uint32_t axis;   /* NO_NUMBER for all three. */
-    uint32_t length; /* Of the arrays in a table. */
+    uint32_t length; /* Of an array. */
 } ParameterRole;
 
 ParameterRole options_role_of(const Entry *entry, uint32_t parameter);
@@ -42,7 +42,11 @@ ParameterRole options_role_of(const Entry *entry, uint32_t parameter);
 /* The same for one of R600's registers, which is called register0 and so on. */
 RoleKind options_role_of_register(const Entry *entry, uint32_t index);
 
-/* How many descriptors an index can choose from in that table. */
-uint32_t options_table_length(const Entry *entry, uint32_t parameter);
+typedef struct ArrayOption {
+    uint32_t start, length;
+} ArrayOption;
+
+/* The array with that stride in which this place of a table lies. It has no length if none is named. */
+ArrayOption options_array_around(const Entry *entry, uint32_t parameter, uint32_t offset, uint32_t stride);
 
 #endif

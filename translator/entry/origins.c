@@ -3,6 +3,7 @@
 #include "entry/origins.h"
 
 #include "builtins/handles.h"
+#include "ir/image.h"
 #include "ir/memory.h"
 #include "support/number.h"
 #include "support/text.h"
@@ -211,7 +212,7 @@ static void add_origin(Origins *origins, Node *node, Origin origin)
     uint32_t places = 0;
     Distance all = origin.distance;
     if (node->answer.count >= MOST_ORIGINS)
-        origin = (Origin){ORIGIN_UNKNOWN};
+        origin = (Origin){.kind = ORIGIN_UNKNOWN};
     for (uint32_t i = 0; i < node->answer.count; i++) {
         const Origin *known = &node->answer.items[i];
         if (known->kind != origin.kind || known->base != origin.base || known->part != origin.part)
@@ -232,7 +233,7 @@ static void add_origin(Origins *origins, Node *node, Origin origin)
 
 static void add_unknown(Origins *origins, Node *node)
 {
-    add_origin(origins, node, (Origin){ORIGIN_UNKNOWN});
+    add_origin(origins, node, (Origin){.kind = ORIGIN_UNKNOWN});
 }
 
 static void add_all(Origins *origins, Node *node, const OriginList *list, Distance step)
@@ -242,7 +243,7 @@ static void add_all(Origins *origins, Node *node, const OriginList *list, Distan
         if (origin.kind == ORIGIN_VALUE)
             origin.distance = distance_sum(origin.distance, step);
         else if (step.first || step.stride)
-            origin = (Origin){ORIGIN_UNKNOWN};
+            origin = (Origin){.kind = ORIGIN_UNKNOWN};
         add_origin(origins, node, origin);
     }
 }
@@ -296,7 +297,8 @@ static void evaluate_memory(Origins *origins, Node *node)
     const IrValue *base = node->value;
     if (base->op == IR_PARAMETER)
         add_origin(origins, node, (Origin){ORIGIN_CONTENTS, base, 0, node->part});
-    else if (base->op == IR_SYMBOL && ir_is_host_variable(base->symbol->definition))
+    else if (base->op == IR_SYMBOL &&
+             (ir_is_host_variable(base->symbol->definition) || !ir_starts_blank(base->symbol->definition)))
         add_unknown(origins, node);
     for (uint32_t i = 0; i < origins->writes.count; i++) {
         const IrValue *write = origins->writes.items[i];
@@ -369,7 +371,7 @@ static void evaluate_shuffle(Origins *origins, Node *node)
     uint64_t lane = choice->op == IR_CONSTANT ? choice->bits : 0;
     if (choice->op != IR_UNDEF)
         add_copy(origins, node, shuffle->operands[lane >= count],
-                 (int64_t)(lane % count * size + (uint64_t)node->part.first % size));
+                 (int64_t)((lane < count ? lane : lane - count) * size + (uint64_t)node->part.first % size));
 }
 
 static void evaluate_cast(Origins *origins, Node *node)

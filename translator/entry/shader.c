@@ -1,5 +1,6 @@
 #include "entry/shader.h"
 
+#include "builtins/handles.h"
 #include "ir/image.h"
 
 enum {
@@ -9,7 +10,6 @@ enum {
     SI_POSITION_END = 17,
     SI_PARAMETER = 32,
     SI_TARGET_END = 64,
-    DESCRIPTOR_BYTES = 16,
     STREAM_RECORD_WORDS = 512
 };
 

@@ -73,8 +73,9 @@ static void survey_texture(Surveyor *surveyor, const Builtin *builtin, const IrV
 static void survey_constant_load(Survey *survey, ConstantSource source)
 {
     survey->constant_buffers[source.buffer] = true;
-    if (source.is_in_table && source.parameter)
-        survey->constant_tables[source.buffer] = source.parameter;
+    if (source.parameter)
+        (source.is_in_table ? survey->constant_tables : survey->constant_descriptors)[source.buffer] =
+            source.parameter;
 }
 
 /* An axis that is not a constant tells nothing. */

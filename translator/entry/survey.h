@@ -8,6 +8,7 @@ typedef struct Survey {
     uint32_t register_count;
     bool constant_buffers[CONSTANT_BUFFER_COUNT];
     const IrValue *constant_tables[CONSTANT_BUFFER_COUNT]; /* The parameters that they are found through. */
+    const IrValue *constant_descriptors[CONSTANT_BUFFER_COUNT]; /* Or those that are their descriptors. */
     IrValueList handle_calls;
     bool exports[EXPORT_KIND_COUNT][REGISTER_COUNT];
     uint32_t stream_strides[STREAM_COUNT];

@@ -16,7 +16,7 @@ static const TextureTarget targets[] = {
 
 TextureTarget texture_target(uint32_t number)
 {
-    return number < COUNT_OF(targets) ? targets[number] : (TextureTarget){TEXTURE_NONE};
+    return number < COUNT_OF(targets) ? targets[number] : (TextureTarget){.shape = TEXTURE_NONE};
 }
 
 static void decode_offsets(const Entry *entry, const IrValue *call, TextureAccess *access)

@@ -134,11 +134,12 @@ static IrValue *as_handle(Wrapper *wrapper, const Resource *resource, IrType *ty
     uint32_t number = 1;
     while (wrapper->entry->handles.items[number - 1] != resource)
         number++;
-    if (type->kind == TYPE_VECTOR)
+    if (type->store_size >= DESCRIPTOR_BYTES &&
+        type->store_size == wrapper->handles->all.items[number - 1].size)
         return source_reinterpret(builder,
                                   descriptor_build(builder, wrapper->entry, wrapper->handles, number), type);
-    return source_reinterpret(
-        builder, ir_constant(builder->module, ir_integer_type(builder->module, type->bits), number), type);
+    return source_reinterpret(builder,
+                              ir_resize(builder, ir_word(builder, number), source_width(type), false), type);
 }
 
 static IrValue *make_argument(Wrapper *wrapper, uint32_t index, IrValue *given)

@@ -37,13 +37,21 @@ static IrValue *expand_cube(const Expansion *expansion)
 }
 EXPANDER(CUBE, expand_cube);
 
+/* A direction that is not a number crashes lavapipe 22. */
+static IrValue *from_middle(IrBuilder *builder, IrValue *coordinate)
+{
+    IrValue *distance = ir_with_real(builder, IR_FSUB, coordinate, 1.5);
+    IrValue *is_number = ir_fcmp_with(builder, IR_LT, ir_unary(builder, IR_FABS, distance), 0x1p24);
+    return ir_select(builder, is_number, distance, ir_real_like(builder, distance, 0));
+}
+
 /* Undoes expand_cube() and the shader's scaling. */
 void cube_to_direction(IrBuilder *builder, IrValue **lanes)
 {
-    IrValue *across = ir_with_real(builder, IR_FSUB, lanes[0], 1.5);
-    IrValue *down = ir_with_real(builder, IR_FSUB, lanes[1], 1.5);
+    IrValue *across = from_middle(builder, lanes[0]);
+    IrValue *down = from_middle(builder, lanes[1]);
     IrValue *up = ir_unary(builder, IR_FNEG, down);
-    IrValue *code = ir_cast(builder, IR_FPTOUI, ir_unary(builder, IR_RINT, lanes[2]), builder->module->i32);
+    IrValue *code = ir_cast(builder, IR_FPTOSI, ir_unary(builder, IR_RINT, lanes[2]), builder->module->i32);
     IrValue *face = ir_with(builder, IR_UMIN, ir_with(builder, IR_AND, code, 7), 5);
     IrValue *is_back = ir_resize(builder, face, 1, false);
     IrValue *is_x = ir_icmp_with(builder, IR_LT, face, 2);
@@ -55,5 +63,5 @@ void cube_to_direction(IrBuilder *builder, IrValue **lanes)
     lanes[2] = ir_select(
         builder, is_z, major,
         ir_select(builder, is_x, ir_unary(builder, IR_FNEG, mirrored), negated_if(builder, is_back, down)));
-    lanes[3] = ir_cast(builder, IR_UITOFP, ir_with(builder, IR_LSHR, code, 3), across->type);
+    lanes[3] = ir_cast(builder, IR_SITOFP, ir_with(builder, IR_ASHR, code, 3), across->type);
 }

@@ -2,6 +2,7 @@
  * registers and per-lane parameters hold what the rasteriser knows: the weights for that, the position and
  * the facing. A shader that interpolates nothing is from a chip that did so for it, or is written by hand,
  * and there they are varyings. */
+#include "builtins/variants.h"
 #include "entry/named_options.h"
 #include "entry/shader.h"
 #include "expand/expander.h"
@@ -159,9 +160,9 @@ static int interpolation_of(const Expansion *expansion)
                    : 0;
     if (expansion->builtin.id == BUILTIN_INPUT_VECTOR)
         return expansion->count == 1 ? INTERPOLATE_FLAT : 0;
-    if (expansion->builtin.variant == 1)
+    if (expansion->builtin.variant == INTERPOLATE_MOVE)
         return ir_is_constant(operands[0], FIRST_VERTEX) ? INTERPOLATE_FLAT : -1;
-    if (expansion->builtin.variant == 2)
+    if (expansion->builtin.variant == INTERPOLATE_SECOND_STEP)
         return interpolation_with(entry, operands[1]);
     return expansion->count > 3 ? interpolation_with(entry, operands[3]) : INTERPOLATE_FLAT;
 }

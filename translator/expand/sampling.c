@@ -8,6 +8,8 @@
 
 enum { LEAST_OFFSET = -8, MOST_OFFSET = 7 }; /* That every device takes. */
 
+enum { PAST_ALL_LEVELS = 32 };
+
 typedef struct Point {
     const Sampling *sampling;
     const TextureAccess *access;
@@ -112,6 +114,11 @@ static IrValue *larger_of(IrBuilder *builder, IrValue *a, IrValue *b)
     return ir_select(builder, ir_fcmp(builder, IR_GT, a, b), a, b);
 }
 
+static IrValue *smaller_of(IrBuilder *builder, IrValue *a, IrValue *b)
+{
+    return ir_select(builder, ir_fcmp(builder, IR_LT, a, b), a, b);
+}
+
 /* A gradient of zero must not get as far as the logarithm. */
 static IrValue *level_from_gradients(const Point *point)
 {
@@ -175,6 +182,9 @@ static IrValue *sample_natively(const Point *point, IrValue *offsets)
         operands[TEXTURE_GRADIENT_X + direction] = gradient_vector(point, direction);
     operands[TEXTURE_LOD] =
         operation == TEXTURE_LEVEL ? level_of_detail(point) : lane(point, access->level_lane);
+    if (operation == TEXTURE_LEVEL && texture_is_cube(access->shape)) /* Lavapipe overflows on a huge one. */
+        operands[TEXTURE_LOD] =
+            smaller_of(point->builder, operands[TEXTURE_LOD], real(point, PAST_ALL_LEVELS));
     return sample_at(point, point->at, operation, operands);
 }
 
@@ -207,8 +217,7 @@ static IrValue *within_levels(const Point *point, IrValue *level)
     IrBuilder *builder = point->builder;
     IrValue *count = texture_measure(builder, point->sampling->image, TEXTURE_LEVEL_COUNT, 1);
     IrValue *last = ir_cast(builder, IR_UITOFP, ir_with(builder, IR_SUB, count, 1), level->type);
-    level = larger_of(builder, level, real(point, 0));
-    return ir_select(builder, ir_fcmp(builder, IR_LT, level, last), level, last);
+    return smaller_of(builder, larger_of(builder, level, real(point, 0)), last);
 }
 
 static IrValue *nearest_level(IrBuilder *builder, IrValue *level)

@@ -58,11 +58,12 @@ static bool is_blank(const Expansion *expansion, const Export *export, uint32_t 
         value = value->operands[value->operands[2]->bits == part];
     if (value->op == IR_COMPOSE && !export->is_compressed)
         value = value->operands[part];
-    return !(export->mask >> lane & 1) || value->op == IR_UNDEF || (takes_zero && ir_is_constant(value, 0));
+    return value->op == IR_UNDEF || (takes_zero && ir_is_constant(value, 0));
 }
 
 /* A graphics stage has outputs for only the first lane of these two targets. Returns NULL if that is enough.
- * A clip distance of zero clips nothing, and R600 has no mask with which to leave a lane out. */
+ * R600 has no mask with which to leave a lane out. Later chips export clip distances with a full one,
+ * whatever is defined. */
 static const char *what_is_lost(const Expansion *expansion, const Export *export)
 {
     static const char *const beside_depth[] = {NULL, "a stencil export", "a sample mask",
@@ -70,8 +71,10 @@ static const char *what_is_lost(const Expansion *expansion, const Export *export
     ExportTarget target = export->target;
     bool is_depth = target.kind == EXPORT_PIXEL && target.index == EXPORT_DEPTH_INDEX;
     bool is_point_size = target.kind == EXPORT_POSITION && target.index % EXPORT_FIRST_POSITION == 1;
+    bool has_mask = expansion->builtin.id != BUILTIN_EXPORT_R600;
+    bool mask_decides = has_mask && (is_point_size || !(export->mask & 1));
     for (uint32_t lane = 1; (is_depth || is_point_size) && lane < COUNT_OF(beside_depth); lane++) {
-        if (!is_blank(expansion, export, lane, is_point_size || expansion->builtin.id == BUILTIN_EXPORT_R600))
+        if (export->mask >> lane & 1 && (mask_decides || !is_blank(expansion, export, lane, !has_mask)))
             return is_depth ? beside_depth[lane] : "an export of clip distances, a layer or a viewport";
     }
     return NULL;

@@ -204,7 +204,8 @@ static bool is_for_amdgcn(Parser *parser)
     if (!parser->knows_chip)
         parser->is_amdgcn = parser->module->triple && *parser->module->triple
                                 ? ir_is_for(parser->module, "amdgcn")
-                                : strstr(text, ".ptr.buffer.") || strstr(text, ".make.buffer.rsrc");
+                                : strstr(text, "@llvm.amdgcn.") && !strstr(text, "@llvm.r600.") &&
+                                      !strstr(text, "@llvm.R600.");
     parser->knows_chip = true;
     return parser->is_amdgcn;
 }

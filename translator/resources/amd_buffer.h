@@ -6,8 +6,6 @@
 #include "resources/image.h"
 
 /* A descriptor's second word has the stride in these bits, and its third the number of records. */
-enum { BUFFER_WORDS = 4, STRIDE_SHIFT = 16, STRIDE_MASK = 0x3FFF };
-
 typedef struct Buffer {
     Image resource; /* It has no handle if the program made the descriptor. */
     IrValue *start;

@@ -36,7 +36,7 @@ static IrValue *clamp_real(IrBuilder *builder, IrValue *x, double low)
     return source_builtin(builder, (Builtin){.id = BUILTIN_FCLAMP}, x->type, 3, arguments);
 }
 
-/* Division may miss the ends of the range, which must be exact. */
+/* The product may miss the ends of the range, which must be exact. */
 static IrValue *normalize(IrBuilder *builder, IrValue *integer, double largest)
 {
     IrValue *real = ir_cast(builder, IR_SITOFP, integer, builder->module->f32);

@@ -10,7 +10,7 @@
 #include "resources/resources.h"
 #include "support/number.h"
 
-enum { IMAGE_WORDS = 8, SAMPLER_WORDS = 4, LONGEST_ADDRESS = 16, CUBE_FACES = 6, ALL_CHANNELS = 15 };
+enum { LONGEST_ADDRESS = 16, ALL_CHANNELS = 15 };
 
 typedef struct Call {
     Image image;

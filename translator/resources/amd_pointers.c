@@ -37,7 +37,8 @@ static IrValue *low_word_of(const IrValue *address)
 {
     for (uint32_t i = 0; address->op == IR_OR && i < 2; i++) {
         const IrValue *low = address->operands[i];
-        if (low->op == IR_ZEXT && low->operands[0]->type->bits == 32 && is_fixed(address->operands[1 - i]))
+        if (low->op == IR_ZEXT && low->operands[0]->type->bits == 32 && is_fixed(address->operands[1 - i]) &&
+            !(address->operands[1 - i]->op == IR_CONSTANT && (uint32_t)address->operands[1 - i]->bits))
             return low->operands[0];
     }
     const IrValue *pair = address->op == IR_BITCAST ? address->operands[0] : address;

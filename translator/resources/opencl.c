@@ -6,7 +6,7 @@
 #include "support/text.h"
 
 /* CLK_R, and the first of the CLK_ data types of each kind. */
-enum { ORDER_R = 0x10B0, ORDER_RG = 0x10B2, ORDER_RGBA = 0x10B5 };
+enum { ORDER_R = 0x10B0, ORDER_RG = 0x10B2, ORDER_RGBA = 0x10B5, ORDER_DEPTH = 0x10BD };
 enum { DATA_SNORM = 0x10D0, DATA_UNORM = 0x10D2, DATA_INT = 0x10D7, DATA_UINT = 0x10DA, DATA_HALF = 0x10DD };
 
 #define SAMPLER_INITIALIZER "__translate_sampler_initializer"
@@ -20,6 +20,7 @@ typedef struct Call {
     const Function *function;
     IrValue *const *arguments;
     uint32_t count;
+    bool is_depth;
 } Call;
 
 struct Function {
@@ -156,6 +157,8 @@ static IrValue *look_up(IrBuilder *builder, IrValue *index, const uint32_t *choi
 static IrValue *get_order(const Call *call)
 {
     static const uint32_t orders[] = {ORDER_R, ORDER_R, ORDER_RG, ORDER_RGBA - 1, ORDER_RGBA};
+    if (call->is_depth)
+        return give_integer(call, ir_word(call->builder, ORDER_DEPTH));
     IrValue *channels = image_format_field(&call->image, FORMAT_CHANNELS_SHIFT);
     return give_integer(call, look_up(call->builder, channels, orders, COUNT_OF(orders)));
 }
@@ -237,7 +240,8 @@ IrValue *restate_opencl_image(IrBuilder *builder, const IrValue *call, const cha
                   .source = call,
                   .function = function_named(name),
                   .arguments = call->operands,
-                  .count = call->operand_count - 1};
+                  .count = call->operand_count - 1,
+                  .is_depth = strstr(name, "ocl_image") && strstr(strstr(name, "ocl_image"), "depth")};
     require(&state, state.count && !ir_is_composite(call->operands[0]->type));
     if (!state.function)
         return ir_emit(builder,

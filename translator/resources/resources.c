@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "builtins/handles.h"
 #include "entry/shader.h"
 #include "support/demangle.h"
 #include "support/text.h"
@@ -94,10 +95,24 @@ static bool claims_constant_buffer(const IrFunction *function, const IrValue *ca
     return !source.parameter || *table == source.parameter;
 }
 
+static bool reads_size_of_constants(const IrFunction *function, const Map *descriptors)
+{
+    for (uint32_t i = 0; i < function->blocks.count; i++) {
+        IR_EACH_INSTRUCTION (instruction, function->blocks.items[i]) {
+            if (instruction->op == IR_EXTRACT_ELEMENT &&
+                ir_is_constant(instruction->operands[1], SIZE_WORD) &&
+                map_get(descriptors, instruction->operands[0]->id))
+                return true;
+        }
+    }
+    return false;
+}
+
 ResourcePlan plan_resources(IrModule *module, const IrSymbol *function)
 {
     const IrBlockList *blocks = &function->function->blocks;
     const IrValue *tables[CONSTANT_BUFFER_COUNT] = {0};
+    Map descriptors = {0}; /* The set of those that constant loads use. */
     bool makes_descriptors = false;
     ResourcePlan plan = {.is_shader = function->function->role == ROLE_SHADER,
                          .has_constant_buffers = function->linkage != LINKAGE_INTERNAL};
@@ -107,9 +122,14 @@ ResourcePlan plan_resources(IrModule *module, const IrSymbol *function)
             if (name && (is_amd_buffer_intrinsic(name) || is_amd_image_intrinsic(name)))
                 plan.has_constant_buffers &=
                     claims_constant_buffer(function->function, instruction, name, tables);
+            if (name && is_constant_load(instruction, name) && instruction->operands[0]->block)
+                *map_place(module->scratch, &descriptors, instruction->operands[0]->id) = instruction;
             makes_descriptors |= name && amd_take(&name, "make.buffer.rsrc");
         }
     }
+    if (plan.is_shader && plan.has_constant_buffers &&
+        reads_size_of_constants(function->function, &descriptors))
+        plan.has_constant_buffers = false;
     if (makes_descriptors)
         find_made_descriptors(module, function->function, &plan.bases);
     return plan;

@@ -316,6 +316,7 @@ static uint32_t version_for(const Interface *interface, bool is_named)
     for (uint32_t i = 0; i < interface->resource_count; i++) {
         const Resource *resource = &interface->resources[i];
         is_plain &= resource->kind < RESOURCE_IMAGE && !resource->is_bounded &&
+                    (resource->kind != RESOURCE_CONSTANTS || resource->size == CONSTANT_BUFFER_BYTES) &&
                     (resource->kind != RESOURCE_TEXTURE ||
                      (resource_is_r600_texture(resource) && resource->specialization == NO_NUMBER));
     }
