@@ -236,8 +236,8 @@ TexelFormat check_format_of(Context *context, const CheckJob *job, const Interfa
 static CheckTrait traits_of(Check *check, const Resource *resource)
 {
     CheckTrait all = {0};
-    for (const CheckTrait *trait = check->job.traits; trait < check->job.traits + check->job.trait_count;
-         trait++) {
+    for (size_t i = 0; i < check->job.trait_count; i++) {
+        const CheckTrait *trait = &check->job.traits[i];
         if (inputs_find(check, trait->name) != resource)
             continue;
         all.sampler = trait->sampler ? trait->sampler : all.sampler;
