@@ -1,6 +1,5 @@
 /* Sampling. The device does all of it where Vulkan has the operation with no optional feature. Otherwise the
  * level of detail is worked out here, and the device samples whole levels. */
-#include <math.h>
 #include <spirv/unified1/GLSL.std.450.h>
 
 #include "expand/texture.h"
@@ -61,8 +60,10 @@ static IrValue *constant_offsets(const Point *point)
     IrValue **lanes = ir_values(point->builder, 3);
     for (uint32_t axis = 0; axis < point->access->dimensions; axis++) {
         uint64_t bits = 0;
-        double offset = ir_get_constant(point->offsets[axis], &bits) ? float_decode(bits, 32) : NAN;
-        if (offset != floor(offset) || offset < LEAST_OFFSET || offset > MOST_OFFSET)
+        if (!ir_get_constant(point->offsets[axis], &bits))
+            return NULL;
+        double offset = float_decode(bits, 32);
+        if (offset < LEAST_OFFSET || offset > MOST_OFFSET || offset != (int)offset)
             return NULL;
         lanes[axis] = ir_word(point->builder, (int64_t)offset);
     }
