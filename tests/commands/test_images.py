@@ -143,6 +143,10 @@ class Stages(CommandTest):
         refusal = self.refusal(text.replace("%centre)", "%sample)"), "--stage", "fragment")
         self.assertIn("centre or the centroid", refusal)
 
+    def test_a_return_value_is_refused_whatever_a_pointer_is(self):
+        text = 'target datalayout = "p:8:8"\ndefine amdgpu_vs float @main() {\nret float 1.0\n}\n'
+        self.assertIn("only in the compute stage", self.refusal(text, "--stage", "vertex", "--verify-passes"))
+
     def test_no_export_is_dropped(self):
         def masked(target, mask):
             return f"call void @llvm.amdgcn.exp.f32(i32 {target}, i32 {mask}, {'float %x, ' * 4}i1 true, i1 true)"

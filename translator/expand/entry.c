@@ -28,9 +28,11 @@ IrValue *expand_resource(Expander *expander, const Resource *resource)
 IrValue *expand_record(Expander *expander, const Resource *resource)
 {
     IrBuilder *builder = &expander->builder;
-    if (expander->entry->interface.stage != STAGE_COMPUTE)
-        return expand_refusal(expander, ir_pointer_type(builder->module, 0),
-                              "stream output and return values are supported only in the compute stage");
+    if (expander->entry->interface.stage != STAGE_COMPUTE) {
+        expand_refusal(expander, builder->module->void_type,
+                       "stream output and return values are supported only in the compute stage");
+        return expand_resource(expander, resource);
+    }
     return ir_index(builder, expand_resource(expander, resource), ir_linear_id(builder, SYSTEM_GLOBAL_ID),
                     resource->stride);
 }
