@@ -91,9 +91,16 @@ class Descriptors(CommandTest):
             done = self.command("ll2spv-run", BRIGHTNESS, *ROLES, *sizes, status=2)
             self.assertIn(b"groups of 64 invocations", done.stderr)
 
-    def test_the_length_of_an_array_is_not_guessed(self):
+    def test_an_assumed_array_has_its_place_to_itself(self):
         text = (TESTS / "execution/amd-descriptors.ll").read_text()
-        self.assertIn("--parameter 0.32=array:", self.refusal(text, "-e", "array"))
+        self.assertEqual(self.assembly(text, "-e", "array").count("bounded=1"), 8)
+        beside_data = (TESTS / "execution/cuda-surfaces.ll").read_text()
+        self.assertIn("--parameter 0.0=array:", self.refusal(beside_data, "-e", "behind"))
+        neighbour = """%next = getelementptr i8, ptr addrspace(6) %table, i32 80
+            %other = load <4 x i32>, ptr addrspace(6) %next
+            call i32 @llvm.amdgcn.raw.buffer.load.i32(<4 x i32> %other, i32 0, i32 0, i32 0)
+            %scaled ="""
+        self.assertIn("--parameter 0.32=array:", self.refusal(text.replace("%scaled =", neighbour), "-e", "array"))
 
     def test_each_entry_of_a_module_keeps_only_its_own_images(self):
         surfaces = TESTS / "execution/cuda-surfaces.ll"

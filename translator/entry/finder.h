@@ -24,8 +24,11 @@ Handle *finder_handle_over(const Finder *finder, uint32_t parameter, bool is_beh
                            uint64_t size);
 void finder_place_all(Finder *finder, Handle handle, uint32_t stride, HandleList *choices);
 
-/* handle_arrays.c. The places that an index with that stride may choose, of which `handle` is one. */
-Offsets finder_array_around(const Finder *finder, const Handle *handle, uint32_t stride);
+/* handle_arrays.c. The first gives the places that an index with that stride may choose, of which `handle` is
+ * one, and notes in that whether they are assumed. The second is for an assumed element that meets something
+ * else. */
+Offsets finder_array_around(const Finder *finder, Handle *handle, uint32_t stride);
+_Noreturn void finder_refuse_assumption(const Finder *finder, const Handle *element);
 
 /* tables.c. The first asks where each access goes. Once that is solved and the calls' handles are placed, the
  * second finds what else is read from tables. */

@@ -1,7 +1,11 @@
-/* The extent of an array of handles. A struct that is passed by value has it in its type. Behind a pointer
- * only the user knows it, and a guess would put handles over other data, or leave elements out. */
+/* The extent of an array of handles. A struct that is passed by value has it in its type, and an option may
+ * give it. Otherwise a length is assumed. One that is too short shows when the host finds nothing to bind an
+ * element to. One that is too long would put handles over other things, so an assumed array must have its
+ * part of the table to itself. */
 #include "entry/finder.h"
 #include "entry/named_options.h"
+
+enum { ASSUMED_LENGTH = 8 };
 
 typedef struct Walk {
     Arena *arena;
@@ -27,7 +31,16 @@ static void walk_type(Walk *walk, const IrType *type, uint64_t start, uint64_t o
                   offset - ir_member_offset(type, own));
 }
 
-Offsets finder_array_around(const Finder *finder, const Handle *handle, uint32_t stride)
+void finder_refuse_assumption(const Finder *finder, const Handle *element)
+{
+    fail_at(finder->entry->module->context, element->position,
+            "this image or descriptor is one of an array, and the IR does not say where that ends and the "
+            "rest of its table begins; give "
+            "its start and the number of its elements, which have %u bytes, as in --parameter %u.%u=array:2",
+            element->array_stride, element->parameter, element->assumed_start);
+}
+
+Offsets finder_array_around(const Finder *finder, Handle *handle, uint32_t stride)
 {
     const Entry *entry = finder->entry;
     const IrType *copied = origin_copied_type(entry, handle->parameter);
@@ -41,12 +54,11 @@ Offsets finder_array_around(const Finder *finder, const Handle *handle, uint32_t
         return walk.offsets;
 
     ArrayOption array = options_array_around(entry, handle->parameter, handle->offset, stride);
-    if (!array.length)
-        fail_at(entry->module->context, handle->position,
-                "this image or descriptor is one of an array, whose length the IR does not give; say where "
-                "the array starts and how "
-                "many elements of %u bytes it has, as in --parameter %u.%u=array:4",
-                stride, handle->parameter, handle->offset);
+    handle->is_assumed = !array.length;
+    if (handle->is_assumed) {
+        array = (ArrayOption){handle->offset, ASSUMED_LENGTH};
+        handle->assumed_start = handle->offset;
+    }
     Offsets offsets = {0};
     uint64_t first = array.start + (handle->offset - array.start) % stride;
     for (uint64_t i = 0; i < array.length && i <= MOST_HANDLES; i++)

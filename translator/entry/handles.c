@@ -25,6 +25,8 @@ static uint32_t place_handle(Finder *finder, const Handle *wanted)
     Arena *arena = finder->entry->module->arena;
     Handle *known =
         finder_handle_over(finder, wanted->parameter, wanted->is_behind, wanted->offset, wanted->size);
+    if (known && (known->is_assumed != wanted->is_assumed || known->assumed_start != wanted->assumed_start))
+        finder_refuse_assumption(finder, known->is_assumed ? known : wanted);
     const char *conflict = !known                            ? NULL
                            : known->offset != wanted->offset ? "where another lies"
                                                              : handle_merge(known, wanted);

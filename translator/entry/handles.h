@@ -15,9 +15,11 @@ typedef struct Handle {
     Certainty shape_certainty, type_certainty;
     bool has_both_types; /* The code asks for the format, and reads floats or integers accordingly. */
     bool is_read, is_written, is_indexed, is_formatted, is_only_constants;
-    uint32_t stride;       /* Of a buffer's records, or 0. */
-    uint32_t array_stride; /* Of the index that may choose it, or 0. */
-    Position position;     /* Of its first use. */
+    uint32_t stride;        /* Of a buffer's records, or 0. */
+    uint32_t array_stride;  /* Of the index that may choose it, or 0. */
+    bool is_assumed;        /* It is in an array whose length nothing gives... */
+    uint32_t assumed_start; /* ...and which is taken to start here. */
+    Position position;      /* Of its first use. */
 } Handle;
 
 /* Bytes of a table that are plain data. */

@@ -111,6 +111,8 @@ static void note_plain_data(Finder *finder, const IrValue *user, uint32_t operan
         return;
     uint64_t size = bytes_read(user, operand);
     const Handle *handle = finder_handle_over(finder, parameter, true, place.first, size);
+    if (handle && handle->is_assumed && !place.stride)
+        finder_refuse_assumption(finder, handle);
     if (size && handle && handle->offset <= place.first &&
         place.first + (int64_t)size <= handle->offset + handle->size &&
         (!place.stride || (handle->array_stride && place.stride % handle->array_stride == 0)))
