@@ -226,6 +226,9 @@ Element element_with_size(uint64_t size, bool is_float);
 bool texture_is_array(TextureShape shape);
 bool texture_is_cube(TextureShape shape);
 
+/* The slices that make one layer. */
+uint32_t texture_faces(TextureShape shape);
+
 /* The axes within one layer or face. */
 uint32_t texture_dimensions(TextureShape shape);
 

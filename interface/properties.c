@@ -72,6 +72,11 @@ bool texture_is_cube(TextureShape shape)
     return shape == TEXTURE_CUBE || shape == TEXTURE_CUBE_ARRAY;
 }
 
+uint32_t texture_faces(TextureShape shape)
+{
+    return texture_is_cube(shape) ? CUBE_FACES : 1;
+}
+
 uint32_t texture_dimensions(TextureShape shape)
 {
     bool is_row = shape == TEXTURE_1D || shape == TEXTURE_1D_ARRAY || shape == TEXTURE_BUFFER;

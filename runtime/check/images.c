@@ -27,16 +27,16 @@ static void fill(Check *check, uint32_t index)
 static void create(Check *check, uint32_t index)
 {
     const Texture *texture = check->inputs[index].texture;
-    ll2spv_texture_options options = {
-        .size = sizeof options,
-        .shape = (ll2spv_texture_shape)texture->shape,
-        .width = texture->size[0],
-        .height = texture->size[1],
-        .depth = texture->size[2],
-        .layers = texture->slices / (texture_is_cube(texture->shape) ? CUBE_FACES : 1),
-        .levels = texture->levels,
-        .flags = flags_of(check->in_module[index], check->inputs[index].sampler),
-        .format = texels_vulkan_format(texture->format)};
+    ll2spv_texture_options options = {.size = sizeof options,
+                                      .shape = (ll2spv_texture_shape)texture->shape,
+                                      .width = texture->size[0],
+                                      .height = texture->size[1],
+                                      .depth = texture->size[2],
+                                      .layers = texture->slices / texture_faces(texture->shape),
+                                      .levels = texture->levels,
+                                      .flags =
+                                          flags_of(check->in_module[index], check->inputs[index].sampler),
+                                      .format = texels_vulkan_format(texture->format)};
     bool is_default = texture->format == FORMAT_RGBA32F;
     const float *floats = is_default ? (const float *)(const void *)texture->texels : NULL;
     size_t count = is_default ? texture_bytes(texture) / format_bytes(texture->format) : 0;

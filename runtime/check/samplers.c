@@ -41,7 +41,7 @@ static uint32_t complete(uint32_t sampler, uint32_t fallback)
     return sampler;
 }
 
-/* Integers cannot be blended, and CUDA does not wrap coordinates that count texels. */
+/* Integers cannot be blended, and CUDA's textures clamp unless they are told otherwise. */
 uint32_t samplers_choose(Check *check, const Resource *resource, uint32_t wanted)
 {
     bool has_integers = resource->texel_type != TEXEL_FLOAT;

@@ -21,17 +21,12 @@ static const uint32_t origin[3] = {0};
 
 static bool is_one_row(TextureShape shape)
 {
-    return shape == TEXTURE_1D || shape == TEXTURE_1D_ARRAY || shape == TEXTURE_BUFFER;
+    return texture_dimensions(shape) == 1;
 }
 
 static bool is_stack(TextureShape shape)
 {
     return shape == TEXTURE_3D || texture_is_array(shape);
-}
-
-static uint32_t count_faces(TextureShape shape)
-{
-    return texture_is_cube(shape) ? CUBE_FACES : 1;
 }
 
 /* The third of `extent` is the depth of a 3D image, and otherwise the number of layers. Returns whether the
@@ -48,7 +43,7 @@ static bool set_extent(Texture *texture, const uint64_t extent[3])
     texture->size[0] = (uint32_t)extent[0];
     texture->size[1] = (uint32_t)extent[1];
     texture->size[2] = is_deep ? (uint32_t)extent[2] : 1;
-    texture->slices = (is_deep ? 1 : (uint32_t)extent[2]) * count_faces(shape);
+    texture->slices = (is_deep ? 1 : (uint32_t)extent[2]) * texture_faces(shape);
     texture->levels = 1;
     return texture_bytes(texture) <= LARGEST_IMAGE_BYTES;
 }
@@ -60,7 +55,7 @@ static uint32_t most_levels(const Texture *texture)
 
 static uint32_t depth_or_layers(const Texture *texture)
 {
-    return texture->size[2] * texture->slices / count_faces(texture->shape);
+    return texture->size[2] * texture->slices / texture_faces(texture->shape);
 }
 
 /* One that is written is as large as the first that is given, or else as the grid. */
@@ -86,7 +81,7 @@ static void choose_usual_extent(const Check *check, const Resource *resource, co
 /* Faces, layers and planes lie one below another, as in a picture. */
 static void guess_extent(TextureShape shape, uint64_t count, uint64_t extent[3])
 {
-    uint64_t faces = count_faces(shape);
+    uint64_t faces = texture_faces(shape);
     if (!extent[0])
         extent[0] = MAXIMUM(is_one_row(shape) ? count : (uint64_t)sqrt((double)count / (double)faces), 1);
     uint64_t width = extent[0];

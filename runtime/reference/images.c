@@ -90,8 +90,8 @@ static void query_size(ImageUse *use, Cell *result)
                            ? cell_if(!use->is_undefined, texture_extent(texture, level, axis), 32)
                            : cell_of(0);
     if (texture_is_array(texture->shape))
-        result[use->access.dimensions] = cell_if(
-            !use->is_undefined, texture->slices / (texture_is_cube(texture->shape) ? CUBE_FACES : 1), 32);
+        result[use->access.dimensions] =
+            cell_if(!use->is_undefined, texture->slices / texture_faces(texture->shape), 32);
     result[3] = cell_of(texture->levels);
 }
 

@@ -42,7 +42,7 @@ static void describe_image(const Image *image, bool has_split_width, IrValue **w
     words[2] = ir_or(builder, ir_with(builder, IR_SHL, ir_sub(builder, height, one), HEIGHT_SHIFT), width);
     words[3] =
         ir_with(builder, IR_SHL, ir_sub(builder, source_member(builder, size, 3), one), LAST_LEVEL_SHIFT);
-    words[4] = ir_sub(builder, ir_with(builder, IR_MUL, depth, texture_is_cube(shape) ? CUBE_FACES : 1), one);
+    words[4] = ir_sub(builder, ir_with(builder, IR_MUL, depth, texture_faces(shape)), one);
     words[5] = ir_with(builder, IR_SHL, words[4], LAST_LAYER_SHIFT);
 }
 

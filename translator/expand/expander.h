@@ -109,6 +109,7 @@ bool expand_panic(Expander *expander, const IrValue *call, const IrSymbol *calle
 IrValue *expand_exports(Expander *expander); /* Where this invocation's go. */
 void expand_begin_exports(Expander *expander);
 void expand_finish_exports(Expander *expander);
+IrValue *expand_stage_input(IrBuilder *builder, uint32_t slot, IrType *type, unsigned interpolation);
 IrValue *expand_input_register(Expander *expander, uint32_t index);
 IrValue *expand_varying(Expander *expander, const Resource *resource, IrType *type);
 

@@ -25,13 +25,6 @@ enum {
 
 enum { FIRST_VERTEX = 2 }; /* What interp.mov must ask for. The other two are differences between vertices. */
 
-static IrValue *stage_input(IrBuilder *builder, uint32_t slot, IrType *type, unsigned interpolation)
-{
-    return ir_emit(
-        builder,
-        (IrValue){.op = IR_STAGE_INPUT, .variant = (uint8_t)interpolation, .bits = slot, .type = type});
-}
-
 /* The hardware gives w itself, where Vulkan gives its reciprocal. */
 static IrValue *position_lane(IrBuilder *builder, unsigned axis)
 {
@@ -44,7 +37,7 @@ static IrValue *position_lane(IrBuilder *builder, unsigned axis)
 
 static IrValue *facing(IrBuilder *builder, IrType *type)
 {
-    IrValue *is_front = stage_input(builder, SLOT_FACING, builder->module->i1, 0);
+    IrValue *is_front = expand_stage_input(builder, SLOT_FACING, builder->module->i1, 0);
     IrValue *zero = ir_zero(builder->module, type);
     if (type->kind == TYPE_INTEGER)
         return ir_select(builder, is_front, ir_like(builder, zero, -1), zero);
@@ -75,8 +68,8 @@ IrValue *expand_fragment_register(Expander *expander, uint32_t index)
     }
     IrValue *filled = fill_role(&expander->builder, role);
     return filled ? filled
-                  : stage_input(&expander->builder, entry->has_attributes ? SLOT_UNKNOWN : index,
-                                expander->module->vec4, 0);
+                  : expand_stage_input(&expander->builder, entry->has_attributes ? SLOT_UNKNOWN : index,
+                                       expander->module->vec4, 0);
 }
 
 /* Returns NO_NUMBER unless the entry has all the weights, as Mesa's shaders do. */
@@ -105,12 +98,13 @@ IrValue *expand_fragment_parameter(Expander *expander, uint32_t parameter, uint3
     if (filled)
         return filled;
     if (place == NO_NUMBER)
-        return stage_input(builder, location, type,
-                           ir_scalar_kind(type) == TYPE_INTEGER ? INTERPOLATE_FLAT : 0);
+        return expand_stage_input(builder, location, type,
+                                  ir_scalar_kind(type) == TYPE_INTEGER ? INTERPOLATE_FLAT : 0);
     if (place >= POSITION_X && place <= POSITION_W && type == builder->module->f32)
         return position_lane(builder, place - POSITION_X);
-    return place == FRONT_FACE && type->kind != TYPE_VECTOR ? facing(builder, type)
-                                                            : stage_input(builder, SLOT_UNKNOWN, type, 0);
+    return place == FRONT_FACE && type->kind != TYPE_VECTOR
+               ? facing(builder, type)
+               : expand_stage_input(builder, SLOT_UNKNOWN, type, 0);
 }
 
 /* The entry's parameter that the weights are a part of, or NO_NUMBER. */
@@ -178,5 +172,6 @@ IrValue *expand_attribute(const Expansion *expansion, uint32_t index)
     if (*first && ((const IrValue *)*first)->variant != interpolation)
         return expand_refusal(expander, expander->module->vec4,
                               "this attribute is interpolated in two ways, which is not supported");
-    return *first = stage_input(expansion->builder, index, expander->module->vec4, (unsigned)interpolation);
+    return *first =
+               expand_stage_input(expansion->builder, index, expander->module->vec4, (unsigned)interpolation);
 }

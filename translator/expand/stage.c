@@ -13,9 +13,11 @@ static Resource *resource_at(const Expander *expander, uint32_t binding)
     return interface_at_binding(&expander->entry->interface, binding);
 }
 
-static IrValue *stage_input(IrBuilder *builder, uint32_t location, IrType *type)
+IrValue *expand_stage_input(IrBuilder *builder, uint32_t slot, IrType *type, unsigned interpolation)
 {
-    return ir_emit(builder, (IrValue){.op = IR_STAGE_INPUT, .bits = location, .type = type});
+    return ir_emit(
+        builder,
+        (IrValue){.op = IR_STAGE_INPUT, .variant = (uint8_t)interpolation, .bits = slot, .type = type});
 }
 
 /* A vertex shader's register 0 holds its ids, so its attributes start at register 1. */
@@ -36,7 +38,7 @@ IrValue *expand_input_register(Expander *expander, uint32_t index)
     if (expander->entry->interface.stage == STAGE_FRAGMENT)
         return expand_fragment_register(expander, index);
     if (index)
-        return stage_input(builder, index - first_attribute(expander), module->vec4);
+        return expand_stage_input(builder, index - first_attribute(expander), module->vec4, 0);
     IrValue *zero = ir_zero(module, module->f32);
     return ir_compose(
         builder, module->vec4,
@@ -62,7 +64,7 @@ IrValue *expand_varying(Expander *expander, const Resource *resource, IrType *ty
     IrType *legal = ir_lane_count(type) == 1 ? ir_scalar_type(type) : type;
     IrValue *input = interface->stage == STAGE_FRAGMENT
                          ? expand_fragment_parameter(expander, resource->parameter, location, legal)
-                         : stage_input(builder, location, legal);
+                         : expand_stage_input(builder, location, legal, 0);
     return ir_reinterpret(builder, input, type);
 }
 

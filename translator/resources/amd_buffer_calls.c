@@ -48,36 +48,18 @@ bool is_amd_buffer_intrinsic(const char *name)
     return decode_name(name, &(Form){0});
 }
 
-typedef struct Call {
-    IrBuilder *builder;
-    const IrValue *source;
-    uint32_t taken;
-} Call;
-
-static void require(const Call *call, bool condition)
+static IrValue *take_word(CallSite *call)
 {
-    if (!condition)
-        refuse_operands(call->builder, call->source);
-}
-
-static IrValue *take(Call *call)
-{
-    require(call, call->taken + 1 < call->source->operand_count);
-    return call->source->operands[call->taken++];
-}
-
-static IrValue *take_word(Call *call)
-{
-    IrValue *word = take(call);
-    require(call, word->type == call->builder->module->i32);
+    IrValue *word = site_take(call);
+    site_require(call, word->type == call->builder->module->i32);
     return word->op == IR_UNDEF ? ir_word(call->builder, 0) : word;
 }
 
-static Buffer take_buffer(Call *call, const Form *form, IrValue *base)
+static Buffer take_buffer(CallSite *call, const Form *form, IrValue *base)
 {
     IrBuilder *builder = call->builder;
-    IrValue *descriptor = take(call);
-    require(call, source_width(descriptor->type) == 32 * BUFFER_WORDS);
+    IrValue *descriptor = site_take(call);
+    site_require(call, source_width(descriptor->type) == 32 * BUFFER_WORDS);
     IrValue *index = form->has_index ? take_word(call) : NULL;
     IrValue *offset = take_word(call);
     if (form->has_second_offset)
@@ -98,13 +80,13 @@ static void align(Buffer *buffer, const IrType *type)
             ir_with(buffer->resource.builder, IR_AND, buffer->offset, -(int64_t)sizeof(uint32_t));
 }
 
-static IrValue *update(const Call *call, const Buffer *buffer, int operation, IrValue *operand,
+static IrValue *update(const CallSite *call, const Buffer *buffer, int operation, IrValue *operand,
                        IrValue *expected)
 {
     IrBuilder *builder = call->builder;
     IrType *result = call->source->type;
     IrValue *old = NULL;
-    require(call, result == operand->type || result->kind == TYPE_VOID);
+    site_require(call, result == operand->type || result->kind == TYPE_VOID);
     if (expected) {
         IrValue *desired = ir_to_bits(builder, operand);
         old = buffer_update(buffer, (IrValue){.op = IR_CMPXCHG,
@@ -121,7 +103,7 @@ static IrValue *update(const Call *call, const Buffer *buffer, int operation, Ir
     return result->kind == TYPE_VOID ? NULL : source_reinterpret(builder, old, result);
 }
 
-static IrValue *load(Call *call, const Form *form, Buffer *buffer)
+static IrValue *load(CallSite *call, const Form *form, Buffer *buffer)
 {
     const IrValue *cache = call->source->operands[call->taken];
     if (!form->is_constant_load && cache->op == IR_CONSTANT && cache->type->bits <= 32 &&
@@ -134,15 +116,15 @@ IrValue *restate_amd_buffer(IrBuilder *builder, const IrValue *call, const char 
 {
     Form form;
     decode_name(name, &form);
-    Call state = {builder, call, 0};
-    IrValue *data = form.action == ACTION_LOAD ? NULL : take(&state);
+    CallSite state = {builder, call, 0};
+    IrValue *data = form.action == ACTION_LOAD ? NULL : site_take(&state);
     IrValue *expected =
-        form.action == ACTION_UPDATE && form.atomic == TEXEL_COMPARE_EXCHANGE ? take(&state) : NULL;
+        form.action == ACTION_UPDATE && form.atomic == TEXEL_COMPARE_EXCHANGE ? site_take(&state) : NULL;
     IrType *type = data ? data->type : call->type;
-    require(&state, source_width(type) >= 8 && !type->unsupported_part);
-    require(&state, !form.is_formatted ||
-                        (ir_lane_count(type) <= TEXEL_CHANNELS && ir_scalar_kind(type) != TYPE_POINTER &&
-                         (ir_scalar_bits(type) == 16 || ir_scalar_bits(type) == 32)));
+    site_require(&state, source_width(type) >= 8 && !type->unsupported_part);
+    site_require(&state, !form.is_formatted ||
+                             (ir_lane_count(type) <= TEXEL_CHANNELS && ir_scalar_kind(type) != TYPE_POINTER &&
+                              (ir_scalar_bits(type) == 16 || ir_scalar_bits(type) == 32)));
     Buffer buffer = take_buffer(&state, &form, base);
     if (!form.is_formatted)
         align(&buffer, type);
@@ -150,7 +132,7 @@ IrValue *restate_amd_buffer(IrBuilder *builder, const IrValue *call, const char 
         return load(&state, &form, &buffer);
     if (form.action == ACTION_UPDATE)
         return update(&state, &buffer, form.atomic, data, expected);
-    require(&state, call->type->kind == TYPE_VOID);
+    site_require(&state, call->type->kind == TYPE_VOID);
     (form.is_formatted ? buffer_store_formatted : buffer_store)(&buffer, data);
     return NULL;
 }

@@ -14,39 +14,30 @@ enum { LONGEST_ADDRESS = 16, ALL_CHANNELS = 15 };
 
 typedef struct Call {
     Image image;
-    IrBuilder *builder;
-    const IrValue *source;
+    CallSite site;
     const char *name; /* What is left of it. */
-    uint32_t taken;   /* Of the arguments. */
     TextureOperation operation;
 } Call;
 
-static void require(const Call *call, bool condition)
-{
-    if (!condition)
-        refuse_operands(call->builder, call->source);
-}
-
 static IrValue *take(Call *call)
 {
-    require(call, call->taken + 1 < call->source->operand_count);
-    IrValue *argument = call->source->operands[call->taken++];
-    require(call, source_width(argument->type) && !argument->type->unsupported_part);
+    IrValue *argument = site_take(&call->site);
+    site_require(&call->site, source_width(argument->type) && !argument->type->unsupported_part);
     return argument;
 }
 
 static uint32_t take_constant(Call *call)
 {
     const IrValue *argument = take(call);
-    require(call, argument->op == IR_CONSTANT && argument->type->bits <= 32);
+    site_require(&call->site, argument->op == IR_CONSTANT && argument->type->bits <= 32);
     return (uint32_t)argument->bits;
 }
 
 static IrValue *take_handle(Call *call, uint32_t words)
 {
     IrValue *descriptor = take(call);
-    require(call, source_width(descriptor->type) == 32 * words);
-    return image_handle(call->builder, descriptor);
+    site_require(&call->site, source_width(descriptor->type) == 32 * words);
+    return image_handle(call->site.builder, descriptor);
 }
 
 /* A cube's texels are addressed as six layers. */
@@ -63,7 +54,7 @@ static bool take_shape(Call *call, bool is_sampled)
                   {"2darray", TEXTURE_2D_ARRAY}};
     HandleUse *use = &call->image.use;
     if (strstr(call->name, "msaa"))
-        fail_at(call->builder->module->context, call->builder->position,
+        fail_at(call->site.builder->module->context, call->site.builder->position,
                 "multisampled images are not supported");
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
         if (!amd_take(&call->name, shapes[i].word))
@@ -77,8 +68,8 @@ static bool take_shape(Call *call, bool is_sampled)
 
 static void guess_texel_type(Call *call, IrType *data)
 {
-    require(call, (ir_scalar_bits(data) == 32 || ir_scalar_bits(data) == 16) &&
-                      ir_scalar_kind(data) != TYPE_POINTER);
+    site_require(&call->site, (ir_scalar_bits(data) == 32 || ir_scalar_bits(data) == 16) &&
+                                  ir_scalar_kind(data) != TYPE_POINTER);
     call->image.use.texel_type = ir_scalar_kind(data) == TYPE_FLOAT ? TEXEL_FLOAT : TEXEL_UINT;
     call->image.use.type_certainty = CERTAINTY_GUESS;
 }
@@ -86,15 +77,15 @@ static void guess_texel_type(Call *call, IrType *data)
 /* A call that asks whether its texels were resident gets that as a second result. */
 static IrType *data_type(const Call *call)
 {
-    IrType *type = call->source->type;
-    require(call, type->kind != TYPE_STRUCT || type->count == 2);
+    IrType *type = call->site.source->type;
+    site_require(&call->site, type->kind != TYPE_STRUCT || type->count == 2);
     return type->kind == TYPE_STRUCT ? type->members[0] : type;
 }
 
 /* The channels that `mask` picks fill the result from its first lane. */
 static IrValue *give_channels(const Call *call, IrValue *channels, uint32_t mask)
 {
-    IrBuilder *builder = call->builder;
+    IrBuilder *builder = call->site.builder;
     IrType *type = data_type(call);
     IrValue *texel_type = ir_scalar_bits(type) == 16 ? image_query(&call->image, QUERY_TEXEL_TYPE) : NULL;
     IrValue **lanes = ir_values(builder, ir_lane_count(type));
@@ -104,15 +95,16 @@ static IrValue *give_channels(const Call *call, IrValue *channels, uint32_t mask
                                        texel_type, ir_scalar_type(type))
                         : ir_zero(builder->module, ir_scalar_type(type));
     IrValue *data = source_compose(builder, type, lanes);
-    IrType *result = call->source->type;
+    IrType *result = call->site.source->type;
     return result == type ? data : source_compose(builder, result, (IrValue *[]){data, ir_word(builder, 0)});
 }
 
 static IrValue *take_index(Call *call)
 {
     IrValue *index = take(call);
-    require(call, index->type->kind == TYPE_INTEGER);
-    return index->op == IR_UNDEF ? ir_word(call->builder, 0) : ir_resize(call->builder, index, 32, false);
+    site_require(&call->site, index->type->kind == TYPE_INTEGER);
+    return index->op == IR_UNDEF ? ir_word(call->site.builder, 0)
+                                 : ir_resize(call->site.builder, index, 32, false);
 }
 
 static Texel take_texel(Call *call, bool has_level)
@@ -129,19 +121,19 @@ static Texel take_texel(Call *call, bool has_level)
 static IrValue *load(Call *call)
 {
     bool has_level = amd_take(&call->name, "mip");
-    require(call, take_shape(call, false));
+    site_require(&call->site, take_shape(call, false));
     guess_texel_type(call, data_type(call));
     uint32_t mask = take_constant(call);
     Texel texel = take_texel(call, has_level);
-    return give_channels(call, image_fetch(&call->image, texel, call->builder->module->f32), mask);
+    return give_channels(call, image_fetch(&call->image, texel, call->site.builder->module->f32), mask);
 }
 
 /* The channels that the mask leaves out become 0. */
 static IrValue *store(Call *call)
 {
-    IrBuilder *builder = call->builder;
+    IrBuilder *builder = call->site.builder;
     bool has_level = amd_take(&call->name, "mip");
-    require(call, take_shape(call, false) && call->source->type->kind == TYPE_VOID);
+    site_require(&call->site, take_shape(call, false) && call->site.source->type->kind == TYPE_VOID);
     IrValue *data = take(call);
     guess_texel_type(call, data->type);
     uint32_t mask = take_constant(call);
@@ -160,13 +152,13 @@ static IrValue *store(Call *call)
 static IrValue *update(Call *call)
 {
     int operation = amd_take_atomic(&call->name);
-    require(call, operation >= 0 && take_shape(call, false));
+    site_require(&call->site, operation >= 0 && take_shape(call, false));
     IrValue *operand = take(call);
     IrValue *expected = operation == TEXEL_COMPARE_EXCHANGE ? take(call) : NULL;
-    if (operand->type != call->builder->module->i32)
-        fail_at(call->builder->module->context, call->builder->position,
+    if (operand->type != call->site.builder->module->i32)
+        fail_at(call->site.builder->module->context, call->site.builder->position,
                 "atomic operations on images are supported only for 32-bit integers");
-    require(call, call->source->type == operand->type);
+    site_require(&call->site, call->site.source->type == operand->type);
     call->image.use.texel_type = TEXEL_UINT;
     call->image.use.type_certainty = CERTAINTY_KNOWN;
     Texel texel = take_texel(call, false);
@@ -177,8 +169,8 @@ static IrValue *update(Call *call)
 /* A cube counts its faces as layers. A level that does not exist has no size. */
 static IrValue *measure(Call *call)
 {
-    IrBuilder *builder = call->builder;
-    require(call, take_shape(call, true) && ir_scalar_bits(data_type(call)) == 32);
+    IrBuilder *builder = call->site.builder;
+    site_require(&call->site, take_shape(call, true) && ir_scalar_bits(data_type(call)) == 32);
     uint32_t mask = take_constant(call);
     IrValue *level = take_index(call);
     call->image.handle = take_handle(call, IMAGE_WORDS);
@@ -227,7 +219,7 @@ static uint32_t address_length(const Call *call)
 
 static void add_to_address(const Call *call, IrValueList *address, IrValue *part)
 {
-    IrBuilder *builder = call->builder;
+    IrBuilder *builder = call->site.builder;
     if (part->op == IR_UNDEF)
         part = ir_zero(builder->module, builder->module->f32);
     part = part->type->kind == TYPE_FLOAT ? ir_resize_float(builder, part, 32)
@@ -237,9 +229,10 @@ static void add_to_address(const Call *call, IrValueList *address, IrValue *part
 
 static IrValue *finish_sampling(Call *call, IrValueList address, IrValue *sampler, uint32_t mask)
 {
-    IrModule *module = call->builder->module;
+    IrModule *module = call->site.builder->module;
     HandleUse *use = &call->image.use;
-    require(call, !use->gathers || (use->shape != TEXTURE_3D && texture_dimensions(use->shape) == 2));
+    site_require(&call->site,
+                 !use->gathers || (use->shape != TEXTURE_3D && texture_dimensions(use->shape) == 2));
     use->channel = (uint8_t)(use->builtin.compares ? 0 : trailing_zeros(mask | 1 << (TEXEL_CHANNELS - 1)));
     use->reads_levels = true;
     guess_texel_type(call, data_type(call));
@@ -257,10 +250,11 @@ static IrValueList take_whole_address(Call *call)
 {
     IrValue *vector = take(call);
     IrValueList address = {0};
-    require(call, ir_scalar_bits(vector->type) == 32 && ir_lane_count(vector->type) <= LONGEST_ADDRESS);
+    site_require(&call->site,
+                 ir_scalar_bits(vector->type) == 32 && ir_lane_count(vector->type) <= LONGEST_ADDRESS);
     for (uint32_t i = 0; i < ir_lane_count(vector->type); i++)
         add_to_address(call, &address,
-                       vector->op == IR_UNDEF ? vector : source_member(call->builder, vector, i));
+                       vector->op == IR_UNDEF ? vector : source_member(call->site.builder, vector, i));
     return address;
 }
 
@@ -275,7 +269,8 @@ static IrValue *sample_without_shape(Call *call)
     IrValue *sampler = take_handle(call, SAMPLER_WORDS);
     uint32_t mask = take_constant(call);
     use->is_in_texels = take_constant(call);
-    call->taken = call->source->operands[call->taken - 1]->type->bits == 1 ? LAYERS_IN_AMDGCN : LAYERS_IN_SI;
+    call->site.taken =
+        call->site.source->operands[call->site.taken - 1]->type->bits == 1 ? LAYERS_IN_AMDGCN : LAYERS_IN_SI;
     bool has_layers = take_constant(call);
     use->shape = has_layers ? TEXTURE_2D_ARRAY : TEXTURE_2D;
     if (address.count < address_length(call) && !use->gathers)
@@ -309,12 +304,12 @@ static IrValue *gather(Call *call)
 static IrValue *sample_target(Call *call)
 {
     HandleUse *use = &call->image.use;
-    uint32_t mask = call->source->operand_count > 5 ? take_constant(call) : ALL_CHANNELS;
+    uint32_t mask = call->site.source->operand_count > 5 ? take_constant(call) : ALL_CHANNELS;
     IrValueList address = take_whole_address(call);
     call->image.handle = take_handle(call, IMAGE_WORDS);
     IrValue *sampler = take_handle(call, SAMPLER_WORDS);
     TextureTarget target = texture_target(take_constant(call));
-    require(call, target.shape != TEXTURE_NONE);
+    site_require(&call->site, target.shape != TEXTURE_NONE);
     use->shape = target.shape;
     use->shape_certainty = CERTAINTY_KNOWN;
     use->builtin.compares = target.compares;
@@ -353,8 +348,7 @@ IrValue *restate_amd_image(IrBuilder *builder, const IrValue *call, const char *
 {
     const struct Intrinsic *intrinsic = take_intrinsic(&name);
     Call state = {.image = {.builder = builder, .use = {.kind = RESOURCE_IMAGE, .is_descriptor = true}},
-                  .builder = builder,
-                  .source = call,
+                  .site = {.builder = builder, .source = call},
                   .name = name,
                   .operation = intrinsic->operation};
     return intrinsic->restate(&state);

@@ -15,8 +15,7 @@ typedef struct Function Function;
 
 typedef struct Call {
     Image image;
-    IrBuilder *builder;
-    const IrValue *source;
+    CallSite site;
     const Function *function;
     IrValue *const *arguments;
     uint32_t count;
@@ -29,31 +28,26 @@ struct Function {
     uint32_t variant; /* A TexelType, or an axis. */
 };
 
-static void require(const Call *call, bool condition)
-{
-    if (!condition)
-        refuse_operands(call->builder, call->source);
-}
-
 static void read_coordinates(const Call *call, IrValue *vector, IrValue *coordinates[3])
 {
-    require(call, ir_scalar_bits(vector->type) == 32 && ir_scalar_kind(vector->type) != TYPE_POINTER &&
-                      ir_lane_count(vector->type) >= image_axes(&call->image));
+    site_require(&call->site, ir_scalar_bits(vector->type) == 32 &&
+                                  ir_scalar_kind(vector->type) != TYPE_POINTER &&
+                                  ir_lane_count(vector->type) >= image_axes(&call->image));
     for (uint32_t axis = 0; axis < image_axes(&call->image); axis++)
-        coordinates[axis] = source_member(call->builder, vector, axis);
+        coordinates[axis] = source_member(call->site.builder, vector, axis);
 }
 
 static Texel read_texel(const Call *call, IrValue *vector)
 {
     Texel texel = {0};
-    require(call, ir_scalar_kind(vector->type) == TYPE_INTEGER);
+    site_require(&call->site, ir_scalar_kind(vector->type) == TYPE_INTEGER);
     read_coordinates(call, vector, texel.at);
     return texel;
 }
 
 static IrValue *read_sampler(const Call *call, IrValue *sampler)
 {
-    IrBuilder *builder = call->builder;
+    IrBuilder *builder = call->site.builder;
     if (sampler->op == IR_INTTOPTR && sampler->operands[0]->op == IR_CONSTANT)
         return ir_word(builder, (int64_t)sampler->operands[0]->bits);
     Image holder = {
@@ -65,9 +59,9 @@ static IrValue *read_sampler(const Call *call, IrValue *sampler)
 static void require_colour(const Call *call, const IrType *type)
 {
     bool is_float = call->function->variant == TEXEL_FLOAT;
-    require(call, ir_scalar_kind(type) == (is_float ? TYPE_FLOAT : TYPE_INTEGER) &&
-                      (ir_scalar_bits(type) == 32 || (is_float && ir_scalar_bits(type) == 16)) &&
-                      ir_lane_count(type) == (type->kind == TYPE_VECTOR ? TEXEL_CHANNELS : 1));
+    site_require(&call->site, ir_scalar_kind(type) == (is_float ? TYPE_FLOAT : TYPE_INTEGER) &&
+                                  (ir_scalar_bits(type) == 32 || (is_float && ir_scalar_bits(type) == 16)) &&
+                                  ir_lane_count(type) == (type->kind == TYPE_VECTOR ? TEXEL_CHANNELS : 1));
 }
 
 static Image with_texel_type(const Call *call)
@@ -80,10 +74,10 @@ static Image with_texel_type(const Call *call)
 
 static IrValue *read_image(const Call *call)
 {
-    IrBuilder *builder = call->builder;
-    IrType *result = call->source->type;
+    IrBuilder *builder = call->site.builder;
+    IrType *result = call->site.source->type;
     Image image = with_texel_type(call);
-    require(call, call->count == 2 || call->count == 3);
+    site_require(&call->site, call->count == 2 || call->count == 3);
     require_colour(call, result);
     IrType *channel = image.use.texel_type == TEXEL_FLOAT ? builder->module->f32 : builder->module->i32;
     IrValue *colour = NULL;
@@ -100,9 +94,9 @@ static IrValue *read_image(const Call *call)
 
 static IrValue *write_image(const Call *call)
 {
-    IrBuilder *builder = call->builder;
+    IrBuilder *builder = call->site.builder;
     Image image = with_texel_type(call);
-    require(call, call->count == 3 && call->source->type->kind == TYPE_VOID);
+    site_require(&call->site, call->count == 3 && call->site.source->type->kind == TYPE_VOID);
     IrValue *colour = call->arguments[2];
     require_colour(call, colour->type);
     colour = image.use.texel_type == TEXEL_FLOAT ? ir_resize_float(builder, colour, 32) : colour;
@@ -115,33 +109,34 @@ static IrValue *write_image(const Call *call)
 
 static IrValue *give_integer(const Call *call, IrValue *value)
 {
-    require(call, call->source->type->kind == TYPE_INTEGER);
-    return ir_resize(call->builder, value, call->source->type->bits, false);
+    site_require(&call->site, call->site.source->type->kind == TYPE_INTEGER);
+    return ir_resize(call->site.builder, value, call->site.source->type->bits, false);
 }
 
 static IrValue *get_extent(const Call *call)
 {
     return give_integer(
-        call, source_member(call->builder, image_size(&call->image, NULL), call->function->variant));
+        call, source_member(call->site.builder, image_size(&call->image, NULL), call->function->variant));
 }
 
 static IrValue *get_layers(const Call *call)
 {
     uint32_t lane = texture_dimensions(call->image.use.shape);
-    return give_integer(call, source_member(call->builder, image_size(&call->image, NULL), lane));
+    return give_integer(call, source_member(call->site.builder, image_size(&call->image, NULL), lane));
 }
 
 static IrValue *get_extents(const Call *call)
 {
-    IrType *result = call->source->type;
-    require(call, ir_scalar_type(result) == call->builder->module->i32 && ir_lane_count(result) <= 4);
+    IrType *result = call->site.source->type;
+    site_require(&call->site,
+                 ir_scalar_type(result) == call->site.builder->module->i32 && ir_lane_count(result) <= 4);
     IrValue *size = image_size(&call->image, NULL);
     IrValue *lanes[4];
     for (uint32_t axis = 0; axis < COUNT_OF(lanes); axis++)
         lanes[axis] = axis < texture_dimensions(call->image.use.shape)
-                          ? source_member(call->builder, size, axis)
-                          : ir_word(call->builder, 0);
-    return source_compose(call->builder, result, lanes);
+                          ? source_member(call->site.builder, size, axis)
+                          : ir_word(call->site.builder, 0);
+    return source_compose(call->site.builder, result, lanes);
 }
 
 /* choices[index] */
@@ -158,9 +153,9 @@ static IrValue *get_order(const Call *call)
 {
     static const uint32_t orders[] = {ORDER_R, ORDER_R, ORDER_RG, ORDER_RGBA - 1, ORDER_RGBA};
     if (call->is_depth)
-        return give_integer(call, ir_word(call->builder, ORDER_DEPTH));
+        return give_integer(call, ir_word(call->site.builder, ORDER_DEPTH));
     IrValue *channels = image_format_field(&call->image, FORMAT_CHANNELS_SHIFT);
-    return give_integer(call, look_up(call->builder, channels, orders, COUNT_OF(orders)));
+    return give_integer(call, look_up(call->site.builder, channels, orders, COUNT_OF(orders)));
 }
 
 /* The types of one kind are numbered in order of width: 8, 16 and 32 bits. */
@@ -171,7 +166,7 @@ static IrValue *get_data_type(const Call *call)
                                         [CHANNEL_INT] = DATA_INT,
                                         [CHANNEL_UNORM] = DATA_UNORM,
                                         [CHANNEL_SNORM] = DATA_SNORM};
-    IrBuilder *builder = call->builder;
+    IrBuilder *builder = call->site.builder;
     IrValue *first =
         look_up(builder, image_format_field(&call->image, FORMAT_KIND_SHIFT), bytewide, COUNT_OF(bytewide));
     IrValue *step = ir_with(builder, IR_LSHR, image_format_field(&call->image, FORMAT_BITS_SHIFT), 4);
@@ -236,13 +231,12 @@ bool is_opencl_image_function(const char *name)
 
 IrValue *restate_opencl_image(IrBuilder *builder, const IrValue *call, const char *name)
 {
-    Call state = {.builder = builder,
-                  .source = call,
+    Call state = {.site = {.builder = builder, .source = call},
                   .function = function_named(name),
                   .arguments = call->operands,
                   .count = call->operand_count - 1,
                   .is_depth = strstr(name, "ocl_image") && strstr(strstr(name, "ocl_image"), "depth")};
-    require(&state, state.count && !ir_is_composite(call->operands[0]->type));
+    site_require(&state.site, state.count && !ir_is_composite(call->operands[0]->type));
     if (!state.function)
         return ir_emit(builder,
                        (IrValue){.op = IR_INTTOPTR, .type = call->type, IR_OPERANDS(call->operands[0])});

@@ -74,6 +74,18 @@ void refuse_operands(IrBuilder *builder, const IrValue *call)
             demangle_for_message(builder->module->scratch, undefined_callee(call)));
 }
 
+void site_require(const CallSite *site, bool condition)
+{
+    if (!condition)
+        refuse_operands(site->builder, site->source);
+}
+
+IrValue *site_take(CallSite *site)
+{
+    site_require(site, site->taken + 1 < site->source->operand_count);
+    return site->source->operands[site->taken++];
+}
+
 static bool is_constant_load(const IrValue *call, const char *name)
 {
     return (amd_take(&name, "s.buffer.load") || amd_take(&name, "load.const")) &&

@@ -45,6 +45,19 @@ int amd_take_atomic(const char **name);
 /* As a vector of that many words. */
 IrValue *amd_descriptor(IrBuilder *builder, IrValue *value, uint32_t words);
 
+/* A call that is being restated, and how many of its arguments have been taken. */
+typedef struct CallSite {
+    IrBuilder *builder;
+    const IrValue *source;
+    uint32_t taken;
+} CallSite;
+
+/* Refuses the call's operands unless the condition holds. */
+void site_require(const CallSite *site, bool condition);
+
+/* Gives the next argument, and refuses a call that has no more. */
+IrValue *site_take(CallSite *site);
+
 _Noreturn void refuse_operands(IrBuilder *builder, const IrValue *call);
 
 #endif
