@@ -5,21 +5,15 @@ set(LL2SPV_ABI_VERSION 0.1)
 
 # Makes the shared library ll2spv::NAME and the static library ll2spv::NAME_static, both with the file name
 # libFILE, out of the object libraries OBJECTS and what they use of ARCHIVES. Both need PUBLIC_LIBRARIES and export
-# only what HEADER declares.
+# only what HEADER declares. If OBJECTS have other public functions too, EXPORTS is a pattern for HEADER's.
 function(ll2spv_add_libraries name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FILE;HEADER;COMPONENT" "OBJECTS;ARCHIVES;PUBLIC_LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FILE;HEADER;COMPONENT;EXPORTS" "OBJECTS;ARCHIVES;PUBLIC_LIBRARIES")
   cmake_path(ABSOLUTE_PATH arg_HEADER NORMALIZE)
   cmake_path(GET arg_HEADER PARENT_PATH header_folder)
   list(TRANSFORM arg_OBJECTS REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
 
-  add_library(${arg_FILE}_shared SHARED ${objects})
-  set_target_properties(${arg_FILE}_shared PROPERTIES
-    EXPORT_NAME ${name} VERSION ${PROJECT_VERSION} SOVERSION ${LL2SPV_ABI_VERSION})
-  add_library(ll2spv::${name} ALIAS ${arg_FILE}_shared)
-  target_link_libraries(${arg_FILE}_shared PRIVATE ${arg_ARCHIVES})
-  target_link_options(${arg_FILE}_shared PRIVATE LINKER:--exclude-libs,ALL)
-  if(NOT LL2SPV_SANITIZE) # A sanitizer's own symbols come from the program.
-    target_link_options(${arg_FILE}_shared PRIVATE LINKER:--no-undefined)
+  if(NOT arg_EXPORTS)
+    set(arg_EXPORTS ll2spv_*)
   endif()
 
   # Hidden visibility does nothing for an archive: its internal names would still clash with the application's.
@@ -28,13 +22,22 @@ function(ll2spv_add_libraries name)
   add_custom_command(
     OUTPUT ${merged}
     COMMAND ${CMAKE_LINKER} -r -o ${merged} ${objects} ${arg_ARCHIVES}
-    COMMAND ${CMAKE_OBJCOPY} --localize-hidden --wildcard --keep-global-symbol=ll2spv_* ${merged}
+    COMMAND ${CMAKE_OBJCOPY} --localize-hidden --wildcard --keep-global-symbol=${arg_EXPORTS} ${merged}
     DEPENDS ${arg_OBJECTS} ${objects}
     COMMENT "Hiding the internal symbols of lib${arg_FILE}.a"
     COMMAND_EXPAND_LISTS VERBATIM)
   add_library(${arg_FILE}_static STATIC ${merged})
   set_target_properties(${arg_FILE}_static PROPERTIES EXPORT_NAME ${name}_static)
   add_library(ll2spv::${name}_static ALIAS ${arg_FILE}_static)
+
+  add_library(${arg_FILE}_shared SHARED ${merged})
+  add_dependencies(${arg_FILE}_shared ${arg_FILE}_static) # Or make could run the command above twice at once.
+  set_target_properties(${arg_FILE}_shared PROPERTIES
+    EXPORT_NAME ${name} VERSION ${PROJECT_VERSION} SOVERSION ${LL2SPV_ABI_VERSION})
+  add_library(ll2spv::${name} ALIAS ${arg_FILE}_shared)
+  if(NOT LL2SPV_SANITIZE) # A sanitizer's own symbols come from the program.
+    target_link_options(${arg_FILE}_shared PRIVATE LINKER:--no-undefined)
+  endif()
 
   foreach(target ${arg_FILE}_shared ${arg_FILE}_static)
     set_target_properties(${target} PROPERTIES OUTPUT_NAME ${arg_FILE} LINKER_LANGUAGE C)

@@ -15,7 +15,7 @@
 
 enum { MOST_SPARES_SHOWN = 4, MOST_FURTHER_SECONDS = 15 };
 
-void check_stop(Check *check, CheckVerdict verdict, const char *format, ...)
+void check_stop(Check *check, ll2spv_check_verdict verdict, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -29,10 +29,10 @@ void check_require(Check *check, ll2spv_status status, const ll2spv_error *error
 {
     check->report.is_device_busy = status == LL2SPV_ERROR_TIMEOUT;
     if (status == LL2SPV_ERROR_ASSERTION)
-        check_stop(check, CHECK_FAILED, "%s\n", error->message);
+        check_stop(check, LL2SPV_CHECK_FAILED, "%s\n", error->message);
     if (status != LL2SPV_OK)
-        check_stop(check, status == LL2SPV_ERROR_ARGUMENT ? CHECK_MISUSED : CHECK_REFUSED, "error: %s\n",
-                   error->message);
+        check_stop(check, status == LL2SPV_ERROR_ARGUMENT ? LL2SPV_CHECK_MISUSED : LL2SPV_CHECK_REFUSED,
+                   "error: %s\n", error->message);
 }
 
 void check_require_feature(Check *check, ll2spv_status status, const ll2spv_error *error)
@@ -66,8 +66,9 @@ static void match_resources(Check *check)
         while (match < ours->resource_count && !is_same_resource(&ours->resources[match], resource))
             match++;
         if (match == ours->resource_count)
-            check_stop(check, CHECK_REFUSED, "error: the module's '%s' is not in the interface of @%s\n",
-                       resource->name, ours->name);
+            check_stop(check, LL2SPV_CHECK_REFUSED,
+                       "error: the module's '%s' is not in the interface of @%s\n", resource->name,
+                       ours->name);
         check->in_module[match] = resource;
     }
 }
@@ -112,7 +113,7 @@ static void note_pointers(Check *check)
 /* Only a run can tell what an input should hold, and how large a buffer must be. */
 static bool needs_reference(const Check *check)
 {
-    bool is_needed = check->job.sides != CHECK_VULKAN || (check->entry && check->points_at_unset);
+    bool is_needed = check->job.sides != LL2SPV_CHECK_VULKAN || (check->entry && check->points_at_unset);
     for (uint32_t i = 0; check->entry && i < check->interface->resource_count; i++)
         is_needed |=
             check->in_module[i] && !check->given[i].is_set && resource_is_input(check->in_module[i]->kind);
@@ -153,7 +154,7 @@ static void take_without_reference(Check *check, uint32_t index)
     const Resource *resource = check->in_module[index];
     ReferenceInput *input = &check->inputs[index];
     if (resource && !input->is_set && resource->kind != RESOURCE_VARIABLE)
-        generate_input(check->arena, check->job.seed, resource, &check->report.grid, input);
+        generate_input(check->arena, check->job.seed, resource, &check->results.grid, input);
     bool is_result = resource && !input->pointer.is_null && resource_is_writable(resource) &&
                      resource->access & ACCESS_WRITE;
     is_result |= input->bytes && check->interface->resources[index].kind == RESOURCE_BUFFER &&
@@ -195,24 +196,24 @@ static void run_set(Check *check, const ReferenceInput *inputs)
     uint32_t count = check->interface->resource_count;
     check->inputs = arena_copy(check->arena, inputs, count * sizeof *inputs);
     check->buffers = NEW_ARRAY(check->arena, CheckBuffer, count);
-    check->report.buffers = NULL;
+    check->results.buffers = NULL;
     if (!check->reference)
         pointees_refuse_guesses(check);
     for (uint32_t i = 0; i < count; i++)
         (check->reference ? take_from_reference : take_without_reference)(check, i);
     if (check->module)
-        dispatch_on_device(check, check->job.is_timed && !check->report.set_count);
+        dispatch_on_device(check, check->job.flags & LL2SPV_CHECK_TIMED && !check->report.set_count);
     else
         printing_take_from_reference(check);
     show_shared_buffers(check);
-    check->report.interface = check->interface;
-    check->report.buffers = check->buffers;
+    check->results.interface = check->interface;
+    check->results.buffers = check->buffers;
     check->report.set_count++;
 }
 
 void check_fail_on_device(Check *check, const Grid *grid)
 {
-    check->report.grid = *grid;
+    check->results.grid = *grid;
     run_set(check, check->given);
 }
 
@@ -226,10 +227,10 @@ static void run_attempt(Check *check, Attempt *attempt)
             explain_failure(check, &attempt->outcome);
     }
     check->attempt = attempt;
-    check->report.grid = *attempt->generator.recipe.grid;
+    check->results.grid = *attempt->generator.recipe.grid;
     check->global_offset = attempt->global_offset;
     run_set(check, attempt->job.inputs);
-    if (check->job.sides == CHECK_BOTH)
+    if (check->job.sides == LL2SPV_CHECK_BOTH)
         compare_results(check);
 }
 
@@ -286,7 +287,7 @@ static void run_further_attempts(Check *check, AttemptList *attempts, double fir
 
 static void run_with_reference(Check *check)
 {
-    CheckReport *report = &check->report;
+    ll2spv_check_report *report = &check->report;
     check->sites = coverage_find_sites(check->arena, check->entry);
     check->influence = influence_analyze(check->arena, check->entry);
     AttemptList attempts = search_inputs(check);
@@ -294,21 +295,26 @@ static void run_with_reference(Check *check)
     report->reference_steps = attempts.items[0]->outcome.steps;
     double start = now();
     run_attempt(check, attempts.items[0]);
-    CheckReport first = *report;
+    CheckResults first = check->results;
     run_further_attempts(check, &attempts, now() - start);
-    report->buffers = first.buffers;
-    report->grid = first.grid;
-    report->pixels = first.pixels;
-    if (check->job.sides != CHECK_BOTH)
+    check->results = first;
+    if (check->job.sides != LL2SPV_CHECK_BOTH)
         return;
     report->unreached = explain_unreached(check, attempts);
     if (!report->compared)
         explain_nothing_compared(check);
 }
 
+typedef struct Request {
+    Check *check;
+    const ll2spv_check_job *job;
+} Request;
+
 static void run_stages(void *state)
 {
-    Check *check = state;
+    const Request *request = state;
+    Check *check = request->check;
+    job_take(check, request->job);
     program_load(check);
     describe_resources(check);
     const CheckSetting *const *settings = inputs_find_settings(check);
@@ -322,32 +328,47 @@ static void run_stages(void *state)
         run_set(check, check->given);
 }
 
-Check *check_run(const CheckJob *job, ll2spv_device *device)
+Check *ll2spv_check_run(const ll2spv_check_job *job, ll2spv_device *device)
 {
     Check *check = calloc(1, sizeof *check);
     if (!check)
         return NULL;
-    check->job = *job;
-    check->job.print_bytes = job->print_bytes ? job->print_bytes : DEFAULT_PRINT_BYTES;
     check->device = device;
     check->arena = &check->context.arena;
     check->report.message = check->message;
     check->report.advice = check->report.unreached = "";
     context_initialize(&check->context, MEMORY_LIMIT_BYTES);
-    if (!context_try(&check->context, run_stages, check) && check->report.verdict == CHECK_PASSED) {
-        check->report.verdict = CHECK_REFUSED;
+    if (!context_try(&check->context, run_stages, &(Request){check, job}) &&
+        check->report.verdict == LL2SPV_CHECK_PASSED) {
+        check->report.verdict = LL2SPV_CHECK_REFUSED;
         diagnostic_format(&check->context, check->context.failure_position, "error", check->context.failure,
                           check->message);
     }
     return check;
 }
 
-const CheckReport *check_report(const Check *check)
+const ll2spv_check_report *ll2spv_check_get_report(const Check *check)
 {
-    return &check->report;
+    static const ll2spv_check_report out_of_memory = {
+        .verdict = LL2SPV_CHECK_REFUSED, .message = "error: out of memory\n", .advice = "", .unreached = ""};
+    return check ? &check->report : &out_of_memory;
 }
 
-void check_destroy(Check *check)
+const CheckResults *check_results(const Check *check)
+{
+    return check && check->results.buffers ? &check->results : NULL;
+}
+
+const void *ll2spv_check_get_result(const Check *check, const char *name, size_t *size)
+{
+    const CheckResults *results = check_results(check);
+    const Resource *resource = results && name ? interface_find(results->interface, name) : NULL;
+    const CheckBuffer *buffer = resource ? &results->buffers[resource - results->interface->resources] : NULL;
+    *size = buffer && buffer->bytes ? buffer->size : 0;
+    return buffer ? buffer->bytes : NULL;
+}
+
+void ll2spv_check_destroy(Check *check)
 {
     if (!check)
         return;

@@ -86,7 +86,7 @@ void compare_resource(const Check *check, const Machine *run, uint32_t resource,
                          actual,
                          NULL,
                          check->interface->resources[resource].stride,
-                         check->report.grid.invocations};
+                         check->results.grid.invocations};
     comparer.pixels = pixels;
     ReferenceBuffer buffer = reference_buffer(run, resource);
     uint32_t done = 0;
@@ -133,7 +133,7 @@ static bool may_have_hit_loop_cap(const Check *check)
     Target target;
     target_parse(ll2spv_device_get_features(check->device), &target);
     return target_has(target, AVOID_LOOP_PASSES) &&
-           check->attempt->outcome.most_trips * MINIMUM(check->report.grid.invocations, LAVAPIPE_LANES) >=
+           check->attempt->outcome.most_trips * MINIMUM(check->results.grid.invocations, LAVAPIPE_LANES) >=
                LAVAPIPE_TRIPS;
 }
 
@@ -161,7 +161,7 @@ static _Noreturn void stop_at_difference(Check *check, const Tally *tally)
             "note: the likely cause is this lavapipe, which ends all loops once %d invocations have made %d "
             "passes between them; one invocation here makes %" PRIu64 "\n",
             LAVAPIPE_LANES, LAVAPIPE_TRIPS, check->attempt->outcome.most_trips);
-    check_stop(check, CHECK_MISMATCH, "%s", text_string(&text));
+    check_stop(check, LL2SPV_CHECK_MISMATCH, "%s", text_string(&text));
 }
 
 void tally_add(Tally *total, Tally part)
@@ -233,10 +233,13 @@ static void compare_guard(const Check *check, uint32_t resource, Tally *tally)
 
 void compare_results(Check *check)
 {
-    CheckReport *report = &check->report;
-    uint8_t *pixels = check->job.is_image ? NEW_ARRAY(check->arena, uint8_t, report->grid.invocations) : NULL;
+    ll2spv_check_report *report = &check->report;
+    CheckResults *results = &check->results;
+    uint8_t *pixels = check->job.flags & LL2SPV_CHECK_PIXELS
+                          ? NEW_ARRAY(check->arena, uint8_t, results->grid.invocations)
+                          : NULL;
     Tally tally = compare_resources(check, check->reference, pixels);
-    report->pixels = pixels;
+    results->pixels = pixels;
     if (tally.differences && check->attempt->job.order != ORDER_ANY)
         tally = orders_compare(check);
     /* Under another order of atomics or of objects, the device may rightly go further. */

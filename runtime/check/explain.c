@@ -66,7 +66,8 @@ static _Noreturn void explain_assertion(Check *check, const ReferenceOutcome *ou
     bool can_tell = check->module && interface_at_binding(module_interface(check->module), BINDING_REPORTS);
     if (attempt && can_tell && !outcome->has_generated && !check->reference) {
         check_fail_on_device(check, attempt->generator.recipe.grid);
-        check_stop(check, CHECK_MISMATCH, "mismatch: on the CPU but not on Vulkan, %s\n", outcome->message);
+        check_stop(check, LL2SPV_CHECK_MISMATCH, "mismatch: on the CPU but not on Vulkan, %s\n",
+                   outcome->message);
     }
     if (attempt)
         printing_take_from_failure(check, attempt);
@@ -76,7 +77,7 @@ static _Noreturn void explain_assertion(Check *check, const ReferenceOutcome *ou
         suggest_settings(check, &advice, NULL);
     }
     check->report.advice = text_string(&advice);
-    check_stop(check, CHECK_FAILED, "%s\n", outcome->message);
+    check_stop(check, LL2SPV_CHECK_FAILED, "%s\n", outcome->message);
 }
 
 void explain_failure(Check *check, const ReferenceOutcome *outcome)
@@ -89,7 +90,7 @@ void explain_failure(Check *check, const ReferenceOutcome *outcome)
                       outcome->message, text);
     if (!is_refused)
         check->report.advice = advise(check, outcome);
-    check_stop(check, is_refused ? CHECK_REFUSED : CHECK_NO_VERDICT, "%s%s", text,
+    check_stop(check, is_refused ? LL2SPV_CHECK_REFUSED : LL2SPV_CHECK_NO_VERDICT, "%s%s", text,
                outcome->has_generated && !is_refused
                    ? "note: some inputs were generated, and none that were tried avoid this\n"
                    : "");
@@ -99,7 +100,7 @@ void explain_no_verdict(Check *check, Position position, const char *reason)
 {
     char text[DIAGNOSTIC_CAPACITY];
     diagnostic_format(&check->context, position, "no verdict", reason, text);
-    check_stop(check, CHECK_NO_VERDICT, "%s", text);
+    check_stop(check, LL2SPV_CHECK_NO_VERDICT, "%s", text);
 }
 
 void explain_nothing_compared(Check *check)
@@ -138,7 +139,7 @@ static void print_value(Text *text, const Resource *resource, const ReferenceInp
 const char *explain_generated_values(const Check *check)
 {
     Text text = {.arena = check->arena};
-    const Grid *grid = &check->report.grid;
+    const Grid *grid = &check->results.grid;
     for (int which = 0; check->grid_count > 1 && which < 2; which++) {
         for (uint32_t axis = 0; axis < grid->dimensions; axis++)
             text_print(&text, "%s%u",

@@ -45,7 +45,7 @@ static ll2spv_status add_grid(Check *check, uint32_t dimensions, const uint32_t 
 
 static void add_given_grid(Check *check)
 {
-    const CheckJob *job = &check->job;
+    const ll2spv_check_job *job = &check->job;
     const Interface *interface = dispatched_interface(check);
     const uint32_t row[3] = {interface->group_invocations};
     const uint32_t *group = job->local[0]              ? job->local
@@ -174,8 +174,10 @@ static void add_open_grids(Check *check)
 
 static bool may_vary_offset(const Check *check)
 {
-    return is_open(check) && !check->job.has_global_offset && check->entry->sees_global_offset &&
-           check->module && module_interface(check->module)->offset_specialization != NO_NUMBER;
+    const uint32_t *offset = check->job.global_offset;
+    bool is_given = offset[0] || offset[1] || offset[2] || check->job.flags & LL2SPV_CHECK_ZERO_OFFSET;
+    return is_open(check) && !is_given && check->entry->sees_global_offset && check->module &&
+           module_interface(check->module)->offset_specialization != NO_NUMBER;
 }
 
 void grids_plan(Check *check)
@@ -187,7 +189,7 @@ void grids_plan(Check *check)
     if (!check->grid_count)
         add_given_grid(check);
     check->usual_grid_count = MAXIMUM(check->usual_grid_count, 1);
-    check->report.grid = check->grids[0];
+    check->results.grid = check->grids[0];
     check->global_offset = check->job.global_offset;
     check->other_offset = may_vary_offset(check) ? other_offset : NULL;
     ll2spv_error error;

@@ -32,15 +32,15 @@ static _Noreturn void refuse_name(Check *check, const char *name)
         if (!resource_is_runtime_owned(resource->kind))
             text_print(&names, "%s%s", names.characters.count ? ", " : "", resource->name);
     }
-    check_stop(check, CHECK_MISUSED, "error: @%s has no resource '%s'; it has %s\n", check->interface->name,
-               name, names.characters.count ? text_string(&names) : "none");
+    check_stop(check, LL2SPV_CHECK_MISUSED, "error: @%s has no resource '%s'; it has %s\n",
+               check->interface->name, name, names.characters.count ? text_string(&names) : "none");
 }
 
 static uint32_t bytes_needed(Check *check, const Resource *resource)
 {
-    uint64_t size = resource->size + (uint64_t)resource->stride * check->report.grid.invocations;
+    uint64_t size = resource->size + (uint64_t)resource->stride * check->results.grid.invocations;
     if (size > LARGEST_RESOURCE)
-        check_stop(check, CHECK_REFUSED,
+        check_stop(check, LL2SPV_CHECK_REFUSED,
                    "error: '%s' would need %" PRIu64 " bytes, which passes the limit of %d MiB\n",
                    resource->name, size, LARGEST_RESOURCE >> 20);
     return (uint32_t)size;
@@ -68,7 +68,7 @@ static void apply_setting(Check *check, const Resource *resource, const CheckSet
     uint32_t needed = input->size;
     size_t size = setting->size;
     if (resource->holds_addresses)
-        check_stop(check, CHECK_MISUSED,
+        check_stop(check, LL2SPV_CHECK_MISUSED,
                    "error: '%s' starts with addresses that only its module knows, so it cannot be set\n",
                    resource->name);
     bool has_one_size = resource->kind == RESOURCE_VALUE || resource->kind == RESOURCE_VARIABLE ||
@@ -81,10 +81,10 @@ static void apply_setting(Check *check, const Resource *resource, const CheckSet
         return;
     }
     if (size > LARGEST_RESOURCE)
-        check_stop(check, CHECK_REFUSED, "error: '%s' passes the limit of %d MiB\n", resource->name,
+        check_stop(check, LL2SPV_CHECK_REFUSED, "error: '%s' passes the limit of %d MiB\n", resource->name,
                    LARGEST_RESOURCE >> 20);
     if (size < needed || (has_one_size && size > needed))
-        check_stop(check, CHECK_MISUSED, "error: '%s' is given %zu bytes, but it takes %u%s\n",
+        check_stop(check, LL2SPV_CHECK_MISUSED, "error: '%s' is given %zu bytes, but it takes %u%s\n",
                    resource->name, size, needed,
                    resource->stride
                        ? text_format(check->arena, ", or %u to repeat for each invocation", record)
@@ -100,7 +100,7 @@ static void apply_setting(Check *check, const Resource *resource, const CheckSet
 /* Register 0 is (x + 0.5, y + 0.5, width, height). The others are as they were set, or generated. */
 static void number_pixels(Check *check, const Resource *resource, ReferenceInput *input)
 {
-    const Grid *grid = &check->report.grid;
+    const Grid *grid = &check->results.grid;
     if (!input->is_set)
         generate_input(check->arena, check->job.seed, resource, grid, input);
     uint8_t *bytes = arena_copy(check->arena, input->bytes, input->size);
@@ -124,7 +124,7 @@ static const Resource *find_pointer_parameter(Check *check, const char *name)
     if (!resource)
         refuse_name(check, name);
     if (resource->kind != RESOURCE_BUFFER || resource >= check->interface->resources + check->first_spare)
-        check_stop(check, CHECK_MISUSED,
+        check_stop(check, LL2SPV_CHECK_MISUSED,
                    "error: '%s' is no pointer to a buffer, so null and same: do not apply to it\n", name);
     return resource;
 }
@@ -135,24 +135,24 @@ static void resolve_pointer(Check *check, const CheckSetting *const *settings, u
     const Resource *resources = check->interface->resources;
     const Resource *owner = find_pointer_parameter(check, settings[index]->name);
     if (owner->parameter == NO_NUMBER && owner->table == NO_NUMBER)
-        check_stop(check, CHECK_MISUSED, "error: '%s' is a buffer, so it needs contents of its own\n",
+        check_stop(check, LL2SPV_CHECK_MISUSED, "error: '%s' is a buffer, so it needs contents of its own\n",
                    owner->name);
     const CheckSetting *setting = settings[index];
     uint64_t offset = 0;
     for (uint32_t steps = 0; setting && setting->owner; steps++, setting = settings[owner - resources]) {
         if (steps == check->interface->resource_count)
-            check_stop(check, CHECK_MISUSED, "error: same: leads from '%s' round in a circle\n",
+            check_stop(check, LL2SPV_CHECK_MISUSED, "error: same: leads from '%s' round in a circle\n",
                        resources[index].name);
         owner = find_pointer_parameter(check, setting->owner);
         offset += setting->offset;
     }
     ReferenceInput *buffer = &check->given[owner - resources];
     if (offset > (setting ? setting->size : LARGEST_RESOURCE))
-        check_stop(check, CHECK_MISUSED,
+        check_stop(check, LL2SPV_CHECK_MISUSED,
                    "error: '%s' starts at byte %" PRIu64 " of '%s', which is past its end\n",
                    resources[index].name, offset, owner->name);
     if (resources[index].is_bounded && !owner->is_bounded && !setting)
-        check_stop(check, CHECK_MISUSED, "error: the size of '%s' can be seen, so '%s' must be set\n",
+        check_stop(check, LL2SPV_CHECK_MISUSED, "error: the size of '%s' can be seen, so '%s' must be set\n",
                    resources[index].name, owner->name);
     buffer->size = MAXIMUM(buffer->size, (uint32_t)offset);
     bool is_null = setting && setting->is_null;
@@ -172,9 +172,9 @@ static void prepare_input(Check *check, const Resource *resource, const CheckSet
         input->size = LARGEST_CONSTANT_BUFFER;
     if (setting)
         apply_setting(check, resource, setting, input);
-    if (check->job.is_image && resource->kind == RESOURCE_INPUT)
+    if (check->job.flags & LL2SPV_CHECK_PIXELS && resource->kind == RESOURCE_INPUT)
         number_pixels(check, resource, input);
-    if (check->job.is_image && resource->kind == RESOURCE_OUTPUT &&
+    if (check->job.flags & LL2SPV_CHECK_PIXELS && resource->kind == RESOURCE_OUTPUT &&
         !setting) /* A killed pixel is transparent. */
         apply_setting(
             check, resource,
@@ -184,8 +184,8 @@ static void prepare_input(Check *check, const Resource *resource, const CheckSet
 
 bool inputs_have_buffer(const Check *check)
 {
-    for (size_t i = 0; i < check->job.setting_count; i++) {
-        const CheckSetting *setting = &check->job.settings[i];
+    for (size_t i = 0; i < check->settings.count; i++) {
+        const CheckSetting *setting = &check->settings.items[i];
         const Resource *resource = interface_find(check->interface, setting->name);
         if (resource && resource->kind == RESOURCE_BUFFER && !is_pointer(setting))
             return true;
@@ -200,7 +200,7 @@ static void keep_initializer(Check *check, const EntryVariable *variable)
     size_t index = (size_t)(variable->resource - check->interface->resources);
     ReferenceInput *input = &check->given[index];
     bool awaits_host = variable->symbol->is_set_by_host && ir_starts_blank(variable->symbol);
-    if (input->is_set || (awaits_host && check->job.sides == CHECK_BOTH && check->in_module[index] &&
+    if (input->is_set || (awaits_host && check->job.sides == LL2SPV_CHECK_BOTH && check->in_module[index] &&
                           !inputs_have_buffer(check)))
         return;
     const IrImage *image = ir_image_of(check->entry->module, variable->symbol);
@@ -220,10 +220,10 @@ const CheckSetting *const *inputs_find_settings(Check *check)
 {
     const CheckSetting **settings =
         NEW_ARRAY(check->arena, const CheckSetting *, check->interface->resource_count);
-    for (size_t i = 0; i < check->job.setting_count; i++) {
-        const Resource *resource = inputs_find(check, check->job.settings[i].name);
+    for (size_t i = 0; i < check->settings.count; i++) {
+        const Resource *resource = inputs_find(check, check->settings.items[i].name);
         if (resource)
-            settings[resource - check->interface->resources] = &check->job.settings[i];
+            settings[resource - check->interface->resources] = &check->settings.items[i];
     }
     for (uint32_t i = 0; i < check->interface->resource_count; i++) {
         const Resource *contents =

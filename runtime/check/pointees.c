@@ -19,7 +19,7 @@ static void add_buffer(Interface *interface, const char *name)
 static Interface *copy_with_room(Check *check, const Interface *original)
 {
     Interface *copy = arena_copy(check->arena, original, sizeof *original);
-    copy->resources = NEW_ARRAY(check->arena, Resource, original->resource_count + check->job.setting_count);
+    copy->resources = NEW_ARRAY(check->arena, Resource, original->resource_count + check->settings.count);
     memcpy(copy->resources, original->resources, original->resource_count * sizeof(Resource));
     return copy;
 }
@@ -41,14 +41,14 @@ const Interface *pointees_describe(Check *check)
 {
     Interface *interface =
         check->entry ? &check->entry->interface : copy_with_room(check, module_interface(check->module));
-    for (size_t i = 0; i < check->job.setting_count; i++) {
-        const CheckSetting *setting = &check->job.settings[i];
+    for (size_t i = 0; i < check->settings.count; i++) {
+        const CheckSetting *setting = &check->settings.items[i];
         check->has_addresses |= setting->address_count != 0;
         if (!setting->is_buffer)
             continue;
         bool is_number = !setting->name[strspn(setting->name, "0123456789")];
         if (interface_find(interface, setting->name) || is_number || strcmp(setting->name, "null") == 0)
-            check_stop(check, CHECK_MISUSED,
+            check_stop(check, LL2SPV_CHECK_MISUSED,
                        "error: '%s' means something already, so a buffer needs another name\n",
                        setting->name);
         add_buffer(interface, setting->name);
@@ -71,14 +71,14 @@ static bool resolve(Check *check, const CheckSetting *setting, const CheckAddres
     const Resource *resources = check->interface->resources;
     const Resource *target = interface_find(check->interface, given->name);
     if (!target || target->kind != RESOURCE_BUFFER || target >= resources + check->first_spare)
-        check_stop(check, CHECK_MISUSED, "error: '%s' points at '%s', which is no buffer\n", setting->name,
-                   given->name);
+        check_stop(check, LL2SPV_CHECK_MISUSED, "error: '%s' points at '%s', which is no buffer\n",
+                   setting->name, given->name);
     const ReferencePointer *pointer = &check->given[target - resources].pointer;
     uint32_t index = (uint32_t)((pointer->owner ? pointer->owner : target) - resources);
     ReferenceInput *buffer = &check->given[index];
     uint64_t addend = (uint64_t)pointer->offset + given->addend;
     if (addend > (buffer->is_set ? buffer->size : LIMIT_OBJECT_BYTES))
-        check_stop(check, CHECK_MISUSED, "error: '%s' points past the end of '%s'\n", setting->name,
+        check_stop(check, LL2SPV_CHECK_MISUSED, "error: '%s' points past the end of '%s'\n", setting->name,
                    given->name);
     buffer->size = MAXIMUM(buffer->size, (uint32_t)addend);
     check->points_at_unset |= !buffer->is_set;
@@ -91,13 +91,14 @@ void pointees_resolve(Check *check, const CheckSetting *setting, uint32_t resour
     ReferenceInput *input = &check->given[resource];
     ResourceKind kind = check->interface->resources[resource].kind;
     if (kind != RESOURCE_BUFFER && kind != RESOURCE_VALUE && kind != RESOURCE_VARIABLE)
-        check_stop(check, CHECK_MISUSED, "error: '%s' cannot hold pointers\n", setting->name);
+        check_stop(check, LL2SPV_CHECK_MISUSED, "error: '%s' cannot hold pointers\n", setting->name);
     uint8_t *bytes = arena_copy(check->arena, input->bytes, input->size);
     ReferenceAddress *addresses = NEW_ARRAY(check->arena, ReferenceAddress, setting->address_count);
     for (size_t i = 0; i < setting->address_count; i++) {
         ReferenceAddress *address = &addresses[input->address_count];
         if ((uint64_t)setting->addresses[i].offset + POINTER_BYTES > input->size)
-            check_stop(check, CHECK_MISUSED, "error: '%s' has no room for its last pointer\n", setting->name);
+            check_stop(check, LL2SPV_CHECK_MISUSED, "error: '%s' has no room for its last pointer\n",
+                       setting->name);
         if (!resolve(check, setting, &setting->addresses[i], address))
             continue;
         uint64_t bits = reference_address_bits(address->target, address->addend);
@@ -118,12 +119,13 @@ void pointees_refuse_guesses(Check *check)
                         inputs_is_generated(check, i) && !element_is_float(resource->element) &&
                         (resource->kind != RESOURCE_VALUE || resource->size >= POINTER_BYTES);
         if (may_hold)
-            check_stop(check, CHECK_MISUSED,
+            check_stop(check, LL2SPV_CHECK_MISUSED,
                        "error: '%s' must be set, since the module may follow pointers in it\n",
                        resource->name);
     }
     if (check->points_at_unset)
-        check_stop(check, CHECK_MISUSED, "error: without IR, a buffer that a pointer leads to must be set\n");
+        check_stop(check, LL2SPV_CHECK_MISUSED,
+                   "error: without IR, a buffer that a pointer leads to must be set\n");
 }
 
 /* The addresses that the device's buffers have, with the least and the greatest of all. */

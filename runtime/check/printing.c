@@ -193,6 +193,7 @@ Tally printing_compare(Check *check)
         difference = find_difference(check, reference_printout(run));
     }
     if (difference)
-        check_stop(check, CHECK_MISMATCH, "mismatch: %s\n%s", difference, explain_generated_values(check));
+        check_stop(check, LL2SPV_CHECK_MISMATCH, "mismatch: %s\n%s", difference,
+                   explain_generated_values(check));
     return printing_count(run);
 }

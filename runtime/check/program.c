@@ -47,7 +47,7 @@ static ll2spv_status load_entry(Check *check, const uint32_t *words, size_t word
     uint32_t count = 0;
     ll2spv_module_list_entries(words, word_count, count_entry, &count, NULL);
     const char *name = !check->entry
-                           ? check_entry_in_module(check->arena, words, word_count, check->job.options.entry)
+                           ? check_entry_in_module(check->arena, words, word_count, check->options.entry)
                        : count > 1 ? check->entry->symbol->name
                                    : NULL;
     return ll2spv_module_load_entry(words, word_count, name, &check->module, error);
@@ -58,8 +58,8 @@ static ll2spv_status load_entry(Check *check, const uint32_t *words, size_t word
 static const char *features_for_device(const Check *check)
 {
     const char *features = ll2spv_device_get_features(check->device);
-    for (size_t i = 0; i < check->job.setting_count; i++) {
-        if (check->job.settings[i].offset % sizeof(uint32_t))
+    for (size_t i = 0; i < check->settings.count; i++) {
+        if (check->settings.items[i].offset % sizeof(uint32_t))
             return text_format(check->arena, "%s,storage8,storage16", features);
     }
     return features;
@@ -67,7 +67,7 @@ static const char *features_for_device(const Check *check)
 
 static const uint32_t *translate(Check *check, size_t *word_count)
 {
-    const CheckJob *job = &check->job;
+    const ll2spv_check_job *job = &check->job;
     ll2spv_options options = check_translation_options(job);
     bool is_for_device = !options.features && !job->words;
     if (is_for_device)
@@ -77,16 +77,16 @@ static const uint32_t *translate(Check *check, size_t *word_count)
     if (!error)
         return ll2spv_result_words(check->translation, word_count);
     if (!is_for_device || !check->translation || !check->translation->lack)
-        check_stop(check, CHECK_REFUSED, "%s", error);
+        check_stop(check, LL2SPV_CHECK_REFUSED, "%s", error);
     const char *device = ll2spv_device_get_info(check->device)->name;
     check->report.lack = text_format(check->arena, "%s; the target is %s", check->translation->lack, device);
-    check_stop(check, CHECK_REFUSED, "%snote: the target is %s\n", error, device);
+    check_stop(check, LL2SPV_CHECK_REFUSED, "%snote: the target is %s\n", error, device);
 }
 
 /* A module with no interface of its own, such as a GLSL twin, takes that of the translation. */
 static void load_module(Check *check)
 {
-    const CheckJob *job = &check->job;
+    const ll2spv_check_job *job = &check->job;
     ll2spv_error error;
     ll2spv_status status =
         job->words ? load_entry(check, job->words, job->word_count, &error) : LL2SPV_ERROR_MODULE;
@@ -104,31 +104,29 @@ static void load_module(Check *check)
     check_require(check, status, &error);
 }
 
-ll2spv_options check_translation_options(const CheckJob *job)
+ll2spv_options check_translation_options(const ll2spv_check_job *job)
 {
-    ll2spv_options options = job->options;
+    ll2spv_options options = *job->options;
     options.size = sizeof options;
-    if (options.flags & LL2SPV_ALL_ENTRIES)
+    if (options.flags & LL2SPV_ALL_ENTRIES || options.entry_count)
         options.entry = NULL;
     return options;
 }
 
-Entry *check_read_entry(Context *context, const CheckJob *job)
+Entry *check_read_entry(Context *context, const ll2spv_check_job *job)
 {
     IrModule *module = start_program(context, job->sources, job->source_count);
     ll2spv_options given = check_translation_options(job);
     ll2spv_options options = options_read(context, &given);
-    return entry_describe_with_room(module, choose_entry(context, module, job->options.entry), &options,
-                                    job->setting_count + SPARE_BUFFER_COUNT);
+    return entry_describe_with_room(module, choose_entry(context, module, job->options->entry), &options,
+                                    job->input_count + SPARE_BUFFER_COUNT);
 }
 
 void program_load(Check *check)
 {
-    const CheckJob *job = &check->job;
-    if (!job->source_count && (job->sides != CHECK_VULKAN || !job->words))
-        check_stop(check, CHECK_MISUSED, "error: the CPU reference runs LLVM IR, and none is given\n");
+    const ll2spv_check_job *job = &check->job;
     if (job->source_count)
         check->entry = check_read_entry(&check->context, job);
-    if (job->sides != CHECK_CPU)
+    if (job->sides != LL2SPV_CHECK_CPU)
         load_module(check);
 }

@@ -18,7 +18,7 @@ static const struct {
     {"normalized", SAMPLER_NORMALIZED, SAMPLER_NORMALIZED},
 };
 
-uint32_t check_parse_sampler(const char *text)
+uint32_t samplers_parse(const char *text)
 {
     uint32_t sampler = 0;
     for (size_t length = 0; *text; text += length + (text[length] == ',')) {
@@ -46,10 +46,10 @@ uint32_t samplers_choose(Check *check, const Resource *resource, uint32_t wanted
 {
     bool has_integers = resource->texel_type != TEXEL_FLOAT;
     if (has_integers && wanted & SAMPLER_LINEAR)
-        check_stop(check, CHECK_MISUSED, "error: '%s' samples integers, so it cannot be linear\n",
+        check_stop(check, LL2SPV_CHECK_MISUSED, "error: '%s' samples integers, so it cannot be linear\n",
                    resource->name);
     bool is_cuda = resource->kind == RESOURCE_TEXTURE && !resource_is_r600_texture(resource);
     wanted = complete(wanted, has_integers || (is_cuda && !resource->is_sampled) ? SAMPLER_NEAREST : 0);
-    return complete(complete(wanted, check->job.sampler),
+    return complete(complete(wanted, check->sampler),
                     SAMPLER_LINEAR | (is_cuda ? SAMPLER_CLAMP : SAMPLER_REPEAT));
 }

@@ -422,7 +422,7 @@ static AttemptList choose_sets(const Search *search)
     AttemptList chosen = {0};
     uint8_t *seen = NEW_ARRAY(check->arena, uint8_t, check->sites->all.count);
     LIST_PUSH(check->arena, chosen, search->best);
-    if (check->job.sides != CHECK_BOTH)
+    if (check->job.sides != LL2SPV_CHECK_BOTH)
         return chosen;
     if (attempt_is_good(search->best))
         add_seen(check, search->best, seen);

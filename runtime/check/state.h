@@ -1,10 +1,11 @@
-/* What the stages of a check share. All of it is released by check_destroy(), so any stage may stop the
- * check. */
+/* What the stages of a check share. All of it is released by ll2spv_check_destroy(), so any stage may stop
+ * the check. */
 #ifndef LL2SPV_CHECK_STATE_H
 #define LL2SPV_CHECK_STATE_H
 
 #include "check/check.h"
 #include "check/influence.h"
+#include "check/settings.h"
 #include "reference/reference.h"
 #include "support/diagnostic.h"
 
@@ -29,9 +30,15 @@ typedef struct Tally {
 typedef struct Attempt Attempt;
 typedef LIST(Attempt *) AttemptList;
 
-struct Check {
-    CheckJob job;
-    CheckReport report;
+struct ll2spv_check {
+    ll2spv_check_job job;
+    ll2spv_options options; /* The job points at these. */
+    LIST(CheckSetting) settings;
+    LIST(CheckTrait) traits;
+    uint32_t sampler; /* SAMPLER_ bits, for what the traits leave open. */
+
+    ll2spv_check_report report;
+    CheckResults results;
     Context context;
     Arena *arena;
     ll2spv_device *device;
@@ -77,7 +84,7 @@ struct Check {
     char message[DIAGNOSTIC_CAPACITY];
 };
 
-_Noreturn void check_stop(Check *check, CheckVerdict verdict, const char *format, ...) PRINTF_LIKE(3);
+_Noreturn void check_stop(Check *check, ll2spv_check_verdict verdict, const char *format, ...) PRINTF_LIKE(3);
 
 /* Stops the check unless a call to the runtime succeeded. */
 void check_require(Check *check, ll2spv_status status, const ll2spv_error *error);
@@ -88,6 +95,9 @@ void check_require_feature(Check *check, ll2spv_status status, const ll2spv_erro
 /* Runs the device on the job's own inputs, with which the reference has failed an assertion. Stops the check
  * if the device fails too. */
 void check_fail_on_device(Check *check, const Grid *grid);
+
+/* job.c */
+void job_take(Check *check, const ll2spv_check_job *given);
 
 /* program.c: sets `entry` and `module`, as far as the job has them. */
 void program_load(Check *check);
@@ -119,6 +129,9 @@ void textures_prepare(Check *check, const CheckSetting *const *settings);
 
 /* samplers.c */
 uint32_t samplers_choose(Check *check, const Resource *resource, uint32_t wanted);
+
+/* Takes words such as `nearest,mirror` as SAMPLER_ bits. Returns 0 if it does not know one. */
+uint32_t samplers_parse(const char *text);
 
 /* images.c: these do for an image or a sampler what dispatch.c does for a buffer. */
 ll2spv_status images_set(Check *check, uint32_t index, const char *name, ll2spv_error *error);

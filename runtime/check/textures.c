@@ -106,7 +106,7 @@ static uint32_t fit_setting(Check *check, const Resource *resource, const CheckS
            texture_bytes(texture) < setting->size && texture->levels < most_levels(texture))
         texture->levels++;
     if (!fits || texture_bytes(texture) != setting->size)
-        check_stop(check, CHECK_MISUSED,
+        check_stop(check, LL2SPV_CHECK_MISUSED,
                    "error: the %zu bytes of '%s' do not make a %s texture of %llux%llu %s texels; --extent "
                    "and --format say what it is\n",
                    setting->size, resource->name, interface_shape_words[texture->shape],
@@ -189,8 +189,8 @@ static void take_setting(Check *check, const Resource *resource, const CheckSett
 {
     uint64_t extent[3];
     if (setting->is_null || setting->owner)
-        check_stop(check, CHECK_MISUSED, "error: '%s' is an image, so null and same: do not apply to it\n",
-                   resource->name);
+        check_stop(check, LL2SPV_CHECK_MISUSED,
+                   "error: '%s' is an image, so null and same: do not apply to it\n", resource->name);
     take_extent(texture->shape, wanted[0] ? wanted : setting->extent, extent);
     uint32_t given = fit_setting(check, resource, setting, extent, texture);
     texture->levels = resource_is_r600_texture(resource) ? most_levels(texture) : given;
@@ -210,29 +210,29 @@ static void generate(Check *check, const Resource *resource, const Texture *mode
         take_extent(texture->shape, (uint32_t[]){wanted[0], MAXIMUM(wanted[1], 1), MAXIMUM(wanted[2], 1)},
                     extent);
     if (!set_extent(texture, extent))
-        check_stop(check, CHECK_MISUSED, "error: '%s' is a %s texture, which cannot be %llux%llux%llu; %s\n",
-                   resource->name, interface_shape_words[texture->shape], (unsigned long long)extent[0],
-                   (unsigned long long)extent[1], (unsigned long long)extent[2],
-                   wanted[0] ? "--texture-shapes gives a shape that the IR leaves open"
-                             : "give it an --extent");
+        check_stop(
+            check, LL2SPV_CHECK_MISUSED, "error: '%s' is a %s texture, which cannot be %llux%llux%llu; %s\n",
+            resource->name, interface_shape_words[texture->shape], (unsigned long long)extent[0],
+            (unsigned long long)extent[1], (unsigned long long)extent[2],
+            wanted[0] ? "--texture-shapes gives a shape that the IR leaves open" : "give it an --extent");
     texture->levels = resource->has_levels || resource_is_r600_texture(resource) ? most_levels(texture) : 1;
     allocate(check, texture);
     if (!resource->is_storage || !model)
         generate_texels(check, resource, texture);
 }
 
-TexelFormat check_format_of(Context *context, const CheckJob *job, const Interface *interface,
+TexelFormat check_format_of(Context *context, const ll2spv_check_job *job, const Interface *interface,
                             const Resource *image)
 {
-    TexelFormat format = options_format_of(context, job->options.formats, interface, image).format;
+    TexelFormat format = options_format_of(context, job->options->formats, interface, image).format;
     return format ? format : image->format ? image->format : format_default(image->texel_type);
 }
 
 static CheckTrait traits_of(Check *check, const Resource *resource)
 {
     CheckTrait all = {0};
-    for (size_t i = 0; i < check->job.trait_count; i++) {
-        const CheckTrait *trait = &check->job.traits[i];
+    for (size_t i = 0; i < check->traits.count; i++) {
+        const CheckTrait *trait = &check->traits.items[i];
         if (inputs_find(check, trait->name) != resource)
             continue;
         all.sampler = trait->sampler ? trait->sampler : all.sampler;
@@ -249,8 +249,8 @@ static void prepare_image(Check *check, uint32_t index, const CheckSetting *sett
     texture->shape = resource->shape;
     texture->format = check_format_of(&check->context, &check->job, check->interface, resource);
     if (resource->compares && texture->format != FORMAT_R32F && texture->format != FORMAT_RGBA32F)
-        check_stop(check, CHECK_MISUSED, "error: '%s' holds depths, so it cannot be %s\n", resource->name,
-                   format_words[texture->format]);
+        check_stop(check, LL2SPV_CHECK_MISUSED, "error: '%s' holds depths, so it cannot be %s\n",
+                   resource->name, format_words[texture->format]);
     if (setting)
         take_setting(check, resource, setting, traits_of(check, resource).extent, texture);
     else
@@ -268,13 +268,13 @@ static void prepare_sampler(Check *check, uint32_t index, const CheckSetting *se
     const Resource *resource = &check->interface->resources[index];
     uint32_t wanted = traits_of(check, resource).sampler;
     if (resource->kind == RESOURCE_SAMPLER && setting)
-        check_stop(check, CHECK_MISUSED, "error: '%s' is a sampler, which --sampler describes\n",
+        check_stop(check, LL2SPV_CHECK_MISUSED, "error: '%s' is a sampler, which --sampler describes\n",
                    resource->name);
     if (resource->kind == RESOURCE_SAMPLER || resource->kind == RESOURCE_TEXTURE) {
         check->given[index].sampler = samplers_choose(check, resource, wanted);
         check->given[index].is_set = true;
     } else if (wanted) {
-        check_stop(check, CHECK_MISUSED, "error: '%s' has no sampler for --sampler to describe\n",
+        check_stop(check, LL2SPV_CHECK_MISUSED, "error: '%s' has no sampler for --sampler to describe\n",
                    resource->name);
     }
 }

@@ -75,3 +75,19 @@ uint64_t value_load(const uint8_t *bytes, uint32_t size)
         bits |= (uint64_t)bytes[i] << 8 * i;
     return bits;
 }
+
+bool value_parse_sizes(const char *text, char separator, uint32_t least, uint32_t sizes[3])
+{
+    memset(sizes, 0, 3 * sizeof *sizes);
+    for (int axis = 0; axis < 3; axis++) {
+        uint64_t size = 0;
+        text = value_parse(text, (ValueType){'u', sizeof size}, &size);
+        if (!text || size < least || size > INT32_MAX)
+            return false;
+        sizes[axis] = (uint32_t)size;
+        if (*text != separator)
+            return !*text;
+        text++;
+    }
+    return false;
+}

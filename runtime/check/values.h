@@ -21,6 +21,9 @@ ValueType value_type_of(Element element);
 const char *value_parse_type(const char *text, ValueType *type);
 const char *value_parse(const char *text, ValueType type, uint64_t *bits);
 
+/* Reads all of `text` as one to three numbers, from `least` to 2^31 - 1. The rest of `sizes` become 0. */
+bool value_parse_sizes(const char *text, char separator, uint32_t least, uint32_t sizes[3]);
+
 /* A float gets the fewest digits that read back as itself. */
 void value_format(ValueType type, uint64_t bits, char text[VALUE_TEXT_CAPACITY]);
 

@@ -74,26 +74,26 @@ static _Noreturn void refuse_item(Arena *arena, const Array *array, size_t index
 {
     char text[VALUE_TEXT_CAPACITY];
     value_format(array->type, item_bits(array, index), text);
-    quit(CHECK_REFUSED,
+    quit(LL2SPV_CHECK_REFUSED,
          "'%s' takes %s, which cannot hold the %s at index %zu of '%s'; save the array with .astype('%s') to "
          "convert it all the same, or with .view('uint8') to pass its bytes",
          name, type_name(arena, to), text, index, array->path, type_name(arena, to));
 }
 
-static void convert(Arena *arena, const Array *array, ValueType to, CheckSetting *setting)
+static void convert(Arena *arena, const Array *array, ValueType to, ll2spv_check_input *input)
 {
     size_t count = array->size / array->type.size;
     uint8_t *bytes = arena_allocate(arena, count, to.size);
     for (size_t i = 0; i < count; i++) {
         uint64_t bits = 0;
         if (!convert_item(array->type, item_bits(array, i), to, &bits))
-            refuse_item(arena, array, i, to, setting->name);
+            refuse_item(arena, array, i, to, input->name);
         memcpy(bytes + i * to.size, &bits, to.size);
     }
-    setting->bytes = bytes;
-    setting->size = count * to.size;
+    input->bytes = bytes;
+    input->size = count * to.size;
     fprintf(stderr, "note: the %s of '%s' is converted to the %s that '%s' takes\n",
-            type_name(arena, array->type), array->path, type_name(arena, to), setting->name);
+            type_name(arena, array->type), array->path, type_name(arena, to), input->name);
 }
 
 /* Small integers would be subnormals and NaNs if they were taken for floats, which nobody means. */
@@ -144,36 +144,36 @@ static uint64_t count_channels(const Array *array, Use use)
 
 /* The shape is (..., height, width, channels), where one channel needs no axis. A flat array has only its
  * numbers. */
-static void find_extent(const Array *array, Use use, CheckSetting *setting)
+static void find_extent(const Array *array, Use use, ll2spv_check_input *input)
 {
     uint32_t axes = array->axis_count;
     uint64_t channels = count_channels(array, use);
     bool has_channels = axes && array->shape[axes - 1] == channels;
     if (!has_channels && channels > 1 && axes > 1)
         fprintf(stderr, "warning: '%s' has %llu channels, so the shape of '%s' is ignored; see --format\n",
-                setting->name, (unsigned long long)channels, array->path);
+                input->name, (unsigned long long)channels, array->path);
     axes -= has_channels;
     for (uint32_t i = 0; (has_channels || channels == 1) && i < 2 && i < axes; i++)
-        setting->extent[i] = (uint32_t)array->shape[axes - 1 - i];
+        input->extent[i] = (uint32_t)array->shape[axes - 1 - i];
 }
 
-/* A picture without alpha is opaque. `setting` has its three channels in the format's type. */
-static void add_alpha(Arena *arena, TexelFormat format, CheckSetting *setting)
+/* A picture without alpha is opaque. `input` has its three channels in the format's type. */
+static void add_alpha(Arena *arena, TexelFormat format, ll2spv_check_input *input)
 {
     size_t size = format_bytes(format);
     size_t given = size / TEXEL_CHANNELS * (TEXEL_CHANNELS - 1);
-    size_t count = setting->size / given;
+    size_t count = input->size / given;
     uint8_t *texels = arena_allocate(arena, count, size);
     for (size_t i = 0; i < count; i++) {
         texel_encode(format, (double[TEXEL_CHANNELS]){[TEXEL_CHANNELS - 1] = 1}, texels + i * size);
-        memcpy(texels + i * size, (const uint8_t *)setting->bytes + i * given, given);
+        memcpy(texels + i * size, (const uint8_t *)input->bytes + i * given, given);
     }
-    setting->bytes = texels;
-    setting->size = count * size;
+    input->bytes = texels;
+    input->size = count * size;
 }
 
 /* Floats mean what a shader would read. */
-static void quantize(Arena *arena, const Array *array, TexelFormat format, CheckSetting *setting)
+static void quantize(Arena *arena, const Array *array, TexelFormat format, ll2spv_check_input *input)
 {
     TexelFormat single = format_with(1, texel_formats[format].bits, texel_formats[format].kind);
     size_t count = array->size / array->type.size;
@@ -182,59 +182,59 @@ static void quantize(Arena *arena, const Array *array, TexelFormat format, Check
         texel_encode(single,
                      (double[TEXEL_CHANNELS]){float_decode(item_bits(array, i), 8 * array->type.size)},
                      bytes + i * format_bytes(single));
-    setting->bytes = bytes;
-    setting->size = count * format_bytes(single);
+    input->bytes = bytes;
+    input->size = count * format_bytes(single);
     fprintf(stderr, "note: the %s of '%s' is rounded to the %s of '%s'\n", type_name(arena, array->type),
-            array->path, format_words[format], setting->name);
+            array->path, format_words[format], input->name);
 }
 
-static void fit_channels(Arena *arena, const Array *array, Use use, CheckSetting *setting)
+static void fit_channels(Arena *arena, const Array *array, Use use, ll2spv_check_input *input)
 {
     ValueType taken = value_type_of(use.element);
     if (use.is_raw || (array->type.size == taken.size && is_float(array->type) == is_float(taken)))
         return;
     if (!array->type.kind || (is_float(taken) && !is_float(array->type)))
-        quit(CHECK_REFUSED,
+        quit(LL2SPV_CHECK_REFUSED,
              "'%s' must hold floats to be a texture of %s; divide 8-bit texels by 255, or give --format "
              "%s=rgba8",
-             array->path, format_words[use.format], setting->name);
+             array->path, format_words[use.format], input->name);
     if (is_float(array->type) && !is_float(taken) && format_texel_type(use.format) == TEXEL_FLOAT)
-        quantize(arena, array, use.format, setting);
+        quantize(arena, array, use.format, input);
     else
-        convert(arena, array, taken, setting);
+        convert(arena, array, taken, input);
 }
 
-static void fit_image(Arena *arena, const Array *array, Use use, CheckSetting *setting)
+static void fit_image(Arena *arena, const Array *array, Use use, ll2spv_check_input *input)
 {
     uint64_t channels = count_channels(array, use);
     uint64_t given = array->axis_count > 2 ? array->shape[array->axis_count - 1] : channels;
     bool lacks_alpha = !use.is_raw && channels == TEXEL_CHANNELS && given == TEXEL_CHANNELS - 1;
     if (given < channels && !lacks_alpha)
-        quit(CHECK_REFUSED, "'%s' has %llu channels, but '%s' has %llu; give it another --format",
-             array->path, (unsigned long long)given, setting->name, (unsigned long long)channels);
-    fit_channels(arena, array, use, setting);
+        quit(LL2SPV_CHECK_REFUSED, "'%s' has %llu channels, but '%s' has %llu; give it another --format",
+             array->path, (unsigned long long)given, input->name, (unsigned long long)channels);
+    fit_channels(arena, array, use, input);
     if (lacks_alpha) {
-        add_alpha(arena, use.format, setting);
+        add_alpha(arena, use.format, input);
         use.format = FORMAT_RGB32F;
     }
-    find_extent(array, use, setting);
+    find_extent(array, use, input);
 }
 
-void array_fit(Arena *arena, const Array *array, Use use, CheckSetting *setting)
+void array_fit(Arena *arena, const Array *array, Use use, ll2spv_check_input *input)
 {
-    setting->bytes = array->bytes;
-    setting->size = array->size;
+    input->bytes = array->bytes;
+    input->size = array->size;
     if (use.format) {
-        fit_image(arena, array, use, setting);
+        fit_image(arena, array, use, input);
         return;
     }
     if (is_meant_as_it_is(array, use))
         return;
     ValueType taken = value_type_of(use.element);
     if (use.evidence == EVIDENCE_MIXED)
-        warn(arena, array, setting->name, "several other types", "as a structured array");
+        warn(arena, array, input->name, "several other types", "as a structured array");
     else if (is_ambiguous(array, use))
-        warn(arena, array, setting->name, type_name(arena, taken), "with .astype() to convert it");
+        warn(arena, array, input->name, type_name(arena, taken), "with .astype() to convert it");
     else
-        convert(arena, array, taken, setting);
+        convert(arena, array, taken, input);
 }

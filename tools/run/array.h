@@ -17,8 +17,8 @@ typedef struct Array {
     uint32_t axis_count;
 } Array;
 
-/* Gives the setting its contents, and says on standard error if they are converted or may be misread. Exits
+/* Gives the input its contents, and says on standard error if they are converted or may be misread. Exits
  * if a conversion would lose a number. */
-void array_fit(Arena *arena, const Array *array, Use use, CheckSetting *setting);
+void array_fit(Arena *arena, const Array *array, Use use, ll2spv_check_input *input);
 
 #endif

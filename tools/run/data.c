@@ -11,13 +11,11 @@
 #include "picture.h"
 #include "support/text.h"
 
-enum { MOST_ZEROS = 1 << 30 };
-
 const char *data_read_file(Arena *arena, const char *path, size_t *size)
 {
     char *bytes = NULL;
     if (!read_file(path, &bytes, size))
-        quit(CHECK_REFUSED, "cannot read '%s': %s", path, strerror(errno));
+        quit(LL2SPV_CHECK_REFUSED, "cannot read '%s': %s", path, strerror(errno));
     const char *copy = arena_string(arena, bytes, *size);
     free(bytes);
     return copy;
@@ -27,23 +25,6 @@ void data_write_file(Arena *arena, const char *path, const void *bytes, size_t s
 {
     if (!write_file(path, bytes, size))
         fail_at(arena->context, 0, "cannot write '%s': %s", path, strerror(errno));
-}
-
-static void read_list(Arena *arena, const char *text, CheckSetting *setting)
-{
-    const char *fault = check_parse_list(arena, text, setting);
-    if (fault)
-        quit(CHECK_MISUSED, "%s", fault);
-}
-
-static void read_zeros(Arena *arena, const char *text, CheckSetting *setting)
-{
-    uint64_t size = 0;
-    const char *end = value_parse(text, (ValueType){'u', sizeof size}, &size);
-    if (!end || *end || size > MOST_ZEROS)
-        quit(CHECK_MISUSED, "zeros: takes a number of bytes up to %d, not '%s'", MOST_ZEROS, text);
-    setting->size = (size_t)size;
-    setting->bytes = arena_allocate(arena, setting->size, 1);
 }
 
 /* Whether the name promises numbers in a format that the command neither reads nor writes. */
@@ -64,73 +45,79 @@ static void question_other_format(const char *path, Use use, const char *name)
 {
     const char *advice = "save its numbers with numpy.save(), or name it .bin if its bytes are meant";
     if (element_is_float(use.element))
-        quit(CHECK_REFUSED, "'%s' takes floats, and the format of '%s' is not read; %s", name, path, advice);
+        quit(LL2SPV_CHECK_REFUSED, "'%s' takes floats, and the format of '%s' is not read; %s", name, path,
+             advice);
     if (use.element != ELEMENT_I8)
         fprintf(stderr, "warning: '%s' is not decoded, so '%s' gets its raw bytes; %s\n", path, name, advice);
 }
 
 /* An array is known by its contents too, since it may come through a pipe. So is a picture, but only for a
  * texture, since a kernel may want the file itself. */
-static void read_setting_file(Arena *arena, const CheckJob *job, const char *path, CheckSetting *setting)
+static void read_input_file(Arena *arena, const ll2spv_check_job *job, const char *path,
+                            ll2spv_check_input *input)
 {
-    setting->bytes = data_read_file(arena, path, &setting->size);
-    if (has_suffix(path, ".npy") || npy_has_magic(setting->bytes, setting->size)) {
-        Array array = npy_decode(arena, path, setting->bytes, setting->size);
-        array_fit(arena, &array, use_find(job, setting->name), setting);
+    input->bytes = data_read_file(arena, path, &input->size);
+    if (has_suffix(path, ".npy") || npy_has_magic(input->bytes, input->size)) {
+        Array array = npy_decode(arena, path, input->bytes, input->size);
+        array_fit(arena, &array, use_find(job, input->name), input);
     } else if (has_suffix(path, ".png") ||
-               (picture_has_magic(setting->bytes, setting->size) && use_find(job, setting->name).format)) {
-        picture_decode(arena, path, use_find(job, setting->name), setting);
+               (picture_has_magic(input->bytes, input->size) && use_find(job, input->name).format)) {
+        picture_decode(arena, path, use_find(job, input->name), input);
     } else if (has_suffix(path, ".npz") || has_suffix(path, ".npy.gz")) {
-        quit(CHECK_REFUSED, "'%s' is an archive; unpack it, and give one .npy file", path);
+        quit(LL2SPV_CHECK_REFUSED, "'%s' is an archive; unpack it, and give one .npy file", path);
     } else if (names_other_format(path)) {
-        question_other_format(path, use_find(job, setting->name), setting->name);
+        question_other_format(path, use_find(job, input->name), input->name);
     }
 }
 
-static CheckSetting read_setting(Arena *arena, const CheckJob *job, Assignment assignment)
+static ll2spv_check_input read_input(Arena *arena, const ll2spv_check_job *job, Assignment assignment)
 {
-    CheckSetting setting = {.name = assignment.name, .is_buffer = assignment.is_buffer};
+    ll2spv_check_input input = {.name = assignment.name,
+                                .flags = assignment.is_buffer ? LL2SPV_CHECK_EXTRA_BUFFER : 0};
     const char *path = text_after(assignment.value, "@");
-    const char *zeros = text_after(assignment.value, "zeros:");
     if (path)
-        read_setting_file(arena, job, path, &setting);
-    else if (zeros)
-        read_zeros(arena, zeros, &setting);
-    else if (!check_parse_pointer(arena, assignment.value, &setting))
-        read_list(arena, assignment.value, &setting);
-    return setting;
+        read_input_file(arena, job, path, &input);
+    else
+        input.text = assignment.value;
+    const char *fault = check_input_fault(arena, &input);
+    if (fault)
+        quit(LL2SPV_CHECK_MISUSED, "%s", fault);
+    return input;
 }
 
-CheckSetting *data_read_settings(Arena *arena, const Options *options)
+void data_read_inputs(Arena *arena, Options *options)
 {
-    CheckSetting *settings = NEW_ARRAY(arena, CheckSetting, options->settings.count);
+    LIST(ll2spv_check_input) inputs = {0};
     for (uint32_t i = 0; i < options->settings.count; i++)
-        settings[i] = read_setting(arena, &options->job, options->settings.items[i]);
-    return settings;
+        LIST_PUSH(arena, inputs, read_input(arena, &options->job, options->settings.items[i]));
+    for (uint32_t i = 0; i < options->traits.count; i++)
+        LIST_PUSH(arena, inputs, options->traits.items[i]);
+    options->job.inputs = inputs.items;
+    options->job.input_count = inputs.count;
 }
 
-uint32_t data_find(const CheckReport *report, const char *name)
+uint32_t data_find(const CheckResults *results, const char *name)
 {
-    const Resource *resource = interface_find(report->interface, name);
+    const Resource *resource = interface_find(results->interface, name);
     if (!resource)
-        quit(CHECK_MISUSED, "@%s has no resource '%s'", report->interface->name, name);
+        quit(LL2SPV_CHECK_MISUSED, "@%s has no resource '%s'", results->interface->name, name);
     if (resource->kind == RESOURCE_LOCAL || resource->kind == RESOURCE_SAMPLER)
-        quit(CHECK_MISUSED, "'%s' is not a buffer, an image or a value, so it cannot be saved or printed",
-             name);
-    return (uint32_t)(resource - report->interface->resources);
+        quit(LL2SPV_CHECK_MISUSED,
+             "'%s' is not a buffer, an image or a value, so it cannot be saved or printed", name);
+    return (uint32_t)(resource - results->interface->resources);
 }
 
-void data_save(Arena *arena, const Options *options, const CheckReport *report, Assignment save)
+void data_save(Arena *arena, const Options *options, const CheckResults *results, Assignment save)
 {
-    uint32_t index = data_find(report, save.name);
-    const Resource *resource = &report->interface->resources[index];
-    const CheckBuffer *buffer = &report->buffers[index];
+    uint32_t index = data_find(results, save.name);
+    const Resource *resource = &results->interface->resources[index];
+    const CheckBuffer *buffer = &results->buffers[index];
     if (has_suffix(save.value, ".png") && buffer->texture) {
         picture_save_image(arena, save.value, use_find(&options->job, save.name), buffer);
     } else if (has_suffix(save.value, ".png")) {
-        if (!options->job.is_image || resource->kind != RESOURCE_OUTPUT)
-            quit(CHECK_MISUSED, "only an image, or the output of --image, can be saved as a picture");
-        picture_save_output(arena, save.value, &report->grid, buffer, resource->stride);
+        if (!(options->job.flags & LL2SPV_CHECK_PIXELS) || resource->kind != RESOURCE_OUTPUT)
+            quit(LL2SPV_CHECK_MISUSED, "only an image, or the output of --image, can be saved as a picture");
+        picture_save_output(arena, save.value, &results->grid, buffer, resource->stride);
     } else if (has_suffix(save.value, ".npy")) {
         npy_save(arena, save.value, buffer);
     } else {

@@ -12,12 +12,12 @@ const char *data_read_file(Arena *arena, const char *path, size_t *size);
 void data_write_file(Arena *arena, const char *path, const void *bytes, size_t size);
 
 /* From --set and --extent. The job must have its program already. */
-CheckSetting *data_read_settings(Arena *arena, const Options *options);
+void data_read_inputs(Arena *arena, Options *options);
 
 /* The position of a resource that --save or --print names. */
-uint32_t data_find(const CheckReport *report, const char *name);
+uint32_t data_find(const CheckResults *results, const char *name);
 
-void data_save(Arena *arena, const Options *options, const CheckReport *report, Assignment save);
+void data_save(Arena *arena, const Options *options, const CheckResults *results, Assignment save);
 
 /* How best to print or save it. */
 ValueType data_type_of(const CheckBuffer *buffer);

@@ -48,22 +48,22 @@ static const uint8_t *to_c_order(Arena *arena, const Array *array, const NpyHead
 Array npy_decode(Arena *arena, const char *path, const uint8_t *file, size_t size)
 {
     if (!npy_has_magic(file, size))
-        quit(CHECK_REFUSED, "'%s' is not a .npy file; write it with numpy.save(), or name raw bytes .bin",
-             path);
+        quit(LL2SPV_CHECK_REFUSED,
+             "'%s' is not a .npy file; write it with numpy.save(), or name raw bytes .bin", path);
     if (file[VERSION_AT] < 1 || file[VERSION_AT] > NEWEST_VERSION)
-        quit(CHECK_REFUSED, "'%s' has version %u of the .npy format, which is not known", path,
+        quit(LL2SPV_CHECK_REFUSED, "'%s' has version %u of the .npy format, which is not known", path,
              file[VERSION_AT]);
     uint32_t length_size = file[VERSION_AT] == 1 ? 2 : 4;
     uint64_t length = value_load(file + LENGTH_AT, length_size);
     uint64_t start = LENGTH_AT + length_size + length;
     if (start > size)
-        quit(CHECK_REFUSED, "the header of '%s' is cut short", path);
+        quit(LL2SPV_CHECK_REFUSED, "the header of '%s' is cut short", path);
     const char *text = arena_string(arena, (const char *)file + LENGTH_AT + length_size, (size_t)length);
     NpyHeader header = npy_header_parse(arena, path, text);
 
     Array array = {.path = path, .bytes = file + start, .size = size - (size_t)start, .type = header.type};
     if (header.item_count * header.item_size != array.size)
-        quit(CHECK_REFUSED, "the data of '%s' does not have the size that its header gives", path);
+        quit(LL2SPV_CHECK_REFUSED, "the data of '%s' does not have the size that its header gives", path);
     if (header.is_big_endian)
         array.bytes = swap_bytes(arena, &array);
     if (header.is_fortran_order && header.shape.count > 1)

@@ -17,7 +17,7 @@ typedef struct Parser {
 
 static _Noreturn void fail_damaged(const Parser *parser)
 {
-    quit(CHECK_REFUSED, "the header of '%s' is damaged", parser->path);
+    quit(LL2SPV_CHECK_REFUSED, "the header of '%s' is damaged", parser->path);
 }
 
 static bool accept(Parser *parser, const char *token)
@@ -92,7 +92,7 @@ static uint64_t parse_scalar(Parser *parser, NpyHeader *header)
     uint32_t most = header->type.kind == 'b' ? 1 : 8;
     if (!is_power_of_two(size) || *end || !strchr("biufc", *kind) || header->type.size < least ||
         header->type.size > most)
-        quit(CHECK_REFUSED,
+        quit(LL2SPV_CHECK_REFUSED,
              "'%s' holds the type '%.20s', which no kernel takes; save the array with .astype() as integers "
              "or floats of up to 64 bits",
              parser->path, text);
@@ -117,7 +117,7 @@ static uint64_t parse_type(Parser *parser, NpyHeader *header, int depth)
         size = limit_size(size + field_size * (accept(parser, ",") ? parse_shape(parser, &field) : 1));
         expect(parser, ")");
         if (field.is_big_endian)
-            quit(CHECK_REFUSED,
+            quit(LL2SPV_CHECK_REFUSED,
                  "the records of '%s' are big-endian; save them as a.astype(a.dtype.newbyteorder('<'))",
                  parser->path);
     }

@@ -146,14 +146,14 @@ static const struct option long_options[] = {
     {NULL, 0, NULL, 0},
 };
 
-void quit(CheckVerdict status, const char *format, ...)
+void quit(ll2spv_check_verdict status, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     fputs("error: ", stderr);
     vfprintf(stderr, format, arguments);
     va_end(arguments);
-    fputs(status == CHECK_MISUSED ? "\nTry 'll2spv-run --help'.\n" : "\n", stderr);
+    fputs(status == LL2SPV_CHECK_MISUSED ? "\nTry 'll2spv-run --help'.\n" : "\n", stderr);
     exit((int)status);
 }
 
@@ -167,33 +167,16 @@ static uint64_t parse_number(const char *option, const char *text, uint64_t leas
     uint64_t number = 0;
     const char *end = read_number(text, &number);
     if (!end || *end || number < least || number > most)
-        quit(CHECK_MISUSED, "%s takes a number from %llu to %llu, not '%s'", option,
+        quit(LL2SPV_CHECK_MISUSED, "%s takes a number from %llu to %llu, not '%s'", option,
              (unsigned long long)least, (unsigned long long)most, text);
     return number;
 }
 
-static bool read_triple(const char *text, char separator, uint64_t least, uint32_t sizes[3])
-{
-    memset(sizes, 0, 3 * sizeof *sizes);
-    const char *at = text;
-    for (int axis = 0; axis < 3; axis++) {
-        uint64_t size = 0;
-        at = read_number(at, &size);
-        if (!at || size < least || size > INT32_MAX)
-            break;
-        sizes[axis] = (uint32_t)size;
-        if (!*at)
-            return true;
-        if (*at++ != separator)
-            break;
-    }
-    return false;
-}
-
 static void parse_sizes(const char *option, const char *text, char separator, uint32_t sizes[3])
 {
-    if (!read_triple(text, separator, 1, sizes))
-        quit(CHECK_MISUSED, "%s takes sizes of 1 or more such as 64%c8, not '%s'", option, separator, text);
+    if (!value_parse_sizes(text, separator, 1, sizes))
+        quit(LL2SPV_CHECK_MISUSED, "%s takes sizes of 1 or more such as 64%c8, not '%s'", option, separator,
+             text);
 }
 
 /* `words` has a bar after each but the last. Returns the position of `text` among them. */
@@ -206,14 +189,14 @@ static int parse_choice(const char *option, const char *text, const char *words)
             return position;
         word += length + (word[length] == '|');
     }
-    quit(CHECK_MISUSED, "%s takes %s, not '%s'", option, words, text);
+    quit(LL2SPV_CHECK_MISUSED, "%s takes %s, not '%s'", option, words, text);
 }
 
 static void add_assignment(Arena *arena, Assignments *list, const char *option, const char *text)
 {
     size_t length = strcspn(text, "=");
     if (!length || (!text[length] && strcmp(option, "--print") != 0))
-        quit(CHECK_MISUSED, "%s takes a name, = and a value, not '%s'", option, text);
+        quit(LL2SPV_CHECK_MISUSED, "%s takes a name, = and a value, not '%s'", option, text);
     Assignment assignment = {arena_string(arena, text, length), text[length] ? text + length + 1 : NULL,
                              false};
     LIST_PUSH(arena, *list, assignment);
@@ -223,37 +206,38 @@ static void add_trait(Arena *arena, Options *options, const char *option, const 
 {
     Assignments one = {0};
     add_assignment(arena, &one, option, text);
-    CheckTrait trait = {.name = one.items->name};
+    ll2spv_check_input trait = {.name = one.items->name};
     if (strcmp(option, "--extent") == 0)
         parse_sizes(option, one.items->value, 'x', trait.extent);
     else
-        trait.sampler = check_parse_sampler(one.items->value);
-    if (!trait.extent[0] && !trait.sampler)
-        quit(CHECK_MISUSED,
+        trait.sampler = one.items->value;
+    if (check_input_fault(arena, &trait))
+        quit(LL2SPV_CHECK_MISUSED,
              "--sampler takes linear or nearest, an addressing mode and normalized, with commas between, not "
              "'%s'",
              one.items->value);
     LIST_PUSH(arena, options->traits, trait);
-    options->job.traits = options->traits.items;
-    options->job.trait_count = options->traits.count;
 }
 
-static void set_sampler_field(CheckJob *job, const char *option, const char *text, const char *words,
-                              uint32_t field)
+static void set_global_size(ll2spv_check_job *job, bool is_image, const char *text)
 {
-    parse_choice(option, text, words);
-    job->sampler = (job->sampler & ~field) | check_parse_sampler(text);
+    if (job->global[0] && is_image != ((job->flags & LL2SPV_CHECK_PIXELS) != 0))
+        quit(LL2SPV_CHECK_MISUSED, "--image and --global cannot both be given");
+    job->flags |= is_image ? LL2SPV_CHECK_PIXELS : 0;
+    parse_sizes(is_image ? "--image" : "--global", text, is_image ? 'x' : ',', job->global);
 }
 
 static void take_option(Arena *arena, Options *options, int option, const char *text)
 {
-    CheckJob *job = &options->job;
+    ll2spv_check_job *job = &options->job;
+    ll2spv_options *translation = &options->translation;
     switch (option) {
-    case 'e': job->options.entry = text; break;
+    case 'e': translation->entry = text; break;
     case 'h': fputs(usage, stdout); exit(EXIT_SUCCESS);
     case 'q': options->is_quiet = true; break;
     case OPTION_ADDRESS:
-        set_sampler_field(job, "--address", text, "repeat|clamp|mirror|border", SAMPLER_ADDRESSING);
+        parse_choice("--address", text, "repeat|clamp|mirror|border");
+        options->addressing = text;
         break;
     case OPTION_BUFFER:
         add_assignment(arena, &options->settings, "--buffer", text);
@@ -262,26 +246,23 @@ static void take_option(Arena *arena, Options *options, int option, const char *
     case OPTION_DEVICE: options->device = text; break;
     case OPTION_EXTENT: add_trait(arena, options, "--extent", text); break;
     case OPTION_SAMPLER: add_trait(arena, options, "--sampler", text); break;
-    case OPTION_FAST_MATH: job->options.flags |= LL2SPV_FAST_MATH; break;
-    case OPTION_FEATURES: job->options.features = text; break;
+    case OPTION_FAST_MATH: translation->flags |= LL2SPV_FAST_MATH; break;
+    case OPTION_FEATURES: translation->features = text; break;
     case OPTION_FILTER:
-        set_sampler_field(job, "--filter", text, "linear|nearest", SAMPLER_LINEAR | SAMPLER_NEAREST);
+        parse_choice("--filter", text, "linear|nearest");
+        options->filter = text;
         break;
-    case OPTION_FORMAT: job->options.formats = options_join(arena, job->options.formats, text); break;
+    case OPTION_FORMAT: translation->formats = options_join(arena, translation->formats, text); break;
     case OPTION_PARAMETER:
-        job->options.parameters = options_join(arena, job->options.parameters, text);
+        translation->parameters = options_join(arena, translation->parameters, text);
         break;
     case OPTION_GLOBAL:
-    case OPTION_IMAGE:
-        if (job->global[0] && job->is_image != (option == OPTION_IMAGE))
-            quit(CHECK_MISUSED, "--image and --global cannot both be given");
-        job->is_image = option == OPTION_IMAGE;
-        parse_sizes(job->is_image ? "--image" : "--global", text, job->is_image ? 'x' : ',', job->global);
-        break;
+    case OPTION_IMAGE: set_global_size(job, option == OPTION_IMAGE, text); break;
     case OPTION_GLOBAL_OFFSET:
-        job->has_global_offset = true;
-        if (!read_triple(text, ',', 0, job->global_offset))
-            quit(CHECK_MISUSED, "--global-offset takes numbers below 2^31 such as 100,0, not '%s'", text);
+        job->flags |= LL2SPV_CHECK_ZERO_OFFSET;
+        if (!value_parse_sizes(text, ',', 0, job->global_offset))
+            quit(LL2SPV_CHECK_MISUSED, "--global-offset takes numbers below 2^31 such as 100,0, not '%s'",
+                 text);
         break;
     case OPTION_LIST_DEVICES: options->lists_devices = true; break;
     case OPTION_LOCAL: parse_sizes("--local", text, ',', job->local); break;
@@ -296,17 +277,17 @@ static void take_option(Arena *arena, Options *options, int option, const char *
         job->print_bytes = (uint32_t)parse_number("--print-buffer", text, 1, MOST_PRINT_BYTES);
         break;
     case OPTION_PRINT_FEATURES: options->prints_features = true; break;
-    case OPTION_REPORT_FAILURES: job->options.flags |= LL2SPV_REPORT_FAILURES; break;
+    case OPTION_REPORT_FAILURES: translation->flags |= LL2SPV_REPORT_FAILURES; break;
     case OPTION_SAVE: add_assignment(arena, &options->saves, "--save", text); break;
     case OPTION_SEED: job->seed = parse_number("--seed", text, 0, UINT64_MAX); break;
     case OPTION_SET: add_assignment(arena, &options->settings, "--set", text); break;
-    case OPTION_SKIP_PASS: job->options.skip_passes = text; break;
+    case OPTION_SKIP_PASS: translation->skip_passes = text; break;
     case OPTION_STACK_DEPTH:
-        job->options.stack_depth = (uint32_t)parse_number("--stack-depth", text, 1, LIMIT_STACK_DEPTH);
+        translation->stack_depth = (uint32_t)parse_number("--stack-depth", text, 1, LIMIT_STACK_DEPTH);
         break;
     case OPTION_STEPS: job->step_limit = parse_number("--steps", text, 1, UINT64_MAX); break;
-    case OPTION_TEXTURE_SHAPES: job->options.texture_shapes = text; break;
-    case OPTION_TIME: job->is_timed = true; break;
+    case OPTION_TEXTURE_SHAPES: translation->texture_shapes = text; break;
+    case OPTION_TIME: job->flags |= LL2SPV_CHECK_TIMED; break;
     case OPTION_TIMEOUT:
         job->timeout_ms = 1000 * (uint32_t)parse_number("--timeout", text, 0, LONGEST_TIMEOUT_SECONDS);
         break;
@@ -314,30 +295,34 @@ static void take_option(Arena *arena, Options *options, int option, const char *
     }
 }
 
-Options options_parse(Arena *arena, int count, char **arguments)
+void options_parse(Arena *arena, int count, char **arguments, Options *options)
 {
-    Options options = {.job.options.size = sizeof(ll2spv_options),
-                       .job.timeout_ms = 1000 * DEFAULT_TIMEOUT_SECONDS};
+    *options = (Options){.job = {.size = sizeof options->job,
+                                 .options = &options->translation,
+                                 .timeout_ms = 1000 * DEFAULT_TIMEOUT_SECONDS},
+                         .translation.size = sizeof options->translation};
     for (int option = 0; (option = getopt_long(count, arguments, ":e:hq", long_options, NULL)) != -1;) {
         if (option == '?' && optopt && !text_after(arguments[optind - 1], "--"))
-            quit(CHECK_MISUSED, "the option '-%c' is not known", optopt);
+            quit(LL2SPV_CHECK_MISUSED, "the option '-%c' is not known", optopt);
         if (option == '?' || option == ':')
-            quit(CHECK_MISUSED, "the option '%s' %s", arguments[optind - 1],
+            quit(LL2SPV_CHECK_MISUSED, "the option '%s' %s", arguments[optind - 1],
                  option == ':' ? "needs a value" : "is not known");
-        take_option(arena, &options, option, optarg);
+        take_option(arena, options, option, optarg);
     }
+    options->job.sampler =
+        options->addressing ? options_join(arena, options->filter, options->addressing) : options->filter;
+    bool is_image = options->job.flags & LL2SPV_CHECK_PIXELS;
     char fault[OPTIONS_FAULT_CAPACITY];
-    options.paths = arguments + optind;
-    options.path_count = (size_t)(count - optind);
-    if (!options.path_count && !options.lists_devices && !options.prints_features)
-        quit(CHECK_MISUSED, "no input file is given");
-    if (options.job.is_image && (!options.job.global[1] || options.job.global[2]))
-        quit(CHECK_MISUSED, "--image takes a width and a height, such as 640x480");
-    if (options_fault(&options.job.options, fault))
-        quit(CHECK_MISUSED, "%s", fault);
-    if (options.mismatch_path && !options.job.is_image)
-        quit(CHECK_MISUSED, "--mismatch needs --image");
-    if (options.module_path && options.job.sides == CHECK_CPU)
-        quit(CHECK_MISUSED, "--module has no use with --on cpu");
-    return options;
+    options->paths = arguments + optind;
+    options->path_count = (size_t)(count - optind);
+    if (!options->path_count && !options->lists_devices && !options->prints_features)
+        quit(LL2SPV_CHECK_MISUSED, "no input file is given");
+    if (is_image && (!options->job.global[1] || options->job.global[2]))
+        quit(LL2SPV_CHECK_MISUSED, "--image takes a width and a height, such as 640x480");
+    if (options_fault(&options->translation, fault))
+        quit(LL2SPV_CHECK_MISUSED, "%s", fault);
+    if (options->mismatch_path && !is_image)
+        quit(LL2SPV_CHECK_MISUSED, "--mismatch needs --image");
+    if (options->module_path && options->job.sides == LL2SPV_CHECK_CPU)
+        quit(LL2SPV_CHECK_MISUSED, "--module has no use with --on cpu");
 }

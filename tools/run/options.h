@@ -14,7 +14,9 @@ typedef struct Assignment {
 typedef LIST(Assignment) Assignments;
 
 typedef struct Options {
-    CheckJob job; /* Without what has to be read from files. */
+    ll2spv_check_job job; /* Without its inputs, and what has to be read from files. */
+    ll2spv_options translation;
+    const char *filter, *addressing;
     bool has_sides;
     char **paths;
     size_t path_count;
@@ -22,16 +24,16 @@ typedef struct Options {
     const char *device;
     const char *mismatch_path;
     Assignments settings, saves, prints;
-    LIST(CheckTrait) traits;
+    LIST(ll2spv_check_input) traits; /* Extents and samplers. */
     bool lists_devices;
     bool prints_features;
     bool is_quiet;
 } Options;
 
 /* Exits after --help, --version or wrong usage. */
-Options options_parse(Arena *arena, int count, char **arguments);
+void options_parse(Arena *arena, int count, char **arguments, Options *options);
 
 /* Says why on standard error, and exits. */
-_Noreturn void quit(CheckVerdict status, const char *format, ...) PRINTF_LIKE(2);
+_Noreturn void quit(ll2spv_check_verdict status, const char *format, ...) PRINTF_LIKE(2);
 
 #endif

@@ -28,13 +28,13 @@ static double byte_scale(TexelFormat format)
     return format_texel_type(format) == TEXEL_FLOAT ? UINT8_MAX : 1;
 }
 
-void picture_decode(Arena *arena, const char *path, Use use, CheckSetting *setting)
+void picture_decode(Arena *arena, const char *path, Use use, ll2spv_check_input *input)
 {
     png_image image = {.version = PNG_IMAGE_VERSION};
-    if (!png_image_begin_read_from_memory(&image, setting->bytes, setting->size))
-        quit(CHECK_REFUSED, "cannot read '%s': %s", path, image.message);
+    if (!png_image_begin_read_from_memory(&image, input->bytes, input->size))
+        quit(LL2SPV_CHECK_REFUSED, "cannot read '%s': %s", path, image.message);
     if ((uint64_t)image.width * image.height > MOST_TEXELS)
-        quit(CHECK_REFUSED, "'%s' has more than %d pixels", path, MOST_TEXELS);
+        quit(LL2SPV_CHECK_REFUSED, "'%s' has more than %d pixels", path, MOST_TEXELS);
     if (image.format & PNG_FORMAT_FLAG_LINEAR)
         fprintf(stderr, "note: the 16 bits of '%s' are rounded to 8; a .npy file keeps them\n", path);
     image.format = PNG_FORMAT_RGBA;
@@ -42,19 +42,19 @@ void picture_decode(Arena *arena, const char *path, Use use, CheckSetting *setti
     size_t count = (size_t)CHANNELS * image.width * image.height;
     uint8_t *bytes = NEW_ARRAY(arena, uint8_t, count);
     if (!png_image_finish_read(&image, NULL, bytes, 0, NULL))
-        quit(CHECK_REFUSED, "cannot read '%s': %s", path, image.message);
+        quit(LL2SPV_CHECK_REFUSED, "cannot read '%s': %s", path, image.message);
 
     TexelFormat format = format_for(use);
-    setting->size = count / CHANNELS * format_bytes(format);
-    uint8_t *texels = arena_allocate(arena, setting->size, 1);
+    input->size = count / CHANNELS * format_bytes(format);
+    uint8_t *texels = arena_allocate(arena, input->size, 1);
     for (size_t i = 0; i < count / CHANNELS; i++) {
         double channels[CHANNELS];
         for (size_t j = 0; j < CHANNELS; j++)
             channels[j] = bytes[CHANNELS * i + j] / byte_scale(format);
         texel_encode(format, channels, texels + i * format_bytes(format));
     }
-    setting->bytes = texels;
-    setting->extent[0] = image.width;
+    input->bytes = texels;
+    input->extent[0] = image.width;
 }
 
 static void save(Arena *arena, const char *path, const uint32_t size[2], const uint8_t *pixels)
@@ -64,7 +64,7 @@ static void save(Arena *arena, const char *path, const uint32_t size[2], const u
     png_alloc_size_t length = PNG_IMAGE_PNG_SIZE_MAX(image);
     void *file = arena_allocate(arena, length, 1);
     if (!png_image_write_to_memory(&image, file, &length, 0, pixels, 0, NULL))
-        quit(CHECK_REFUSED, "cannot write '%s': %s", path, image.message);
+        quit(LL2SPV_CHECK_REFUSED, "cannot write '%s': %s", path, image.message);
     data_write_file(arena, path, file, length);
 }
 
@@ -102,13 +102,13 @@ void picture_save_output(Arena *arena, const char *path, const Grid *grid, const
     save(arena, path, grid->global, pixels);
 }
 
-void picture_save_mismatch(Arena *arena, const char *path, const CheckReport *report)
+void picture_save_mismatch(Arena *arena, const char *path, const CheckResults *results)
 {
     static const uint8_t colours[][CHANNELS] = {[PIXEL_AGREES] = {0, 0, 0, 255},
                                                 [PIXEL_LEFT_OUT] = {96, 96, 96, 255},
                                                 [PIXEL_DIFFERS] = {255, 0, 0, 255}};
-    uint8_t *pixels = arena_allocate(arena, report->grid.invocations, CHANNELS);
-    for (size_t i = 0; i < report->grid.invocations; i++)
-        memcpy(pixels + CHANNELS * i, colours[report->pixels[i]], CHANNELS);
-    save(arena, path, report->grid.global, pixels);
+    uint8_t *pixels = arena_allocate(arena, results->grid.invocations, CHANNELS);
+    for (size_t i = 0; i < results->grid.invocations; i++)
+        memcpy(pixels + CHANNELS * i, colours[results->pixels[i]], CHANNELS);
+    save(arena, path, results->grid.global, pixels);
 }

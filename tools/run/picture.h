@@ -8,9 +8,9 @@
 
 bool picture_has_magic(const void *file, size_t size);
 
-/* Turns the setting from a file into texels, or for anything but an image into RGBA floats. Only the width is
+/* Turns the input from a file into texels, or for anything but an image into RGBA floats. Only the width is
  * fixed, since the rows may be several faces. */
-void picture_decode(Arena *arena, const char *path, Use use, CheckSetting *setting);
+void picture_decode(Arena *arena, const char *path, Use use, ll2spv_check_input *input);
 
 /* The first level, with any layers one below another. */
 void picture_save_image(Arena *arena, const char *path, Use use, const CheckBuffer *image);
@@ -20,6 +20,6 @@ void picture_save_output(Arena *arena, const char *path, const Grid *grid, const
                          uint32_t stride);
 
 /* Black where the two sides agree, grey where something was left out, and red where they differ. */
-void picture_save_mismatch(Arena *arena, const char *path, const CheckReport *report);
+void picture_save_mismatch(Arena *arena, const char *path, const CheckResults *results);
 
 #endif

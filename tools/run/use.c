@@ -19,7 +19,7 @@ enum {
 
 typedef struct Search {
     Context context;
-    const CheckJob *job;
+    const ll2spv_check_job *job;
     const char *name;
     Use use;
 
@@ -190,16 +190,16 @@ static void search_sources(void *state)
 static void search_module(void *state)
 {
     Search *search = state;
-    const CheckJob *job = search->job;
+    const ll2spv_check_job *job = search->job;
     const char *entry =
-        check_entry_in_module(&search->context.arena, job->words, job->word_count, job->options.entry);
+        check_entry_in_module(&search->context.arena, job->words, job->word_count, job->options->entry);
     ll2spv_module *module = NULL;
     if (ll2spv_module_load_entry(job->words, job->word_count, entry, &module, NULL) == LL2SPV_OK)
         search->use = use_in_interface(search, module_interface(module));
     ll2spv_module_destroy(module);
 }
 
-Use use_find(const CheckJob *job, const char *name)
+Use use_find(const ll2spv_check_job *job, const char *name)
 {
     Search search = {.job = job, .name = name};
     context_initialize(&search.context, LIMIT_MEMORY_BYTES);

@@ -22,6 +22,6 @@ typedef struct Use {
 } Use;
 
 /* A program that cannot be read, or that has no such resource, gives no evidence. The check reports both. */
-Use use_find(const CheckJob *job, const char *name);
+Use use_find(const ll2spv_check_job *job, const char *name);
 
 #endif

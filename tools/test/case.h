@@ -26,11 +26,11 @@ typedef struct Values {
 
 typedef struct Case {
     const char *name;
-    const char *stem; /* The path of its golden file, without the suffix. */
-    CheckJob job;
+    const char *stem;     /* The path of its golden file, without the suffix. */
+    ll2spv_check_job job; /* Its pointers are set when it is judged. */
+    ll2spv_options options;
     LIST(ll2spv_source) sources;
-    LIST(CheckSetting) settings;
-    LIST(CheckTrait) traits;
+    LIST(ll2spv_check_input) inputs;
     LIST(Values) expectations;
     LIST(const char *) lines; /* That it must print, in any order. */
     const char *assertion;    /* Part of the message of one that must fail. */

@@ -58,7 +58,7 @@ static void start_case(Reader *reader)
     const char *number =
         reader->cases.count ? text_format(reader->arena, ".%u", reader->cases.count + 1) : "";
     Case test = {.stem = text_format(reader->arena, "%.*s%s", (int)length, reader->path, number),
-                 .job.options = {.size = sizeof(ll2spv_options), .flags = LL2SPV_VERIFY_PASSES}};
+                 .options = {.size = sizeof(ll2spv_options), .flags = LL2SPV_VERIFY_PASSES}};
     test.name = test.stem;
     LIST_PUSH(reader->arena, test.sources, reader->source);
     LIST_PUSH(reader->arena, reader->cases, test);
@@ -74,17 +74,10 @@ static int choose(const Reader *reader, const char *text, const char *const *wor
     fail(reader, expected, text);
 }
 
-static void read_sizes(const Reader *reader, const char *text, char separator, uint64_t least,
+static void read_sizes(const Reader *reader, const char *text, char separator, uint32_t least,
                        uint32_t sizes[3])
 {
-    const char *at = text;
-    for (int axis = 0; at && axis < 3 && (axis == 0 || *at == separator); axis++) {
-        uint64_t size = 0;
-        at = value_parse(at + (axis != 0), (ValueType){'u', 4}, &size);
-        at = size >= least ? at : NULL;
-        sizes[axis] = (uint32_t)size;
-    }
-    if (!at || *at)
+    if (!value_parse_sizes(text, separator, least, sizes))
         fail(reader, separator == ',' ? "sizes such as 64,8" : "sizes such as 64x8", text);
 }
 
@@ -127,7 +120,7 @@ static Values read_values(const Reader *reader, const char *text)
 
 static void read_entry(Reader *reader, const char *text)
 {
-    reader->current->job.options.entry = text;
+    reader->current->options.entry = text;
 }
 
 static void read_global(Reader *reader, const char *text)
@@ -138,7 +131,7 @@ static void read_global(Reader *reader, const char *text)
 static void read_global_offset(Reader *reader, const char *text)
 {
     read_sizes(reader, text, ',', 0, reader->current->job.global_offset);
-    reader->current->job.has_global_offset = true;
+    reader->current->job.flags |= LL2SPV_CHECK_ZERO_OFFSET;
 }
 
 static void read_local(Reader *reader, const char *text)
@@ -156,23 +149,25 @@ static void read_link(Reader *reader, const char *text)
 static void read_set(Reader *reader, const char *text)
 {
     size_t length = strcspn(text, " \t=");
-    CheckSetting setting = {.name = arena_string(reader->arena, text, length)};
+    ll2spv_check_input input = {.name = arena_string(reader->arena, text, length)};
     const char *value = text + length + strspn(text + length, " \t=");
-    if (text_after(value, "ptr:") || strchr(value, ':') != strrchr(value, ':')) {
-        if (check_parse_list(reader->arena, value, &setting))
-            fail(reader, "a list such as i32:1,0,ptr:OTHER+16,null", value);
-    } else if (!check_parse_pointer(reader->arena, value, &setting)) {
+    bool is_pointer = strcmp(value, "null") == 0 || text_after(value, "same:");
+    if (is_pointer || text_after(value, "ptr:") || strchr(value, ':') != strrchr(value, ':')) {
+        input.text = value;
+    } else { /* A plain list may have what an expectation does, such as _. */
         Values values = read_values(reader, text);
-        setting.bytes = values.bytes.items;
-        setting.size = values.bytes.count;
+        input.bytes = values.bytes.items;
+        input.size = values.bytes.count;
     }
-    LIST_PUSH(reader->arena, reader->current->settings, setting);
+    if (check_input_fault(reader->arena, &input))
+        fail(reader, "a list such as i32:1,0,ptr:OTHER+16,null", value);
+    LIST_PUSH(reader->arena, reader->current->inputs, input);
 }
 
 static void read_buffer(Reader *reader, const char *text)
 {
     read_set(reader, text);
-    LIST_LAST(reader->current->settings).is_buffer = true;
+    LIST_LAST(reader->current->inputs).flags = LL2SPV_CHECK_EXTRA_BUFFER;
 }
 
 static void read_expect(Reader *reader, const char *text)
@@ -214,7 +209,7 @@ static void read_golden(Reader *reader, const char *text)
 
 static void read_stage(Reader *reader, const char *text)
 {
-    reader->current->job.options.stage =
+    reader->current->options.stage =
         choose(reader, text, interface_stage_words, "compute, vertex or fragment");
 }
 
@@ -239,23 +234,21 @@ static void read_trait(Reader *reader, const char *text, bool is_extent)
 {
     size_t length = strcspn(text, "=");
     const char *value = text + length + (text[length] == '=');
-    CheckTrait trait = {.name = arena_string(reader->arena, text, length),
-                        .sampler = check_parse_sampler(value)};
+    ll2spv_check_input trait = {.name = arena_string(reader->arena, text, length)};
     if (is_extent)
         read_sizes(reader, value, 'x', 1, trait.extent);
-    else if (!trait.sampler)
+    else
+        trait.sampler = value;
+    if (check_input_fault(reader->arena, &trait))
         fail(reader, "a sampler such as NAME=nearest,clamp", text);
-    Case *test = reader->current;
-    LIST_PUSH(reader->arena, test->traits, trait);
-    test->job.traits = test->traits.items;
-    test->job.trait_count = test->traits.count;
+    LIST_PUSH(reader->arena, reader->current->inputs, trait);
 }
 
 static void read_option(Reader *reader, const char *text)
 {
     static const uint32_t flags[] = {LL2SPV_FAST_MATH, LL2SPV_DEBUG_LINES, LL2SPV_ALL_ENTRIES,
                                      LL2SPV_REPORT_FAILURES, LL2SPV_OPENGL_CLIP_SPACE};
-    ll2spv_options *options = &reader->current->job.options;
+    ll2spv_options *options = &reader->current->options;
     if (value_of(text, "--features"))
         options->features = value_of(text, "--features");
     else if (value_of(text, "--print-after"))
@@ -281,7 +274,7 @@ static void read_option(Reader *reader, const char *text)
 
 static void read_texture_shapes(Reader *reader, const char *text)
 {
-    reader->current->job.options.texture_shapes = text;
+    reader->current->options.texture_shapes = text;
 }
 
 static const struct Directive {

@@ -22,20 +22,20 @@ static bool is_close(const Values *expected, uint64_t wanted_bits, uint64_t actu
     return fabs(actual - wanted) <= ldexp(expected->ulps, exponent - (int)format.fraction_bits);
 }
 
-static const char *compare_values(Arena *arena, const CheckReport *report, const Values *expected,
+static const char *compare_values(Arena *arena, const ll2spv_check *check, const Values *expected,
                                   const char *side)
 {
-    const Resource *resource = interface_find(report->interface, expected->name);
-    if (!resource)
+    size_t result_size = 0;
+    const uint8_t *result = ll2spv_check_get_result(check, expected->name, &result_size);
+    if (!result)
         return text_format(arena, "the entry has no resource '%s'\n", expected->name);
-    const CheckBuffer *buffer = &report->buffers[resource - report->interface->resources];
-    if (!buffer->bytes || buffer->size < expected->bytes.count)
-        return text_format(arena, "'%s' has %u bytes, but %u are expected\n", expected->name, buffer->size,
+    if (result_size < expected->bytes.count)
+        return text_format(arena, "'%s' has %zu bytes, but %u are expected\n", expected->name, result_size,
                            expected->bytes.count);
     uint32_t size = expected->type.size;
     for (uint32_t i = 0; i < expected->bytes.count / size; i++) {
         uint64_t wanted = value_load(expected->bytes.items + (size_t)i * size, size);
-        uint64_t actual = value_load(buffer->bytes + (size_t)i * size, size);
+        uint64_t actual = value_load(result + (size_t)i * size, size);
         if ((i < expected->is_any.count && expected->is_any.items[i]) || is_close(expected, wanted, actual))
             continue;
         char texts[2][VALUE_TEXT_CAPACITY];
@@ -62,7 +62,8 @@ static const char *trimmed_line(Arena *arena, const char *start, const char *end
     return arena_string(arena, start, (size_t)(end - start));
 }
 
-static const char *compare_lines(Arena *arena, const CheckReport *report, const Case *test, const char *side)
+static const char *compare_lines(Arena *arena, const ll2spv_check_report *report, const Case *test,
+                                 const char *side)
 {
     const char **expected = arena_copy(arena, test->lines.items, test->lines.count * sizeof *expected);
     uint32_t count = test->lines.count;
@@ -84,49 +85,48 @@ static const char *compare_lines(Arena *arena, const CheckReport *report, const 
     return count ? text_format(arena, "on %s, '%s' is not printed\n", side, *expected) : NULL;
 }
 
-static const char *judge_report(Runner *runner, Case *test, const CheckReport *report)
+static const char *judge_report(Runner *runner, Case *test, const ll2spv_check *check)
 {
+    const ll2spv_check_report *report = ll2spv_check_get_report(check);
     if (report->lack) {
         test->lack = text_format(runner->arena, "%s", report->lack);
         return NULL;
     }
-    if (test->golden == GOLDEN_UNDEFINED && report->verdict == CHECK_NO_VERDICT)
+    if (test->golden == GOLDEN_UNDEFINED && report->verdict == LL2SPV_CHECK_NO_VERDICT)
         return compare_with_golden(runner, test, report->message);
-    if (report->verdict == CHECK_NO_VERDICT && test->may_be_undefined)
+    if (report->verdict == LL2SPV_CHECK_NO_VERDICT && test->may_be_undefined)
         return NULL;
-    const char *side = test->job.sides == CHECK_CPU ? "the CPU" : "Vulkan";
-    if (test->assertion && report->verdict == CHECK_FAILED && strstr(report->message, test->assertion))
+    const char *side = test->job.sides == LL2SPV_CHECK_CPU ? "the CPU" : "Vulkan";
+    if (test->assertion && report->verdict == LL2SPV_CHECK_FAILED && strstr(report->message, test->assertion))
         return NULL;
-    if (test->assertion && report->verdict == CHECK_PASSED)
+    if (test->assertion && report->verdict == LL2SPV_CHECK_PASSED)
         return text_format(runner->arena, "on %s, no assertion fails\n", side);
-    if (report->verdict != CHECK_PASSED)
+    if (report->verdict != LL2SPV_CHECK_PASSED)
         return text_format(runner->arena, "%s%s", report->message, report->advice);
     if (test->golden == GOLDEN_UNDEFINED)
         return "the run was expected to be undefined, but it is not\n";
     const char *problem = test->lines.count ? compare_lines(runner->arena, report, test, side) : NULL;
     for (uint32_t i = 0; !problem && i < test->expectations.count; i++)
-        problem = compare_values(runner->arena, report, &test->expectations.items[i], side);
+        problem = compare_values(runner->arena, check, &test->expectations.items[i], side);
     return problem;
 }
 
-static const char *run_on(Runner *runner, Case *test, CheckSides sides)
+static const char *run_on(Runner *runner, Case *test, ll2spv_check_sides sides)
 {
     ll2spv_error error;
     ll2spv_device_options selection = {.size = sizeof selection, .select = runner->device_name};
-    if (sides != CHECK_CPU && runner->is_device_busy)
+    if (sides != LL2SPV_CHECK_CPU && runner->is_device_busy)
         return "the device is still busy with a case that timed out\n";
-    if (sides != CHECK_CPU && !runner->device &&
+    if (sides != LL2SPV_CHECK_CPU && !runner->device &&
         ll2spv_device_open(&selection, &runner->device, &error) != LL2SPV_OK)
         return text_format(runner->arena, "%s\n", error.message);
     test->job.sides = sides;
-    Check *check = check_run(&test->job, sides == CHECK_CPU ? NULL : runner->device);
-    if (!check)
-        return "out of memory\n";
-    const char *problem = judge_report(runner, test, check_report(check));
-    if (check_report(check)->is_device_busy) /* Releasing it would wait for the device. */
+    ll2spv_check *check = ll2spv_check_run(&test->job, sides == LL2SPV_CHECK_CPU ? NULL : runner->device);
+    const char *problem = judge_report(runner, test, check);
+    if (ll2spv_check_get_report(check)->is_device_busy) /* Releasing it would wait for the device. */
         runner->is_device_busy = true;
     else
-        check_destroy(check);
+        ll2spv_check_destroy(check);
     return problem;
 }
 
@@ -170,30 +170,32 @@ static const char *judge_translation(Runner *runner, Case *test, const ll2spv_re
 /* With no device to compare against, the program must still be defined on the CPU. */
 static const char *compare_sides(Runner *runner, Case *test)
 {
-    const char *problem = run_on(runner, test, CHECK_BOTH);
-    return test->lack ? run_on(runner, test, CHECK_CPU) : problem;
+    const char *problem = run_on(runner, test, LL2SPV_CHECK_BOTH);
+    return test->lack ? run_on(runner, test, LL2SPV_CHECK_CPU) : problem;
 }
 
 /* The CPU goes first, so that a program that never ends cannot hang the device. */
 static const char *judge_run(Runner *runner, Case *test)
 {
     if (test->golden == GOLDEN_UNDEFINED)
-        return run_on(runner, test, CHECK_CPU);
+        return run_on(runner, test, LL2SPV_CHECK_CPU);
     if (!test->expectations.count && !test->lines.count && !test->assertion)
-        return test->golden || test->job.options.stage != LL2SPV_STAGE_COMPUTE ? NULL
-                                                                               : compare_sides(runner, test);
+        return test->golden || test->options.stage != LL2SPV_STAGE_COMPUTE ? NULL
+                                                                           : compare_sides(runner, test);
     test->job.global[0] = MAXIMUM(test->job.global[0], 1);
-    const char *problem = run_on(runner, test, CHECK_CPU);
-    return problem ? problem : run_on(runner, test, CHECK_VULKAN);
+    const char *problem = run_on(runner, test, LL2SPV_CHECK_CPU);
+    return problem ? problem : run_on(runner, test, LL2SPV_CHECK_VULKAN);
 }
 
 void judge_case(Runner *runner, Case *test)
 {
-    CheckJob *job = &test->job;
+    ll2spv_check_job *job = &test->job;
     job->sources = test->sources.items;
     job->source_count = test->sources.count;
-    job->settings = test->settings.items;
-    job->setting_count = test->settings.count;
+    job->size = sizeof *job;
+    job->options = &test->options;
+    job->inputs = test->inputs.items;
+    job->input_count = test->inputs.count;
     job->timeout_ms = TIMEOUT_MS;
     ll2spv_options options = check_translation_options(job);
     ll2spv_result *result = ll2spv_translate(job->sources, job->source_count, &options);

@@ -1,9 +1,12 @@
 /* The values of settings, as people write them. */
+#include "check/settings.h"
+
 #include <string.h>
 
-#include "check/check.h"
 #include "check/values.h"
 #include "support/text.h"
+
+enum { MOST_ZEROS = 1 << 30 };
 
 typedef struct ListReader {
     Arena *arena;
@@ -24,7 +27,8 @@ static CheckAddress parse_place(Arena *arena, const char *text)
                           .addend = (uint32_t)offset};
 }
 
-bool check_parse_pointer(Arena *arena, const char *text, CheckSetting *setting)
+/* Takes `null`, `same:OTHER` or `same:OTHER+BYTES`. Returns false for any other text. */
+static bool read_pointer(Arena *arena, const char *text, CheckSetting *setting)
 {
     const char *other = text_after(text, "same:");
     setting->is_null = strcmp(text, "null") == 0;
@@ -74,7 +78,8 @@ static const char *read_item(ListReader *reader, const char *text)
     return end ? skip_blanks(end) : NULL;
 }
 
-const char *check_parse_list(Arena *arena, const char *text, CheckSetting *setting)
+/* Takes a list such as `i32:1,2,ptr:pool+16,null`. */
+static const char *read_list(Arena *arena, const char *text, CheckSetting *setting)
 {
     ListReader reader = {.arena = arena};
     if (read_type(&reader, text) == text)
@@ -99,4 +104,33 @@ const char *check_parse_list(Arena *arena, const char *text, CheckSetting *setti
     setting->addresses = reader.addresses.items;
     setting->address_count = reader.addresses.count;
     return NULL;
+}
+
+static const char *read_zeros(Arena *arena, const char *text, CheckSetting *setting)
+{
+    uint64_t size = 0;
+    const char *end = value_parse(text, (ValueType){'u', sizeof size}, &size);
+    if (!end || *end || size > MOST_ZEROS)
+        return text_format(arena, "zeros: takes a number of bytes up to %d, not '%s'", MOST_ZEROS, text);
+    setting->size = (size_t)size;
+    return NULL;
+}
+
+const char *settings_read(Arena *arena, const ll2spv_check_input *input, CheckSetting *setting)
+{
+    *setting = (CheckSetting){.name = input->name,
+                              .bytes = input->bytes,
+                              .size = input->size,
+                              .is_buffer = input->flags & LL2SPV_CHECK_EXTRA_BUFFER};
+    memcpy(setting->extent, input->extent, sizeof setting->extent);
+    if (!input->bytes && input->size > MOST_ZEROS)
+        return text_format(arena, "'%s' can be up to %d bytes of zeros", input->name, MOST_ZEROS);
+    if (!input->text)
+        return NULL;
+    if (input->bytes || input->size)
+        return text_format(arena, "'%s' is given both as bytes and as text", input->name);
+    const char *zeros = text_after(input->text, "zeros:");
+    if (zeros)
+        return read_zeros(arena, zeros, setting);
+    return read_pointer(arena, input->text, setting) ? NULL : read_list(arena, input->text, setting);
 }

@@ -1,0 +1,101 @@
+/* Takes in a caller's job, and refuses one that is malformed. */
+#include <string.h>
+
+#include "check/state.h"
+#include "interface/reports.h"
+#include "support/text.h"
+#include "vulkan/status.h"
+
+enum { KNOWN_FLAGS = LL2SPV_CHECK_PIXELS | LL2SPV_CHECK_TIMED | LL2SPV_CHECK_ZERO_OFFSET };
+
+#define SAMPLER_FAULT                                                                                        \
+    "a sampler is linear or nearest, an addressing mode and normalized, with commas between, not '%.40s'"
+
+static bool has_gap(const uint32_t sizes[3])
+{
+    return (!sizes[0] && sizes[1]) || (!sizes[1] && sizes[2]);
+}
+
+/* An input that says nothing at all gives contents of no bytes. */
+static bool has_contents(const ll2spv_check_input *input)
+{
+    bool has_extent = input->extent[0] || input->extent[1] || input->extent[2];
+    return input->bytes || input->size || input->text || !(has_extent || input->sampler);
+}
+
+static const char *read_input(Arena *arena, const ll2spv_check_input *input, CheckSetting *setting)
+{
+    if (!input->name)
+        return "an input has no name";
+    if (input->flags & ~(uint32_t)LL2SPV_CHECK_EXTRA_BUFFER)
+        return text_format(arena, "'%s' has a flag that this release does not know", input->name);
+    if (input->sampler && !samplers_parse(input->sampler))
+        return text_format(arena, SAMPLER_FAULT, input->sampler);
+    if (!has_contents(input) && has_gap(input->extent))
+        return text_format(arena, "the extent of '%s' has a 0 before its last size", input->name);
+    return settings_read(arena, input, setting);
+}
+
+const char *check_input_fault(Arena *arena, const ll2spv_check_input *input)
+{
+    return read_input(arena, input, &(CheckSetting){0});
+}
+
+static void refuse_fault(Check *check, const char *fault)
+{
+    if (fault)
+        check_stop(check, LL2SPV_CHECK_MISUSED, "error: %s\n", fault);
+}
+
+static void take_input(Check *check, const ll2spv_check_input *input)
+{
+    CheckSetting setting;
+    refuse_fault(check, read_input(check->arena, input, &setting));
+    if (!setting.bytes)
+        setting.bytes = arena_allocate(check->arena, setting.size, 1);
+    CheckTrait trait = {.name = input->name, .sampler = input->sampler ? samplers_parse(input->sampler) : 0};
+    if (has_contents(input))
+        LIST_PUSH(check->arena, check->settings, setting);
+    else
+        memcpy(trait.extent, input->extent, sizeof trait.extent);
+    if (trait.sampler || trait.extent[0])
+        LIST_PUSH(check->arena, check->traits, trait);
+}
+
+static const char *fault_of(const Check *check)
+{
+    const ll2spv_check_job *job = &check->job;
+    if ((unsigned)job->sides > LL2SPV_CHECK_CPU || job->flags & ~(uint32_t)KNOWN_FLAGS)
+        return "the job asks for something that this release does not have";
+    if ((job->source_count && !job->sources) || (job->input_count && !job->inputs) ||
+        (job->word_count && !job->words))
+        return "the job has a count of sources, inputs or words, but no pointer to them";
+    if (!job->source_count && (job->sides != LL2SPV_CHECK_VULKAN || !job->words))
+        return "the CPU reference runs LLVM IR, and none is given";
+    if (job->sides != LL2SPV_CHECK_CPU && !check->device)
+        return "a run on Vulkan needs a device";
+    if (has_gap(job->global) || has_gap(job->local))
+        return "the global or the local size has a 0 before its last dimension";
+    if (job->flags & LL2SPV_CHECK_PIXELS && (!job->global[1] || job->global[2]))
+        return "a run over pixels needs a width and a height for its global size";
+    if (job->print_bytes > MOST_PRINT_BYTES)
+        return text_format(check->arena, "the print buffer can have up to %d bytes", MOST_PRINT_BYTES);
+    if (job->sampler && !samplers_parse(job->sampler))
+        return text_format(check->arena, SAMPLER_FAULT, job->sampler);
+    return NULL;
+}
+
+void job_take(Check *check, const ll2spv_check_job *given)
+{
+    ll2spv_check_job *job = &check->job;
+    ll2spv_error error;
+    check_require(check, status_copy_options(job, sizeof *job, given, &error), &error);
+    check_require(check, status_copy_options(&check->options, sizeof check->options, job->options, &error),
+                  &error);
+    job->options = &check->options;
+    refuse_fault(check, fault_of(check));
+    job->print_bytes = job->print_bytes ? job->print_bytes : DEFAULT_PRINT_BYTES;
+    check->sampler = job->sampler ? samplers_parse(job->sampler) : 0;
+    for (size_t i = 0; i < job->input_count; i++)
+        take_input(check, &job->inputs[i]);
+}
