@@ -8,8 +8,10 @@ function(ll2spv_install_component component)
   install(EXPORT ll2spv-${component} NAMESPACE ll2spv:: DESTINATION ${package_folder})
 endfunction()
 
+# Any further argument is what the static library needs besides.
 function(ll2spv_install_pkg_config name description requirements)
   file(RELATIVE_PATH headers_from_libraries ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+  set(private_libraries ${ARGN})
   configure_file(cmake/library.pc.in ${name}.pc @ONLY)
   install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endfunction()
@@ -19,6 +21,7 @@ ll2spv_install_pkg_config(ll2spv ${PROJECT_DESCRIPTION} "")
 if(LL2SPV_RUNTIME)
   ll2spv_install_component(runtime)
   ll2spv_install_pkg_config(ll2spv-runtime "Dispatches ll2spv's modules on Vulkan" vulkan)
+  ll2spv_install_pkg_config(ll2spv-check "Compares a dispatch on Vulkan with the CPU" ll2spv-runtime -lm)
 endif()
 if(LL2SPV_TOOLS)
   ll2spv_install_component(commands)
@@ -29,7 +32,7 @@ configure_package_config_file(cmake/ll2spv-config.cmake.in package/ll2spv-config
 write_basic_package_version_file(package/ll2spv-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/package/ll2spv-config.cmake
               ${PROJECT_BINARY_DIR}/package/ll2spv-config-version.cmake
-              cmake/ll2spv-functions.cmake
+              cmake/ll2spv-functions.cmake cmake/ll2spv-embed-ir.cmake
         DESTINATION ${package_folder})
 
 install(FILES LICENSE third_party/NOTICE TYPE DOC)

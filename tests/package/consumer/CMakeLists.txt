@@ -17,7 +17,7 @@ set(CMAKE_CXX_STANDARD 11)
 set(CMAKE_CXX_EXTENSIONS OFF)
 foreach(suffix "" _static)
   add_executable(headers${suffix} headers.cpp)
-  target_link_libraries(headers${suffix} PRIVATE ll2spv::ll2spv${suffix} ll2spv::runtime${suffix})
+  target_link_libraries(headers${suffix} PRIVATE ll2spv::ll2spv${suffix} ll2spv::runtime${suffix} ll2spv::check${suffix})
   ll2spv_embed_shader(headers${suffix} embedded SOURCES ../examples/squares.ll cases/sum.ll ENTRY sum
                       OPTIONS --target-env vulkan1.2)
   add_test(NAME headers${suffix} COMMAND headers${suffix})

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include <ll2spv.h>
+#include <ll2spv_check.h>
 #include <ll2spv_runtime.h>
 
 #include "embedded.h"
@@ -12,6 +13,7 @@
 int main()
 {
     std::printf("ll2spv %s\n", ll2spv_version());
+    ll2spv_check_destroy(nullptr);
     ll2spv_module *module = nullptr;
     if (ll2spv_module_load(embedded, sizeof embedded / sizeof *embedded, &module, nullptr) != LL2SPV_OK)
         return EXIT_FAILURE;

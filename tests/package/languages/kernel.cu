@@ -1,0 +1,12 @@
+#include "step.h"
+
+__device__ int value_at(int index)
+{
+    return index * STEP + START;
+}
+
+__global__ void fill(int *values)
+{
+    int index = blockIdx.x * blockDim.x + threadIdx.x;
+    values[index] = value_at(index);
+}

@@ -1,0 +1,6 @@
+#include "step.h"
+
+extern "C" int value_at(int index)
+{
+    return index * STEP + START;
+}
