@@ -1,13 +1,14 @@
 /* The ll2spv runtime: dispatches translated modules on Vulkan 1.1 or later.
  *
- * Open a device and load a module; make a dispatch of the two; set its resources by name; run it.
+ * Open a device and load a module; make a dispatch of the two; set its resources by name; run it, or
+ * queue it in a batch with other work.
  *
  * The library keeps no global state, never prints and never exits. A function that can fail returns a status
  * and, if `error` is not NULL, says why there; what it would have created is then NULL. Nothing passed by
  * pointer is retained, apart from this library's handles. The destroy functions accept NULL.
  *
  * A module never changes, so threads may share it. A device and all that is made from it belong to one thread
- * at a time. Destroy dispatches, buffers, textures and samplers before their device.
+ * at a time. Destroy batches, dispatches, buffers, textures and samplers before their device.
  *
  * In a struct that starts with `size`, set that to the struct's sizeof and zero what you do not use. Later
  * releases only append fields, to those structs and to the ones that the library hands out. */
@@ -34,6 +35,7 @@ typedef struct ll2spv_buffer ll2spv_buffer;
 typedef struct ll2spv_texture ll2spv_texture;
 typedef struct ll2spv_sampler ll2spv_sampler;
 typedef struct ll2spv_dispatch ll2spv_dispatch;
+typedef struct ll2spv_batch ll2spv_batch;
 
 typedef enum ll2spv_status {
     LL2SPV_OK = 0,
@@ -123,7 +125,8 @@ typedef struct ll2spv_device_handles {
     uint32_t flags;
 } ll2spv_device_handles;
 
-/* Works on an application's own device, which must outlive the result and is not destroyed with it. */
+/* Works on an application's own device, which must outlive the result and is not destroyed with it. If
+ * that has VK_KHR_portability_subset, enable those of the extension's features that it offers. */
 LL2SPV_API ll2spv_status ll2spv_device_adopt(const ll2spv_device_handles *handles, ll2spv_device **device,
                                              ll2spv_error *error);
 
@@ -132,6 +135,18 @@ LL2SPV_API const ll2spv_device_info *ll2spv_device_get_info(const ll2spv_device 
 
 /* The list that the translator's `features` option takes for this device. It lives as long as the device. */
 LL2SPV_API const char *ll2spv_device_get_features(const ll2spv_device *device);
+
+/* Calls `visit` once with the driver's cache of what it has compiled. The bytes last for that call only. */
+LL2SPV_API ll2spv_status ll2spv_device_save_cache(ll2spv_device *device,
+                                                  void (*visit)(const void *bytes, size_t size,
+                                                                void *context),
+                                                  void *context, ll2spv_error *error);
+
+/* Adds a saved cache to the device's. One that is damaged, or from another device or driver, is ignored, and
+ * that is no failure: `is_used`, which may be NULL, then receives 0 instead of 1. The check is against
+ * accidents. A cache holds machine code, so keep it where only its user can write. */
+LL2SPV_API ll2spv_status ll2spv_device_load_cache(ll2spv_device *device, const void *bytes, size_t size,
+                                                  uint32_t *is_used, ll2spv_error *error);
 
 LL2SPV_API void ll2spv_device_destroy(ll2spv_device *device);
 
@@ -190,6 +205,15 @@ typedef struct ll2spv_variable {
     uint32_t size;
 } ll2spv_variable;
 
+/* The function that a module runs, and what it asks of a work-group. */
+typedef struct ll2spv_entry {
+    const char *name;           /* In the IR, without the @. */
+    uint32_t local_size[3];     /* The size of group that it requires, or zeros if it leaves that open. */
+    uint32_t group_invocations; /* What the product of the local size must be, or 0 if it may be any. */
+    uint32_t workgroup_bytes;   /* Its work-group memory, apart from LL2SPV_RESOURCE_LOCAL resources... */
+    uint32_t workgroup_stride;  /* ...and this much more for each invocation of a group. */
+} ll2spv_entry;
+
 /* Copies a module that ll2spv wrote and reads its interface. Any words are safe to load, but this is not a
  * validator: check SPIR-V that you do not trust with spirv-val before a dispatch hands it to the driver. */
 LL2SPV_API ll2spv_status ll2spv_module_load(const uint32_t *words, size_t word_count, ll2spv_module **module,
@@ -205,6 +229,9 @@ LL2SPV_API ll2spv_status ll2spv_module_list_entries(const uint32_t *words, size_
                                                     void (*visit)(const char *name, void *context),
                                                     void *context, ll2spv_error *error);
 
+/* The entry that was loaded. The result lives as long as the module. */
+LL2SPV_API const ll2spv_entry *ll2spv_module_get_entry(const ll2spv_module *module);
+
 /* Returns NULL when `index` is past the last resource. The result lives as long as the module. */
 LL2SPV_API const ll2spv_resource *ll2spv_module_get_resource(const ll2spv_module *module, size_t index);
 
@@ -216,18 +243,32 @@ LL2SPV_API void ll2spv_module_destroy(ll2spv_module *module);
 /* Buffers */
 
 /* Creates a device-local buffer holding `size` bytes of `contents`, or zeros if that is NULL. `size` may be
- * 0. */
+ * 0. Small buffers share Vulkan's allocations, so there may be many thousands. */
 LL2SPV_API ll2spv_status ll2spv_buffer_create(ll2spv_device *device, const void *contents, size_t size,
                                               ll2spv_buffer **buffer, ll2spv_error *error);
 
+/* Creates a buffer of zeros that the host reaches through `*bytes` for as long as it exists. Nothing needs
+ * flushing, and nothing waits: leave alone what a submitted batch uses until you have waited for that. On a
+ * discrete GPU it is in the host's memory, so copy what a kernel reads often into an ordinary buffer. */
+LL2SPV_API ll2spv_status ll2spv_buffer_create_mapped(ll2spv_device *device, size_t size,
+                                                     ll2spv_buffer **buffer, void **bytes,
+                                                     ll2spv_error *error);
+
+/* Refers to `size` bytes, at least 1, from `offset` in `whole`, which must exist whenever the part is used. A
+ * part goes wherever a buffer does. To be bound, it must start at a multiple of the device's alignment for
+ * that kind of binding, which 256 always is. Only a pointer parameter takes other offsets, on the terms of
+ * ll2spv_dispatch_set_pointer(). A stray access through a part may reach the rest of `whole`. */
+LL2SPV_API ll2spv_status ll2spv_buffer_create_part(ll2spv_buffer *whole, size_t offset, size_t size,
+                                                   ll2spv_buffer **part, ll2spv_error *error);
+
 /* Refers to part of an application's buffer, which must outlive the result. That needs storage usage to be
- * bound (uniform usage as a constant buffer), and transfer usage to be read or written here. With
+ * bound (uniform usage as a constant buffer), and transfer usage to be read, written, copied or filled. With
  * LL2SPV_FEATURE_BUFFER_DEVICE_ADDRESS it needs that usage too, if its address is asked for or a module
  * stores it. Modules access whole words, so make `size` a multiple of 4. */
 LL2SPV_API ll2spv_status ll2spv_buffer_wrap(ll2spv_device *device, VkBuffer handle, VkDeviceSize offset,
                                             VkDeviceSize size, ll2spv_buffer **buffer, ll2spv_error *error);
 
-/* These two have finished when they return. */
+/* These two come after all that has been submitted, and have finished when they return. */
 LL2SPV_API ll2spv_status ll2spv_buffer_write(ll2spv_buffer *buffer, size_t offset, const void *bytes,
                                              size_t size, ll2spv_error *error);
 LL2SPV_API ll2spv_status ll2spv_buffer_read(ll2spv_buffer *buffer, size_t offset, void *bytes, size_t size,
@@ -325,7 +366,7 @@ LL2SPV_API ll2spv_status ll2spv_dispatch_create(ll2spv_device *device, const ll2
                                                 ll2spv_dispatch **dispatch, ll2spv_error *error);
 
 /* The next six set a resource: `name` is its name, or a parameter's position in decimal. A setting lasts
- * until it is replaced. A buffer, texture or sampler must still exist whenever the dispatch is run or
+ * until it is replaced. A buffer, texture or sampler must still exist whenever the dispatch is run, queued or
  * recorded. */
 LL2SPV_API ll2spv_status ll2spv_dispatch_set_buffer(ll2spv_dispatch *dispatch, const char *name,
                                                     ll2spv_buffer *buffer, ll2spv_error *error);
@@ -336,7 +377,7 @@ LL2SPV_API ll2spv_status ll2spv_dispatch_set_sampler(ll2spv_dispatch *dispatch, 
 
 /* Points a pointer parameter `offset` bytes into `buffer`, or makes it null if `buffer` is NULL. Parameters
  * may share a buffer, as they may in C, and the module sees that they do. `offset` must be a multiple of what
- * the module accesses at once through the parameter. Another offset makes the driver compile again. */
+ * the module accesses at once through the parameter. The driver compiles once for each offset. */
 LL2SPV_API ll2spv_status ll2spv_dispatch_set_pointer(ll2spv_dispatch *dispatch, const char *name,
                                                      ll2spv_buffer *buffer, size_t offset,
                                                      ll2spv_error *error);
@@ -358,7 +399,7 @@ LL2SPV_API ll2spv_status ll2spv_dispatch_set_size(ll2spv_dispatch *dispatch, uin
                                                   ll2spv_error *error);
 
 /* Sets OpenCL's global offset in `dimensions` dimensions, and 0 in the others. It must keep every global id
- * below 2^31. Another offset makes the driver compile again. */
+ * below 2^31. The driver compiles once for each offset. */
 LL2SPV_API ll2spv_status ll2spv_dispatch_set_global_offset(ll2spv_dispatch *dispatch, uint32_t dimensions,
                                                            const uint32_t *offset, ll2spv_error *error);
 
@@ -376,9 +417,9 @@ LL2SPV_API ll2spv_status ll2spv_dispatch_read_variable(ll2spv_dispatch *dispatch
 LL2SPV_API ll2spv_status ll2spv_dispatch_copy_variables(ll2spv_dispatch *to, ll2spv_dispatch *from,
                                                         ll2spv_error *error);
 
-/* Submits the dispatch and waits for it, for at most `timeout_ms` unless that is 0. If `device_seconds` is
- * not NULL it receives the time between two timestamps on the device. Running again with nothing changed but
- * the contents of buffers allocates and records nothing.
+/* Submits the dispatch as a batch of one, and waits for it, for at most `timeout_ms` unless that is 0. If
+ * `device_seconds` is not NULL it receives the time between two timestamps on the device. Running again with
+ * nothing changed but the contents of buffers allocates and records nothing.
  *
  * Vulkan cannot cancel work. After a timeout, calls that need the device fail with LL2SPV_ERROR_TIMEOUT until
  * the work ends, and the destroy functions wait for it. */
@@ -393,7 +434,7 @@ LL2SPV_API ll2spv_status ll2spv_dispatch_record(ll2spv_dispatch *dispatch, VkCom
 
 /* Says whether an invocation has failed since the last call, as with LL2SPV_ERROR_ASSERTION. Call it
  * when recorded commands have finished, after the same barrier as for ll2spv_buffer_read().
- * ll2spv_dispatch_run() calls it by itself. */
+ * ll2spv_dispatch_run() and ll2spv_batch_wait() call it by themselves. */
 LL2SPV_API ll2spv_status ll2spv_dispatch_check_status(ll2spv_dispatch *dispatch, ll2spv_error *error);
 
 /* Calls `visit` with the text of each call of printf since this was last called, even in a run that failed.
@@ -411,6 +452,64 @@ LL2SPV_API ll2spv_status ll2spv_dispatch_set_output_capacity(ll2spv_dispatch *di
                                                              ll2spv_error *error);
 
 LL2SPV_API void ll2spv_dispatch_destroy(ll2spv_dispatch *dispatch);
+
+/* Batches: dispatches, copies and fills that are submitted together, and waited for later.
+ *
+ * Commands run in the order in which they were queued, and batches in the order in which they were submitted.
+ * Each sees all that the earlier ones wrote. Calls that read, write or destroy a buffer, a texture or a
+ * dispatch first wait for every submitted batch; they do not wait for one that is only queued.
+ *
+ * A batch is spoiled when a buffer, texture, sampler or dispatch that it uses is destroyed. So it is when
+ * such a dispatch gets another output capacity, or a new value for a variable that is compiled into its code.
+ * What was submitted before is not harmed, but the batch refuses to queue or submit until it is reset. A part
+ * of a buffer may be destroyed as soon as it has been queued. */
+
+enum {
+    LL2SPV_BATCH_TIMED = 1 << 0 /* Put a timestamp at each end, for ll2spv_batch_wait(). */
+};
+
+typedef struct ll2spv_batch_options {
+    size_t size;
+    uint32_t flags;
+} ll2spv_batch_options;
+
+/* Creates an empty batch. `options` may be NULL. */
+LL2SPV_API ll2spv_status ll2spv_batch_create(ll2spv_device *device, const ll2spv_batch_options *options,
+                                             ll2spv_batch **batch, ll2spv_error *error);
+
+/* The next three queue a command. One that fails queues nothing, and leaves the earlier ones in place. */
+
+/* Queues the dispatch with the settings and the size that it has now, which may then be changed for another
+ * use. The contents of buffers, textures and variables are those at the time that it runs. */
+LL2SPV_API ll2spv_status ll2spv_batch_dispatch(ll2spv_batch *batch, ll2spv_dispatch *dispatch,
+                                               ll2spv_error *error);
+
+/* The two ranges must not overlap. */
+LL2SPV_API ll2spv_status ll2spv_batch_copy(ll2spv_batch *batch, ll2spv_buffer *to, size_t to_offset,
+                                           ll2spv_buffer *from, size_t from_offset, size_t size,
+                                           ll2spv_error *error);
+
+/* Repeats `word` over `size` bytes, which must start and end at multiples of 4 in the whole buffer. */
+LL2SPV_API ll2spv_status ll2spv_batch_fill(ll2spv_batch *batch, ll2spv_buffer *buffer, size_t offset,
+                                           size_t size, uint32_t word, ll2spv_error *error);
+
+/* Hands the commands to the device and returns. The batch then takes no more until it is reset, but may be
+ * submitted again. This first waits for its own last submission, and for any other that shares with it a
+ * dispatch that prints, asserts or recurses, so that each failure is told by the batch that had it. */
+LL2SPV_API ll2spv_status ll2spv_batch_submit(ll2spv_batch *batch, ll2spv_error *error);
+
+/* Waits for what the batch has submitted, with the timeout of ll2spv_dispatch_run() and its consequences.
+ * Gives the first failure of a dispatch since the last wait, such as LL2SPV_ERROR_ASSERTION; the commands
+ * after that one have run all the same. To look for those, a batch that prints, asserts or recurses waits for
+ * later batches too. `device_seconds` must be NULL without LL2SPV_BATCH_TIMED. */
+LL2SPV_API ll2spv_status ll2spv_batch_wait(ll2spv_batch *batch, uint32_t timeout_ms, double *device_seconds,
+                                           ll2spv_error *error);
+
+/* Empties the batch, once what it has submitted has finished. */
+LL2SPV_API ll2spv_status ll2spv_batch_reset(ll2spv_batch *batch, ll2spv_error *error);
+
+/* Waits for what the batch has submitted, and drops what it has not. */
+LL2SPV_API void ll2spv_batch_destroy(ll2spv_batch *batch);
 
 #ifdef __cplusplus
 }

@@ -170,6 +170,18 @@ static ll2spv_status publish_resources(ll2spv_module *module, ll2spv_error *erro
     return LL2SPV_OK;
 }
 
+static ll2spv_entry describe_entry(const Interface *interface)
+{
+    const uint32_t *local = interface->local_size;
+    return (ll2spv_entry){
+        .name = interface->name ? interface->name : "",
+        .local_size = {local[0], local[1], local[2]},
+        .group_invocations = local[0] ? local[0] * local[1] * local[2] : interface->group_invocations,
+        .workgroup_bytes = interface->workgroup_bytes,
+        .workgroup_stride = interface->workgroup_stride,
+    };
+}
+
 static ll2spv_status load(ll2spv_module *module, const uint32_t *words, size_t word_count, const char *entry,
                           const Interface *fallback, ll2spv_error *error)
 {
@@ -191,6 +203,7 @@ static ll2spv_status load(ll2spv_module *module, const uint32_t *words, size_t w
         fit_interface_to_foreign_module(interface, &module->declarations);
     TRY(records_check(interface, error));
     TRY(check_declarations(interface, &module->declarations, error));
+    module->entry = describe_entry(interface);
     return publish_resources(module, error);
 }
 
@@ -228,6 +241,11 @@ ll2spv_status module_load_foreign(const uint32_t *words, size_t word_count, cons
 const Interface *module_interface(const ll2spv_module *module)
 {
     return &module->interface;
+}
+
+const ll2spv_entry *ll2spv_module_get_entry(const ll2spv_module *module)
+{
+    return &module->entry;
 }
 
 const ll2spv_resource *ll2spv_module_get_resource(const ll2spv_module *module, size_t index)
