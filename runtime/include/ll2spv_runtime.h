@@ -206,13 +206,13 @@ typedef struct ll2spv_variable {
 } ll2spv_variable;
 
 /* The function that a module runs, and what it asks of a work-group. */
-typedef struct ll2spv_entry {
+typedef struct ll2spv_entry_info {
     const char *name;           /* In the IR, without the @. */
     uint32_t local_size[3];     /* The size of group that it requires, or zeros if it leaves that open. */
     uint32_t group_invocations; /* What the product of the local size must be, or 0 if it may be any. */
     uint32_t workgroup_bytes;   /* Its work-group memory, apart from LL2SPV_RESOURCE_LOCAL resources... */
     uint32_t workgroup_stride;  /* ...and this much more for each invocation of a group. */
-} ll2spv_entry;
+} ll2spv_entry_info;
 
 /* Copies a module that ll2spv wrote and reads its interface. Any words are safe to load, but this is not a
  * validator: check SPIR-V that you do not trust with spirv-val before a dispatch hands it to the driver. */
@@ -230,7 +230,7 @@ LL2SPV_API ll2spv_status ll2spv_module_list_entries(const uint32_t *words, size_
                                                     void *context, ll2spv_error *error);
 
 /* The entry that was loaded. The result lives as long as the module. */
-LL2SPV_API const ll2spv_entry *ll2spv_module_get_entry(const ll2spv_module *module);
+LL2SPV_API const ll2spv_entry_info *ll2spv_module_get_entry(const ll2spv_module *module);
 
 /* Returns NULL when `index` is past the last resource. The result lives as long as the module. */
 LL2SPV_API const ll2spv_resource *ll2spv_module_get_resource(const ll2spv_module *module, size_t index);
@@ -457,7 +457,8 @@ LL2SPV_API void ll2spv_dispatch_destroy(ll2spv_dispatch *dispatch);
  *
  * Commands run in the order in which they were queued, and batches in the order in which they were submitted.
  * Each sees all that the earlier ones wrote. Calls that read, write or destroy a buffer, a texture or a
- * dispatch first wait for every submitted batch; they do not wait for one that is only queued.
+ * dispatch first wait for every submitted batch, as creating one or first queuing it may. None of them runs
+ * what is only queued.
  *
  * A batch is spoiled when a buffer, texture, sampler or dispatch that it uses is destroyed. So it is when
  * such a dispatch gets another output capacity, or a new value for a variable that is compiled into its code.

@@ -1,58 +1,70 @@
 #include "buffer.h"
 
-#include "device.h"
+#include "batch.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum {
-    /* A robust access that straddles the end of a range may fail as a whole, and the widest is a vec4. */
-    PADDING_BYTES = 16,
-    STAGING_BYTES = 4 << 20,
-};
+/* A robust access that straddles the end of a range may fail as a whole, and the widest is a vec4. */
+enum { PADDING_BYTES = 16 };
 
-ll2spv_status buffer_clear_from(ll2spv_buffer *buffer, VkDeviceSize offset, ll2spv_error *error)
+static VkDeviceSize padded(VkDeviceSize size)
 {
-    Queue *queue = &buffer->device->queue;
-    offset -= offset % sizeof(uint32_t);
-    if (offset == buffer->range.range)
-        return LL2SPV_OK;
-    if (buffer->allocation.mapped) {
-        TRY(queue_check_idle(queue, error));
-        memset(buffer->allocation.mapped + offset, 0, buffer->range.range - offset);
-        return LL2SPV_OK;
-    }
-    TRY(queue_begin(queue, queue->transfer_commands, error));
-    vkCmdFillBuffer(queue->transfer_commands, buffer->range.buffer, offset, VK_WHOLE_SIZE, 0);
-    return queue_finish_transfer(queue, error);
+    return size ? (size + PADDING_BYTES - 1) / PADDING_BYTES * PADDING_BYTES : PADDING_BYTES;
 }
 
-static ll2spv_status fill(ll2spv_buffer *buffer, ll2spv_device *device, const void *contents, size_t size,
-                          ll2spv_error *error)
+static ll2spv_status allocate(ll2spv_device *device, VkDeviceSize size, ll2spv_buffer **buffer,
+                              ll2spv_error *error)
 {
-    *buffer = (ll2spv_buffer){.device = device, .size = size};
-    if (size > SIZE_MAX - PADDING_BYTES)
+    *buffer = calloc(1, sizeof **buffer);
+    if (!*buffer)
         return FAIL_OUT_OF_MEMORY(error);
-    VkDeviceSize padded = size ? (size + PADDING_BYTES - 1) / PADDING_BYTES * PADDING_BYTES : PADDING_BYTES;
-    Placement placement = device->stages_transfers ? PLACEMENT_DEVICE : PLACEMENT_SHARED;
-    TRY(memory_create_buffer(device, padded, placement, &buffer->allocation, error));
-    buffer->range = (VkDescriptorBufferInfo){buffer->allocation.buffer, 0, padded};
-    size_t given = contents ? size : 0;
-    TRY(buffer_clear_from(buffer, given, error));
-    return ll2spv_buffer_write(buffer, 0, contents, given, error);
+    **buffer = (ll2spv_buffer){.device = device, .whole = *buffer, .size = size};
+    return LL2SPV_OK;
+}
+
+static ll2spv_status keep_if_filled(ll2spv_buffer **buffer, ll2spv_status status)
+{
+    if (status != LL2SPV_OK) {
+        buffer_release(*buffer);
+        *buffer = NULL;
+    }
+    return status;
+}
+
+/* The memory may have been another buffer's, so none of it is left as it comes. */
+static ll2spv_status fill(ll2spv_buffer *buffer, size_t given, Placement placement, ll2spv_error *error)
+{
+    if (buffer->size > SIZE_MAX - PADDING_BYTES)
+        return FAIL_OUT_OF_MEMORY(error);
+    TRY(memory_create_buffer(buffer->device, padded(buffer->size), placement, &buffer->allocation, error));
+    buffer->range = (VkDescriptorBufferInfo){buffer->allocation.buffer, 0, padded(buffer->size)};
+    return buffer_clear_from(buffer, given, error);
+}
+
+ll2spv_status buffer_create(ll2spv_device *device, size_t size, size_t given, Placement placement,
+                            ll2spv_buffer **buffer, ll2spv_error *error)
+{
+    TRY(allocate(device, size, buffer, error));
+    return keep_if_filled(buffer, fill(*buffer, given, placement, error));
 }
 
 ll2spv_status ll2spv_buffer_create(ll2spv_device *device, const void *contents, size_t size,
                                    ll2spv_buffer **buffer, ll2spv_error *error)
 {
-    *buffer = calloc(1, sizeof **buffer);
-    ll2spv_status status = *buffer ? fill(*buffer, device, contents, size, error) : FAIL_OUT_OF_MEMORY(error);
-    if (status != LL2SPV_OK) {
-        ll2spv_buffer_destroy(*buffer);
-        *buffer = NULL;
-    }
-    return status;
+    Placement placement = device->stages_transfers ? PLACEMENT_DEVICE : PLACEMENT_SHARED;
+    TRY(buffer_create(device, size, contents ? size : 0, placement, buffer, error));
+    return contents ? keep_if_filled(buffer, ll2spv_buffer_write(*buffer, 0, contents, size, error))
+                    : LL2SPV_OK;
+}
+
+ll2spv_status ll2spv_buffer_create_mapped(ll2spv_device *device, size_t size, ll2spv_buffer **buffer,
+                                          void **bytes, ll2spv_error *error)
+{
+    *bytes = NULL;
+    TRY(buffer_create(device, size, 0, PLACEMENT_HOST, buffer, error));
+    *bytes = (*buffer)->allocation.mapped;
+    return LL2SPV_OK;
 }
 
 ll2spv_status ll2spv_buffer_wrap(ll2spv_device *device, VkBuffer handle, VkDeviceSize offset,
@@ -62,72 +74,34 @@ ll2spv_status ll2spv_buffer_wrap(ll2spv_device *device, VkBuffer handle, VkDevic
     if (!handle || size == 0 || size == VK_WHOLE_SIZE)
         return FAIL(error, LL2SPV_ERROR_ARGUMENT,
                     "wrapping needs a buffer and a size in bytes that is not 0");
-    *buffer = calloc(1, sizeof **buffer);
-    if (!*buffer)
-        return FAIL_OUT_OF_MEMORY(error);
-    **buffer = (ll2spv_buffer){.device = device, .size = size, .range = {handle, offset, size}};
+    TRY(allocate(device, size, buffer, error));
+    (*buffer)->range = (VkDescriptorBufferInfo){handle, offset, size};
     return LL2SPV_OK;
 }
 
-/* Checks the range, and makes sure that there is mapped memory to move it through. */
-static ll2spv_status prepare_transfer(ll2spv_buffer *buffer, size_t offset, size_t size, ll2spv_error *error)
+ll2spv_status buffer_check_range(const ll2spv_buffer *buffer, size_t offset, size_t size, ll2spv_error *error)
 {
-    ll2spv_device *device = buffer->device;
     if (offset > buffer->size || size > buffer->size - offset)
         return FAIL(error, LL2SPV_ERROR_ARGUMENT, "%zu bytes at offset %zu do not fit a buffer of %" PRIu64,
                     size, offset, buffer->size);
-    TRY(queue_check_idle(&device->queue, error));
-    if (buffer->allocation.mapped || device->staging.mapped)
-        return LL2SPV_OK;
-    return memory_create_buffer(device, STAGING_BYTES, PLACEMENT_HOST, &device->staging, error);
-}
-
-static ll2spv_status copy_on_device(Queue *queue, VkBuffer from, VkBuffer to, VkBufferCopy region,
-                                    ll2spv_error *error)
-{
-    TRY(queue_begin(queue, queue->transfer_commands, error));
-    vkCmdCopyBuffer(queue->transfer_commands, from, to, 1, &region);
-    return queue_finish_transfer(queue, error);
-}
-
-static size_t staged_part(size_t remaining)
-{
-    return remaining < STAGING_BYTES ? remaining : STAGING_BYTES;
-}
-
-ll2spv_status ll2spv_buffer_write(ll2spv_buffer *buffer, size_t offset, const void *bytes, size_t size,
-                                  ll2spv_error *error)
-{
-    ll2spv_device *device = buffer->device;
-    TRY(prepare_transfer(buffer, offset, size, error));
-    if (buffer->allocation.mapped && size) {
-        memcpy(buffer->allocation.mapped + offset, bytes, size);
-        return LL2SPV_OK;
-    }
-    for (size_t done = 0; done < size; done += STAGING_BYTES) {
-        VkBufferCopy region = {.dstOffset = buffer->range.offset + offset + done,
-                               .size = staged_part(size - done)};
-        memcpy(device->staging.mapped, (const uint8_t *)bytes + done, region.size);
-        TRY(copy_on_device(&device->queue, device->staging.buffer, buffer->range.buffer, region, error));
-    }
     return LL2SPV_OK;
 }
 
-ll2spv_status ll2spv_buffer_read(ll2spv_buffer *buffer, size_t offset, void *bytes, size_t size,
-                                 ll2spv_error *error)
+ll2spv_status ll2spv_buffer_create_part(ll2spv_buffer *whole, size_t offset, size_t size,
+                                        ll2spv_buffer **part, ll2spv_error *error)
 {
-    ll2spv_device *device = buffer->device;
-    TRY(prepare_transfer(buffer, offset, size, error));
-    if (buffer->allocation.mapped && size) {
-        memcpy(bytes, buffer->allocation.mapped + offset, size);
-        return LL2SPV_OK;
-    }
-    for (size_t done = 0; done < size; done += STAGING_BYTES) {
-        VkBufferCopy region = {.srcOffset = buffer->range.offset + offset + done,
-                               .size = staged_part(size - done)};
-        TRY(copy_on_device(&device->queue, buffer->range.buffer, device->staging.buffer, region, error));
-        memcpy((uint8_t *)bytes + done, device->staging.mapped, region.size);
-    }
+    *part = NULL;
+    if (size == 0)
+        return FAIL(error, LL2SPV_ERROR_ARGUMENT, "a part of a buffer cannot be empty");
+    TRY(buffer_check_range(whole, offset, size, error));
+    TRY(allocate(whole->device, size, part, error));
+
+    /* Its padding is the bytes that follow it, as far as there are any. */
+    const VkDescriptorBufferInfo *outer = &whole->whole->range;
+    VkDeviceSize start = whole->range.offset - outer->offset + offset;
+    VkDeviceSize end = padded(start + size) < outer->range ? padded(start + size) : outer->range;
+    (*part)->whole = whole->whole;
+    (*part)->range = (VkDescriptorBufferInfo){outer->buffer, outer->offset + start, end - start};
     return LL2SPV_OK;
 }
 
@@ -146,17 +120,27 @@ ll2spv_status ll2spv_buffer_get_address(const ll2spv_buffer *buffer, uint64_t *a
     VkBufferDeviceAddressInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
                                       .buffer = buffer->range.buffer};
     *address = ((PFN_vkGetBufferDeviceAddress)function)(device->handle, &info) + buffer->range.offset;
-    device->addressed_count += !buffer->is_addressed;
-    ((ll2spv_buffer *)buffer)->is_addressed = true; /* It is constant in all that its owner can see. */
+    device->addressed_count += !buffer->whole->is_addressed;
+    buffer->whole->is_addressed = true;
     return LL2SPV_OK;
+}
+
+void buffer_release(ll2spv_buffer *buffer)
+{
+    if (!buffer)
+        return;
+    if (buffer->borrower_count) {
+        buffer->borrower_count--;
+        return;
+    }
+    buffer->device->addressed_count -= buffer->is_addressed;
+    memory_free(buffer->device, &buffer->allocation);
+    free(buffer);
 }
 
 void ll2spv_buffer_destroy(ll2spv_buffer *buffer)
 {
-    if (!buffer)
-        return;
-    queue_wait_idle(&buffer->device->queue);
-    buffer->device->addressed_count -= buffer->is_addressed;
-    memory_free(buffer->device, &buffer->allocation);
-    free(buffer);
+    if (buffer && buffer->whole == buffer)
+        batches_spoil(buffer->device, buffer, "a buffer that it uses has been destroyed");
+    buffer_release(buffer);
 }

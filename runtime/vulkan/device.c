@@ -3,6 +3,7 @@
 #include "instance.h"
 #include "traits.h"
 #include "trial.h"
+#include "variants.h"
 
 #include <stdlib.h>
 
@@ -100,6 +101,7 @@ void ll2spv_device_destroy(ll2spv_device *device)
         return;
     if (device->handle) {
         queue_destroy(&device->queue);
+        variants_trim(device, 0);
         memory_free(device, &device->staging);
         vkDestroyPipelineCache(device->handle, device->pipeline_cache, NULL);
     }

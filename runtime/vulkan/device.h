@@ -19,6 +19,12 @@ struct ll2spv_device {
     bool stages_transfers;
     Allocation staging;     /* Created when first needed. */
     size_t addressed_count; /* The buffers that exist, and whose device addresses have been asked for. */
+
+    /* Lists, each of which is kept by the file of its name. */
+    Block *blocks;
+    struct Kernel *kernels;
+    struct Variant *variants;
+    ll2spv_batch *batches;
 };
 
 static inline bool device_has_addresses(const ll2spv_device *device)

@@ -1,11 +1,11 @@
 #include "dispatch.h"
 
+#include "batch.h"
+#include "buffer.h"
 #include "output.h"
 #include "requirements.h"
 
 #include <stdlib.h>
-
-enum { TIMESTAMP_START, TIMESTAMP_END, TIMESTAMP_COUNT };
 
 static ll2spv_status fill(ll2spv_dispatch *dispatch, ll2spv_device *device, const ll2spv_module *module,
                           ll2spv_error *error)
@@ -14,6 +14,8 @@ static ll2spv_status fill(ll2spv_dispatch *dispatch, ll2spv_device *device, cons
     dispatch->device = device;
     dispatch->module = module;
     dispatch->print_words = DEFAULT_PRINT_BYTES / sizeof(uint32_t);
+    dispatch->can_fail =
+        interface_at_binding(interface, BINDING_STATUS) || interface_at_binding(interface, BINDING_REPORTS);
     if (interface->stage != STAGE_COMPUTE)
         return FAIL(error, LL2SPV_ERROR_ARGUMENT,
                     "the module is a %s shader; only compute modules can be dispatched",
@@ -26,7 +28,7 @@ static ll2spv_status fill(ll2spv_dispatch *dispatch, ll2spv_device *device, cons
     if (!dispatch->settings || !dispatch->arguments)
         return FAIL_OUT_OF_MEMORY(error);
     TRY(pipeline_create(&dispatch->pipeline, device, module, error));
-    return queue_allocate_commands(&device->queue, &dispatch->commands, error);
+    return ll2spv_batch_create(device, NULL, &dispatch->batch, error);
 }
 
 ll2spv_status ll2spv_dispatch_create(ll2spv_device *device, const ll2spv_module *module,
@@ -41,65 +43,29 @@ ll2spv_status ll2spv_dispatch_create(ll2spv_device *device, const ll2spv_module 
     return status;
 }
 
-static void record_prepared(const ll2spv_dispatch *dispatch, VkCommandBuffer commands)
+void dispatch_record_prepared(const ll2spv_dispatch *dispatch, VkDescriptorSet set, VkCommandBuffer commands,
+                              Current *current)
 {
-    pipeline_bind(&dispatch->pipeline, commands, dispatch->arguments);
+    pipeline_bind(&dispatch->pipeline, set, dispatch->arguments, commands, current);
     slices_record(&dispatch->slices, &dispatch->grid, commands);
+}
+
+/* Prepares the dispatch, and empties its batch if that holds earlier settings. */
+static ll2spv_status refresh(ll2spv_dispatch *dispatch, ll2spv_error *error)
+{
+    if (!dispatch->is_batch_current)
+        TRY(ll2spv_batch_reset(dispatch->batch, error));
+    TRY(dispatch_prepare(dispatch, error));
+    dispatch->is_batch_current = true;
+    return LL2SPV_OK;
 }
 
 ll2spv_status ll2spv_dispatch_record(ll2spv_dispatch *dispatch, VkCommandBuffer commands, ll2spv_error *error)
 {
-    TRY(dispatch_prepare(dispatch, error));
-    record_prepared(dispatch, commands);
-    return LL2SPV_OK;
-}
-
-static ll2spv_status create_timestamps(ll2spv_dispatch *dispatch, ll2spv_error *error)
-{
-    ll2spv_device *device = dispatch->device;
-    if (!device->queue.family.properties.timestampValidBits)
-        return FAIL(error, LL2SPV_ERROR_UNSUPPORTED, "the queue of %s has no timestamps", device->info.name);
-    VkQueryPoolCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
-        .queryType = VK_QUERY_TYPE_TIMESTAMP,
-        .queryCount = TIMESTAMP_COUNT,
-    };
-    return CREATE(error, &dispatch->timestamps, vkCreateQueryPool, device->handle, &info);
-}
-
-static ll2spv_status read_timestamps(const ll2spv_dispatch *dispatch, double *seconds, ll2spv_error *error)
-{
-    const ll2spv_device *device = dispatch->device;
-    uint64_t ticks[TIMESTAMP_COUNT];
-    TRY(VULKAN(error, vkGetQueryPoolResults, device->handle, dispatch->timestamps, 0, TIMESTAMP_COUNT,
-               sizeof ticks, ticks, sizeof ticks[0], VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT));
-    /* The counter wraps at its valid bits. */
-    uint64_t mask = UINT64_MAX >> (64 - device->queue.family.properties.timestampValidBits);
-    uint64_t elapsed = (ticks[TIMESTAMP_END] - ticks[TIMESTAMP_START]) & mask;
-    *seconds = (double)elapsed * device->physical.properties.limits.timestampPeriod * 1e-9;
-    return LL2SPV_OK;
-}
-
-static ll2spv_status record_own_commands(ll2spv_dispatch *dispatch, Recording recording, ll2spv_error *error)
-{
-    VkCommandBuffer commands = dispatch->commands;
-    bool is_timed = recording == RECORDING_TIMED;
-    if (is_timed && !dispatch->timestamps)
-        TRY(create_timestamps(dispatch, error));
-
-    dispatch->recording = RECORDING_NONE;
-    TRY(queue_begin(&dispatch->device->queue, commands, error));
-    if (is_timed) {
-        vkCmdResetQueryPool(commands, dispatch->timestamps, 0, TIMESTAMP_COUNT);
-        vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, dispatch->timestamps,
-                            TIMESTAMP_START);
-    }
-    record_prepared(dispatch, commands);
-    if (is_timed)
-        vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, dispatch->timestamps,
-                            TIMESTAMP_END);
-    TRY(queue_end(commands, error));
-    dispatch->recording = recording;
+    VkDescriptorSet set = VK_NULL_HANDLE;
+    TRY(refresh(dispatch, error));
+    TRY(uses_add_dispatch(&dispatch->batch->uses, dispatch, &set, error));
+    dispatch_record_prepared(dispatch, set, commands, &(Current){0});
     return LL2SPV_OK;
 }
 
@@ -131,26 +97,26 @@ ll2spv_status ll2spv_dispatch_check_status(ll2spv_dispatch *dispatch, ll2spv_err
 ll2spv_status ll2spv_dispatch_run(ll2spv_dispatch *dispatch, uint32_t timeout_ms, double *device_seconds,
                                   ll2spv_error *error)
 {
-    Recording wanted = device_seconds ? RECORDING_TIMED : RECORDING_PLAIN;
-    TRY(dispatch_prepare(dispatch, error));
-    if (dispatch->recording != wanted)
-        TRY(record_own_commands(dispatch, wanted, error));
-    TRY(queue_submit(&dispatch->device->queue, dispatch->commands, timeout_ms, error));
-    TRY(ll2spv_dispatch_check_status(dispatch, error));
-    return device_seconds ? read_timestamps(dispatch, device_seconds, error) : LL2SPV_OK;
+    ll2spv_batch *batch = dispatch->batch;
+    bool is_timed = device_seconds != NULL;
+    TRY(refresh(dispatch, error));
+    if (batch->phase != BATCH_SUBMITTED || batch->is_timed != is_timed) {
+        TRY(batch_rewind(batch, is_timed, error));
+        TRY(ll2spv_batch_dispatch(batch, dispatch, error));
+    }
+    TRY(ll2spv_batch_submit(batch, error));
+    return ll2spv_batch_wait(batch, timeout_ms, device_seconds, error);
 }
 
 void ll2spv_dispatch_destroy(ll2spv_dispatch *dispatch)
 {
     if (!dispatch)
         return;
-    ll2spv_device *device = dispatch->device;
-    queue_wait_idle(&device->queue);
-    vkFreeCommandBuffers(device->handle, device->queue.pool, 1, &dispatch->commands);
-    vkDestroyQueryPool(device->handle, dispatch->timestamps, NULL);
+    batches_spoil(dispatch->device, dispatch, "a dispatch that it uses has been destroyed");
+    ll2spv_batch_destroy(dispatch->batch);
     pipeline_destroy(&dispatch->pipeline);
     for (uint32_t i = 0; dispatch->settings && i < dispatch->module->interface.resource_count; i++)
-        ll2spv_buffer_destroy(dispatch->settings[i].own_buffer);
+        buffer_release(dispatch->settings[i].own_buffer);
     free(dispatch->settings);
     free(dispatch->arguments);
     free(dispatch);

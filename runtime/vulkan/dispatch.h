@@ -1,5 +1,5 @@
 /* A dispatch moves through three files. settings.c notes what the caller sets; prepare.c checks it as a whole
- * and hands it to the pipeline; dispatch.c records and submits. Each step is repeated only after a change. */
+ * and hands it to the pipeline; dispatch.c records it. Each step is repeated only after a change. */
 #ifndef LL2SPV_RUNTIME_VULKAN_DISPATCH_H
 #define LL2SPV_RUNTIME_VULKAN_DISPATCH_H
 
@@ -18,8 +18,6 @@ typedef struct Setting {
     uint32_t local_bytes;
 } Setting;
 
-typedef enum Recording { RECORDING_NONE, RECORDING_PLAIN, RECORDING_TIMED } Recording;
-
 struct ll2spv_dispatch {
     ll2spv_device *device;
     const ll2spv_module *module;
@@ -32,22 +30,30 @@ struct ll2spv_dispatch {
 
     Pipeline pipeline;
     bool is_prepared;
-    VkCommandBuffer commands;
-    Recording recording;    /* What `commands` holds. */
-    VkQueryPool timestamps; /* Created when first needed. */
+    bool has_specialized_variables; /* The pipeline has their present values. */
+    bool can_fail;                  /* The module has somewhere to report that. */
+
+    ll2spv_batch *batch; /* For running it by itself, and for the descriptor set of recorded commands. */
+    bool is_batch_current;
 };
+
+static inline void dispatch_change(ll2spv_dispatch *dispatch)
+{
+    dispatch->is_prepared = dispatch->is_batch_current = false;
+}
 
 static inline Setting *dispatch_setting(const ll2spv_dispatch *dispatch, const Resource *resource)
 {
     return &dispatch->settings[resource - dispatch->module->interface.resources];
 }
 
-/* Makes sure that a resource which is the runtime's own has its `own_buffer`. */
+/* own_buffers.c. The first makes sure that a resource which is the runtime's own has its `own_buffer`. */
 ll2spv_status dispatch_provide(ll2spv_dispatch *dispatch, const Resource *resource, ll2spv_error *error);
+ll2spv_status dispatch_upload_constants(ll2spv_dispatch *dispatch, const Resource *resource,
+                                        const void *bytes, size_t size, ll2spv_error *error);
 
-/* variables.c: gives the pipeline the words of a variable that has specialisation constants. */
-ll2spv_status dispatch_specialize_variable(ll2spv_dispatch *dispatch, const Resource *variable,
-                                           ll2spv_error *error);
+/* variables.c: gives the pipeline the words of the variables that have specialisation constants. */
+ll2spv_status dispatch_specialize_variables(ll2spv_dispatch *dispatch, ll2spv_error *error);
 
 /* images.c. The first two say whether what is being set suits its resource. */
 ll2spv_status dispatch_check_texture(const Resource *resource, const ll2spv_texture *texture,
@@ -56,7 +62,20 @@ ll2spv_status dispatch_check_sampler(const Resource *resource, const ll2spv_samp
                                      ll2spv_error *error);
 ll2spv_status dispatch_bind_image(ll2spv_dispatch *dispatch, const Resource *resource, ll2spv_error *error);
 
+/* prepare.c */
+uint64_t dispatch_bytes_needed(const ll2spv_dispatch *dispatch, const Resource *resource);
+uint64_t dispatch_most_scratch_bytes(const ll2spv_dispatch *dispatch);
+ll2spv_status dispatch_check_addressable(const ll2spv_dispatch *dispatch, const Resource *resource,
+                                         uint64_t size, ll2spv_error *error);
+
+/* Refuses a module with `rejects_addresses` while device addresses are in use. */
+ll2spv_status dispatch_check_addresses(const ll2spv_dispatch *dispatch, ll2spv_error *error);
+
 /* After this succeeds the pipeline is ready to be bound. */
 ll2spv_status dispatch_prepare(ll2spv_dispatch *dispatch, ll2spv_error *error);
+
+/* dispatch.c: `set` is from uses_add_dispatch(). */
+void dispatch_record_prepared(const ll2spv_dispatch *dispatch, VkDescriptorSet set, VkCommandBuffer commands,
+                              Current *current);
 
 #endif

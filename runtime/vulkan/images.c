@@ -98,19 +98,27 @@ static VkSampler sampler_for(const Resource *resource, const ll2spv_sampler *sam
                                                                         : sampler->handle;
 }
 
+static void bind(Bound *bound, const Resource *resource, const ll2spv_texture *texture,
+                 const ll2spv_sampler *sampler)
+{
+    View view = !texture                             ? (View){0}
+                : needs_byte_view(resource, texture) ? texture->byte_view
+                                                     : texture->view;
+    if (view.buffer) {
+        bound->texels = view.buffer;
+        return;
+    }
+    bound->image.sampler = sampler_for(resource, sampler);
+    bound->image.imageView = view.image;
+    bound->image.imageLayout = texture ? texture->layout : VK_IMAGE_LAYOUT_UNDEFINED;
+}
+
 ll2spv_status dispatch_bind_image(ll2spv_dispatch *dispatch, const Resource *resource, ll2spv_error *error)
 {
     const Setting *setting = dispatch_setting(dispatch, resource);
     const ll2spv_texture *texture = setting->texture;
     const ll2spv_sampler *sampler = texture ? &texture->sampler : setting->sampler;
-    Bound binding = {.image.sampler = sampler_for(resource, sampler)};
     uint32_t constant = sampler_bits(sampler);
-    if (texture) {
-        View view = needs_byte_view(resource, texture) ? texture->byte_view : texture->view;
-        binding.image.imageView = view.image;
-        binding.image.imageLayout = texture->layout;
-        binding.texels = view.buffer;
-    }
     if (texture && resource->kind == RESOURCE_IMAGE) {
         TRY(check_support(dispatch, resource, texture, error));
         constant = format_code(texture->format ? texture->format : format_default(resource->texel_type));
@@ -118,6 +126,6 @@ ll2spv_status dispatch_bind_image(ll2spv_dispatch *dispatch, const Resource *res
     if (resource->specialization != NO_NUMBER)
         pipeline_set_constant(&dispatch->pipeline, resource->specialization, constant);
     if (resource->access != ACCESS_NONE)
-        pipeline_set_descriptor(&dispatch->pipeline, resource, &binding);
+        bind(pipeline_bound(&dispatch->pipeline, resource), resource, texture, sampler);
     return LL2SPV_OK;
 }

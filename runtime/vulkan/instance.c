@@ -7,15 +7,39 @@
 
 typedef void Visitor(const Physical *physical, uint32_t index, void *context);
 
+static ll2spv_status find_extension(const char *name, bool *is_offered, ll2spv_error *error)
+{
+    uint32_t count = 0;
+    TRY(VULKAN(error, vkEnumerateInstanceExtensionProperties, NULL, &count, NULL));
+    VkExtensionProperties *list = calloc((size_t)count + 1, sizeof *list);
+    if (!list)
+        return FAIL_OUT_OF_MEMORY(error);
+    ll2spv_status status = VULKAN(error, vkEnumerateInstanceExtensionProperties, NULL, &count, list);
+    *is_offered = false;
+    for (uint32_t i = 0; status == LL2SPV_OK && i < count; i++)
+        *is_offered |= strcmp(list[i].extensionName, name) == 0;
+    free(list);
+    return status;
+}
+
 ll2spv_status instance_create(VkInstance *instance, ll2spv_error *error)
 {
+    /* A loader that has this hides drivers such as MoltenVK unless it is asked for them. */
+    const char *portability = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
+    bool has_portability = false;
+    TRY(find_extension(portability, &has_portability, error));
     VkApplicationInfo application = {
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
         .pEngineName = "ll2spv",
         .apiVersion = NEWEST_API_VERSION,
     };
-    VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                 .pApplicationInfo = &application};
+    VkInstanceCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+        .flags = has_portability ? VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR : 0,
+        .pApplicationInfo = &application,
+        .enabledExtensionCount = has_portability,
+        .ppEnabledExtensionNames = &portability,
+    };
     return CREATE(error, instance, vkCreateInstance, &info);
 }
 

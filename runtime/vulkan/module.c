@@ -170,10 +170,10 @@ static ll2spv_status publish_resources(ll2spv_module *module, ll2spv_error *erro
     return LL2SPV_OK;
 }
 
-static ll2spv_entry describe_entry(const Interface *interface)
+static ll2spv_entry_info describe_entry(const Interface *interface)
 {
     const uint32_t *local = interface->local_size;
-    return (ll2spv_entry){
+    return (ll2spv_entry_info){
         .name = interface->name ? interface->name : "",
         .local_size = {local[0], local[1], local[2]},
         .group_invocations = local[0] ? local[0] * local[1] * local[2] : interface->group_invocations,
@@ -243,7 +243,7 @@ const Interface *module_interface(const ll2spv_module *module)
     return &module->interface;
 }
 
-const ll2spv_entry *ll2spv_module_get_entry(const ll2spv_module *module)
+const ll2spv_entry_info *ll2spv_module_get_entry(const ll2spv_module *module)
 {
     return &module->entry;
 }

@@ -8,7 +8,7 @@ struct ll2spv_module {
     Words words;
     Interface interface;
     Declarations declarations;
-    ll2spv_entry entry;
+    ll2spv_entry_info entry;
     char *names;                /* Only for a foreign module; the others' names are in their words. */
     ll2spv_resource *resources; /* The public view of those that a caller sets. */
     size_t resource_count;

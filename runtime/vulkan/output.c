@@ -1,6 +1,7 @@
 /* A program with undefined behaviour may have written anything in the buffer, so every size is checked. */
 #include "output.h"
 
+#include "batch.h"
 #include "buffer.h"
 #include "dispatch.h"
 
@@ -192,8 +193,10 @@ ll2spv_status ll2spv_dispatch_set_output_capacity(ll2spv_dispatch *dispatch, siz
     uint32_t words = (uint32_t)(size / WORD_BYTES);
     const Resource *resource = interface_at_binding(&dispatch->module->interface, BINDING_REPORTS);
     if (resource && words != dispatch->print_words) {
+        batches_spoil(dispatch->device, dispatch,
+                      "a dispatch that it uses has been given another output capacity");
         dispatch_setting(dispatch, resource)->is_set = false;
-        dispatch->is_prepared = false;
+        dispatch_change(dispatch);
     }
     dispatch->print_words = words;
     return LL2SPV_OK;

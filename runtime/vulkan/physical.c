@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <vulkan/vulkan_beta.h>
 
 typedef struct FeatureChain {
     VkPhysicalDeviceFeatures2 core;
@@ -182,6 +183,20 @@ static void query_subgroups(Physical *physical, Extensions extensions)
                                     : sizes.minSubgroupSize;
 }
 
+static void query_portability(Physical *physical, Extensions extensions)
+{
+    physical->is_portability_subset =
+        offers(physical, extensions, NEVER_CORE, VK_KHR_PORTABILITY_SUBSET_EXTENSION_NAME);
+    if (!physical->is_portability_subset)
+        return;
+    VkPhysicalDevicePortabilitySubsetFeaturesKHR subset = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PORTABILITY_SUBSET_FEATURES_KHR};
+    VkPhysicalDeviceFeatures2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &subset};
+    vkGetPhysicalDeviceFeatures2(physical->handle, &all);
+    physical->lacks_comparing_samplers = !subset.mutableComparisonSamplers;
+    physical->lacks_reinterpreted_views = !subset.imageViewFormatReinterpretation;
+}
+
 static void query_further_properties(Physical *physical, Extensions extensions)
 {
     query_subgroups(physical, extensions);
@@ -228,6 +243,7 @@ ll2spv_status physical_describe(VkPhysicalDevice handle, uint32_t instance_versi
     if (status == LL2SPV_OK) {
         Extensions extensions = {list, count};
         query_features(physical, extensions);
+        query_portability(physical, extensions);
         query_further_properties(physical, extensions);
     }
     free(list);
@@ -264,11 +280,22 @@ ll2spv_status physical_create_device(const Physical *physical, uint32_t queue_fa
     for (size_t i = 0; i < COUNT_OF(feature_bits); i++)
         *feature_bit(&chain, i) = (physical->features & feature_bits[i].flag) != 0;
 
-    const char *extensions[COUNT_OF(additions)];
+    const char *extensions[COUNT_OF(additions) + 1];
     uint32_t extension_count = 0;
     for (size_t i = 0; i < COUNT_OF(additions); i++) {
         if ((additions[i].features & physical->features) && physical->api_version < additions[i].core_version)
             extensions[extension_count++] = additions[i].extension;
+    }
+    /* Vulkan requires this extension to be enabled wherever it is offered. */
+    VkPhysicalDevicePortabilitySubsetFeaturesKHR subset = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PORTABILITY_SUBSET_FEATURES_KHR,
+        .pNext = chain.core.pNext,
+        .mutableComparisonSamplers = !physical->lacks_comparing_samplers,
+        .imageViewFormatReinterpretation = !physical->lacks_reinterpreted_views,
+    };
+    if (physical->is_portability_subset) {
+        extensions[extension_count++] = VK_KHR_PORTABILITY_SUBSET_EXTENSION_NAME;
+        chain.core.pNext = &subset;
     }
 
     const float priority = 1;

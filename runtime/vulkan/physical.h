@@ -19,6 +19,8 @@ typedef struct Physical {
     VkSubgroupFeatureFlags subgroup_operations;
     uint32_t narrowest_subgroup, widest_subgroup; /* That a compute pipeline may get, and may ask for. */
     VkDeviceSize largest_allocation;
+    bool is_portability_subset; /* It is layered on another API, as MoltenVK is, and may lack the next two. */
+    bool lacks_comparing_samplers, lacks_reinterpreted_views;
     char driver[VK_MAX_DRIVER_NAME_SIZE + VK_MAX_DRIVER_INFO_SIZE];
 } Physical;
 

@@ -1,5 +1,4 @@
-/* Checks a dispatch's settings against each other and the device, provides the buffers that are the runtime's
- * own, and hands it all to the pipeline. */
+/* Checks a dispatch's settings against each other and the device, and hands them to the pipeline. */
 #include "buffer.h"
 #include "dispatch.h"
 #include "interface/reports.h"
@@ -32,7 +31,7 @@ static ll2spv_status set_default_size(ll2spv_dispatch *dispatch, ll2spv_error *e
     return ll2spv_dispatch_set_size(dispatch, dimensions, global, NULL, error);
 }
 
-static uint64_t bytes_needed(const ll2spv_dispatch *dispatch, const Resource *resource)
+uint64_t dispatch_bytes_needed(const ll2spv_dispatch *dispatch, const Resource *resource)
 {
     if (resource->kind == RESOURCE_ARGUMENTS)
         return dispatch->module->interface.argument_bytes;
@@ -43,8 +42,8 @@ static uint64_t bytes_needed(const ll2spv_dispatch *dispatch, const Resource *re
     return resource->size + resource->stride * parts;
 }
 
-static ll2spv_status check_addressable(const ll2spv_dispatch *dispatch, const Resource *resource,
-                                       uint64_t size, ll2spv_error *error)
+ll2spv_status dispatch_check_addressable(const ll2spv_dispatch *dispatch, const Resource *resource,
+                                         uint64_t size, ll2spv_error *error)
 {
     uint32_t range = limits_of(dispatch)->maxStorageBufferRange;
     if (size > resource->maximum_size && resource->maximum_size != NO_NUMBER)
@@ -54,30 +53,6 @@ static ll2spv_status check_addressable(const ll2spv_dispatch *dispatch, const Re
     if (size > range)
         return FAIL(error, LL2SPV_ERROR_UNSUPPORTED, "'%s' has %" PRIu64 " bytes, but %s binds at most %u",
                     resource->name, size, dispatch->device->info.name, range);
-    return LL2SPV_OK;
-}
-
-/* Replaces the setting's buffer if it is missing or too small. The size of `globals` never changes, so it
- * keeps its contents. */
-ll2spv_status dispatch_provide(ll2spv_dispatch *dispatch, const Resource *resource, ll2spv_error *error)
-{
-    Setting *setting = dispatch_setting(dispatch, resource);
-    uint64_t size = bytes_needed(dispatch, resource);
-    if (setting->is_set && setting->own_buffer->size >= size)
-        return LL2SPV_OK;
-    TRY(check_addressable(dispatch, resource, size, error));
-    ll2spv_buffer_destroy(setting->own_buffer);
-    *setting = (Setting){0};
-    TRY(ll2spv_buffer_create(dispatch->device, NULL, (size_t)size, &setting->own_buffer, error));
-
-    const Interface *interface = &dispatch->module->interface;
-    if (resource->kind == RESOURCE_GLOBALS)
-        TRY(ll2spv_buffer_write(setting->own_buffer, 0, interface->data, interface->data_size, error));
-    if (resource->kind == RESOURCE_REPORTS)
-        TRY(ll2spv_buffer_write(setting->own_buffer, REPORTS_CAPACITY * sizeof(uint32_t),
-                                &dispatch->print_words, sizeof(uint32_t), error));
-    setting->buffer = setting->own_buffer;
-    setting->is_set = true;
     return LL2SPV_OK;
 }
 
@@ -98,20 +73,20 @@ static ll2spv_status bind_range(ll2spv_dispatch *dispatch, const Resource *resou
     if (is_uniform && range.range > limits->maxUniformBufferRange)
         return FAIL(error, LL2SPV_ERROR_UNSUPPORTED, "'%s' has %" PRIu64 " bytes, but %s binds at most %u",
                     resource->name, range.range, dispatch->device->info.name, limits->maxUniformBufferRange);
-    pipeline_set_descriptor(&dispatch->pipeline, resource, &(Bound){.buffer = range});
+    pipeline_bound(&dispatch->pipeline, resource)->buffer = range;
     return LL2SPV_OK;
 }
 
 static ll2spv_status bind_buffer(ll2spv_dispatch *dispatch, const Resource *resource,
                                  const ll2spv_buffer *buffer, ll2spv_error *error)
 {
-    uint64_t needed = bytes_needed(dispatch, resource);
+    uint64_t needed = dispatch_bytes_needed(dispatch, resource);
     if (buffer->size < needed)
         return FAIL(error, LL2SPV_ERROR_ARGUMENT,
                     "'%s' has %" PRIu64 " bytes, but this dispatch needs %" PRIu64, resource->name,
                     buffer->size, needed);
     if (resource->kind != RESOURCE_CONSTANTS)
-        TRY(check_addressable(dispatch, resource, buffer->size, error));
+        TRY(dispatch_check_addressable(dispatch, resource, buffer->size, error));
     return bind_range(dispatch, resource, buffer->range, error);
 }
 
@@ -125,7 +100,7 @@ static ll2spv_status bind_bounded(ll2spv_dispatch *dispatch, const Resource *res
     VkDeviceSize whole_words = (setting->buffer->size + 3) / 4 * 4;
     range.range = (whole_words < range.range ? whole_words : range.range) - setting->offset;
     range.offset += setting->offset;
-    TRY(check_addressable(dispatch, resource, range.range, error));
+    TRY(dispatch_check_addressable(dispatch, resource, range.range, error));
     return bind_range(dispatch, resource, range, error);
 }
 
@@ -153,7 +128,7 @@ static ll2spv_status prepare_pointer(ll2spv_dispatch *dispatch, uint32_t index, 
         return bind_range(dispatch, resource, setting->own_buffer->range, error);
     }
     uint64_t padding = setting->buffer->range.range - setting->buffer->size;
-    TRY(check_addressable(dispatch, resource, pointee.range.range - padding, error));
+    TRY(dispatch_check_addressable(dispatch, resource, pointee.range.range - padding, error));
     return bind_range(dispatch, resource, pointee.range, error);
 }
 
@@ -177,12 +152,16 @@ static ll2spv_status prepare_address(ll2spv_dispatch *dispatch, const Resource *
     return LL2SPV_OK;
 }
 
+uint64_t dispatch_most_scratch_bytes(const ll2spv_dispatch *dispatch)
+{
+    uint32_t range = limits_of(dispatch)->maxStorageBufferRange;
+    return range < MOST_SCRATCH_BYTES ? range : MOST_SCRATCH_BYTES;
+}
+
 static void plan_slices(ll2spv_dispatch *dispatch)
 {
     const Interface *interface = &dispatch->module->interface;
-    uint32_t range = limits_of(dispatch)->maxStorageBufferRange;
-    dispatch->slices =
-        slices_plan(interface, &dispatch->grid, range < MOST_SCRATCH_BYTES ? range : MOST_SCRATCH_BYTES);
+    dispatch->slices = slices_plan(interface, &dispatch->grid, dispatch_most_scratch_bytes(dispatch));
     const Resource *scratch = interface_at_binding(interface, BINDING_SCRATCH);
     for (uint32_t axis = 0; scratch && scratch->place_specialization != NO_NUMBER && axis < 3; axis++)
         pipeline_set_constant(&dispatch->pipeline, scratch->place_specialization + axis,
@@ -194,9 +173,6 @@ static ll2spv_status prepare_resource(ll2spv_dispatch *dispatch, const Resource 
 {
     if (resource_is_runtime_owned(resource->kind))
         TRY(dispatch_provide(dispatch, resource, error));
-    if (resource->kind == RESOURCE_ARGUMENTS)
-        TRY(ll2spv_buffer_write(setting->buffer, 0, dispatch->arguments, (size_t)setting->buffer->size,
-                                error));
     if (!setting->is_set)
         return FAIL(error, LL2SPV_ERROR_ARGUMENT, "'%s' is not set", resource->name);
 
@@ -237,7 +213,7 @@ static ll2spv_status prepare_global_offset(ll2spv_dispatch *dispatch, ll2spv_err
 }
 
 /* An address can be copied anywhere once it is known, so any that still leads somewhere counts. */
-static ll2spv_status check_addresses(const ll2spv_dispatch *dispatch, ll2spv_error *error)
+ll2spv_status dispatch_check_addresses(const ll2spv_dispatch *dispatch, ll2spv_error *error)
 {
     const Interface *interface = &dispatch->module->interface;
     if (!interface->rejects_addresses || !dispatch->device->addressed_count)
@@ -250,11 +226,9 @@ static ll2spv_status check_addresses(const ll2spv_dispatch *dispatch, ll2spv_err
 
 ll2spv_status dispatch_prepare(ll2spv_dispatch *dispatch, ll2spv_error *error)
 {
-    TRY(check_addresses(dispatch, error));
+    TRY(dispatch_check_addresses(dispatch, error));
     if (dispatch->is_prepared)
         return LL2SPV_OK;
-    TRY(queue_check_idle(&dispatch->device->queue, error));
-    dispatch->recording = RECORDING_NONE;
 
     const Grid *grid = &dispatch->grid;
     if (!grid->dimensions)
@@ -274,11 +248,11 @@ ll2spv_status dispatch_prepare(ll2spv_dispatch *dispatch, ll2spv_error *error)
         TRY(prepare_address(dispatch, &interface->resources[i], error));
         if (interface->resources[i].kind == RESOURCE_BUFFER)
             TRY(prepare_pointer(dispatch, i, error));
-        else if (interface->resources[i].kind == RESOURCE_VARIABLE)
-            TRY(dispatch_specialize_variable(dispatch, &interface->resources[i], error));
-        else if (interface->resources[i].access != ACCESS_NONE)
+        else if (interface->resources[i].kind != RESOURCE_VARIABLE &&
+                 interface->resources[i].access != ACCESS_NONE)
             TRY(prepare_resource(dispatch, &interface->resources[i], &dispatch->settings[i], error));
     }
+    TRY(dispatch_specialize_variables(dispatch, error));
     TRY(check_workgroup_memory(dispatch, error));
     TRY(pipeline_compile(&dispatch->pipeline, error));
     dispatch->is_prepared = true;

@@ -1,6 +1,6 @@
 #include "sampler.h"
 
-#include "device.h"
+#include "batch.h"
 #include "interface/formats.h"
 
 #include <stdlib.h>
@@ -41,6 +41,10 @@ ll2spv_status sampler_fill(ll2spv_sampler *sampler, ll2spv_device *device, uint3
 {
     *sampler = (ll2spv_sampler){.device = device, .flags = flags};
     TRY(check_flags(flags, error));
+    if (flags & LL2SPV_TEXTURE_COMPARES && device->physical.lacks_comparing_samplers)
+        return FAIL(error, LL2SPV_ERROR_UNSUPPORTED,
+                    "a sampler that compares needs mutableComparisonSamplers, which %s does not offer",
+                    device->info.name);
     bool is_linear = flags & LL2SPV_TEXTURE_LINEAR;
     VkSamplerAddressMode mode = addressing_of(flags)->mode;
     VkSamplerCreateInfo info = {
@@ -117,7 +121,7 @@ void ll2spv_sampler_destroy(ll2spv_sampler *sampler)
 {
     if (!sampler)
         return;
-    queue_wait_idle(&sampler->device->queue);
+    batches_spoil(sampler->device, sampler, "a sampler that it uses has been destroyed");
     sampler_release(sampler);
     free(sampler);
 }

@@ -18,11 +18,11 @@ static ll2spv_status blit_levels(Queue *queue, const Helper *twin, const Helper 
 {
     const VkImageLayout reading = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
     const VkImageLayout writing = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
-    VkCommandBuffer commands = queue->transfer_commands;
+    VkCommandBuffer commands = queue->transfer.commands;
     VkImageSubresourceLayers faces = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, twin->info.arrayLayers};
     VkImageBlit region = {faces, {{0, 0, 0}, {1, 1, 1}}, faces, {{0, 0, 0}, {1, 1, 1}}};
 
-    TRY(queue_begin(queue, commands, error));
+    TRY(queue_begin_transfer(queue, error));
     image_record_upload(commands, twin->image, &twin->info, texels, reading);
     for (uint32_t level = 0; level < twin->info.mipLevels; level++) {
         region.srcSubresource.mipLevel = level;

@@ -56,7 +56,7 @@ static Setting *change(ll2spv_dispatch *dispatch, const Resource *resource)
 {
     Setting *setting = dispatch_setting(dispatch, resource);
     setting->is_set = true;
-    dispatch->is_prepared = false;
+    dispatch_change(dispatch);
     return setting;
 }
 
@@ -133,20 +133,11 @@ static ll2spv_status set_value(ll2spv_dispatch *dispatch, const Resource *resour
     if (size && resource->offset >= ARGUMENT_HEADER_BYTES &&
         end <= dispatch->module->interface.argument_bytes)
         memcpy(dispatch->arguments + resource->offset, bytes, size);
-    change(dispatch, resource);
-    return LL2SPV_OK;
-}
-
-static ll2spv_status replace_constants(ll2spv_dispatch *dispatch, const Resource *resource, size_t size,
-                                       ll2spv_error *error)
-{
-    size_t bindable = dispatch->device->physical.properties.limits.maxUniformBufferRange;
-    size_t padded = constants_reach(resource) <= bindable ? constants_reach(resource) : resource->size;
-    ll2spv_buffer *buffer = NULL;
-    TRY(ll2spv_buffer_create(dispatch->device, NULL, size > padded ? size : padded, &buffer, error));
-    Setting *setting = change(dispatch, resource);
-    ll2spv_buffer_destroy(setting->own_buffer);
-    setting->buffer = setting->own_buffer = buffer;
+    /* Push constants are read as the dispatch is recorded, so new ones need no preparing. */
+    if (dispatch_setting(dispatch, resource)->is_set && dispatch->module->declarations.has_push_constants)
+        dispatch->is_batch_current = false;
+    else
+        change(dispatch, resource);
     return LL2SPV_OK;
 }
 
@@ -156,16 +147,7 @@ static ll2spv_status set_constants(ll2spv_dispatch *dispatch, const Resource *re
     if (size > constants_reach(resource))
         return FAIL(error, LL2SPV_ERROR_ARGUMENT, "'%s' takes up to %u bytes, not %zu", resource->name,
                     constants_reach(resource), size);
-    Setting *setting = dispatch_setting(dispatch, resource);
-    if (setting->own_buffer && setting->own_buffer->size >= size)
-        TRY(buffer_clear_from(setting->own_buffer, size, error));
-    else
-        TRY(replace_constants(dispatch, resource, size, error));
-    TRY(ll2spv_buffer_write(setting->own_buffer, 0, bytes, size, error));
-    /* New contents in the buffer that is already bound leave the recording valid. */
-    if (setting->buffer != setting->own_buffer)
-        change(dispatch, resource)->buffer = setting->own_buffer;
-    return LL2SPV_OK;
+    return dispatch_upload_constants(dispatch, resource, bytes, size, error);
 }
 
 ll2spv_status ll2spv_dispatch_set_bytes(ll2spv_dispatch *dispatch, const char *name, const void *bytes,
@@ -206,7 +188,7 @@ ll2spv_status ll2spv_dispatch_set_size(ll2spv_dispatch *dispatch, uint32_t dimen
                         "xyz"[axis], fixed, grid.local[axis]);
     }
     if (memcmp(&grid, &dispatch->grid, sizeof grid) != 0)
-        dispatch->is_prepared = false;
+        dispatch_change(dispatch);
     dispatch->grid = grid;
     return LL2SPV_OK;
 }
@@ -225,6 +207,6 @@ ll2spv_status ll2spv_dispatch_set_global_offset(ll2spv_dispatch *dispatch, uint3
         return FAIL(error, LL2SPV_ERROR_ARGUMENT,
                     "the module takes no global offset: it is a shader, or from an earlier release");
     memcpy(dispatch->global_offset, wanted, sizeof wanted);
-    dispatch->is_prepared = false;
+    dispatch_change(dispatch);
     return LL2SPV_OK;
 }

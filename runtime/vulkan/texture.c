@@ -1,7 +1,7 @@
 #include "texture.h"
 
+#include "batch.h"
 #include "buffer.h"
-#include "device.h"
 #include "image.h"
 #include "interface/interface.h"
 #include "texels.h"
@@ -201,7 +201,9 @@ static ll2spv_status create_views(ll2spv_texture *texture, ll2spv_error *error)
 {
     TRY(create_view(texture, texture->info.format, &texture->view, error));
     VkFormat bytes = texels_vulkan_format(format_of_bytes(format_bytes(texture->format)));
-    bool needs_bytes = texture->is_writable && bytes != texture->info.format && can_access(texture, bytes);
+    bool can_view = texture->buffer || !texture->device->physical.lacks_reinterpreted_views;
+    bool needs_bytes =
+        texture->is_writable && bytes != texture->info.format && can_view && can_access(texture, bytes);
     return needs_bytes ? create_view(texture, bytes, &texture->byte_view, error) : LL2SPV_OK;
 }
 
@@ -320,7 +322,7 @@ void ll2spv_texture_destroy(ll2spv_texture *texture)
     if (!texture)
         return;
     ll2spv_device *device = texture->device;
-    queue_wait_idle(&device->queue);
+    batches_spoil(device, texture, "a texture that it uses has been destroyed");
     sampler_release(&texture->sampler);
     if (texture->is_own) {
         destroy_view(device->handle, texture->view);

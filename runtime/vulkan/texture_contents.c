@@ -32,9 +32,9 @@ static ll2spv_status check_depths(const ll2spv_texture *texture, const uint8_t *
 static ll2spv_status copy_levels(ll2spv_texture *texture, VkBuffer source, ll2spv_error *error)
 {
     Queue *queue = &texture->device->queue;
-    TRY(seams_prepare(texture->device, &texture->info, texture->allocation.memory, source, error));
-    TRY(queue_begin(queue, queue->transfer_commands, error));
-    image_record_upload(queue->transfer_commands, texture->image, &texture->info, source, texture->layout);
+    TRY(seams_prepare(texture->device, &texture->info, texture->allocation.block->memory, source, error));
+    TRY(queue_begin_transfer(queue, error));
+    image_record_upload(queue->transfer.commands, texture->image, &texture->info, source, texture->layout);
     return queue_finish_transfer(queue, error);
 }
 
@@ -46,14 +46,16 @@ static ll2spv_status upload(ll2spv_texture *texture, const uint8_t *texels, size
     uint64_t count = count_texels(texture);
     Allocation staging = {0};
     TRY(check_depths(texture, texels, stride, error));
-    TRY(memory_create_buffer(texture->device, count * texel_bytes, PLACEMENT_HOST, &staging, error));
+    TRY(memory_create_buffer(texture->device, count * texel_bytes, PLACEMENT_STAGING, &staging, error));
     if (!texels)
         memset(staging.mapped, 0, count * texel_bytes);
     else if (stride == texel_bytes)
         memcpy(staging.mapped, texels, count * texel_bytes);
     for (size_t i = 0; texels && stride != texel_bytes && i < count; i++)
         memcpy(staging.mapped + i * texel_bytes, texels + i * stride, texel_bytes);
-    ll2spv_status status = copy_levels(texture, staging.buffer, error);
+    ll2spv_status status = memory_flush(texture->device, &staging, error);
+    if (status == LL2SPV_OK)
+        status = copy_levels(texture, staging.buffer, error);
     memory_free(texture->device, &staging);
     return status;
 }
@@ -77,7 +79,7 @@ static ll2spv_status check_transfer(const ll2spv_texture *texture, size_t size, 
     if (size != needed)
         return FAIL(error, LL2SPV_ERROR_ARGUMENT, "the %s texture has %" PRIu64 " bytes, not %zu",
                     format_words[texture->format], needed, size);
-    return queue_check_idle(&texture->device->queue, error);
+    return queue_finish(&texture->device->queue, error);
 }
 
 ll2spv_status ll2spv_texture_write(ll2spv_texture *texture, const void *bytes, size_t size,
@@ -91,8 +93,8 @@ ll2spv_status ll2spv_texture_write(ll2spv_texture *texture, const void *bytes, s
 static ll2spv_status download(ll2spv_texture *texture, VkBuffer target, ll2spv_error *error)
 {
     Queue *queue = &texture->device->queue;
-    TRY(queue_begin(queue, queue->transfer_commands, error));
-    image_record_download(queue->transfer_commands, texture->image, &texture->info, target, texture->layout);
+    TRY(queue_begin_transfer(queue, error));
+    image_record_download(queue->transfer.commands, texture->image, &texture->info, target, texture->layout);
     return queue_finish_transfer(queue, error);
 }
 
@@ -102,8 +104,10 @@ ll2spv_status ll2spv_texture_read(ll2spv_texture *texture, void *bytes, size_t s
     if (texture->buffer)
         return ll2spv_buffer_read(texture->buffer, 0, bytes, size, error);
     Allocation staging = {0};
-    TRY(memory_create_buffer(texture->device, size, PLACEMENT_HOST, &staging, error));
+    TRY(memory_create_buffer(texture->device, size, PLACEMENT_STAGING, &staging, error));
     ll2spv_status status = download(texture, staging.buffer, error);
+    if (status == LL2SPV_OK)
+        status = memory_invalidate(texture->device, &staging, error);
     if (status == LL2SPV_OK)
         memcpy(bytes, staging.mapped, size);
     memory_free(texture->device, &staging);

@@ -1,5 +1,6 @@
 /* The variables that the host writes and reads. Each has its place in the dispatch's `globals` buffer, even
  * if the code takes it from specialisation constants. */
+#include "batch.h"
 #include "dispatch.h"
 
 #include <stdlib.h>
@@ -34,9 +35,13 @@ ll2spv_status ll2spv_dispatch_write_variable(ll2spv_dispatch *dispatch, const ch
         return FAIL(error, LL2SPV_ERROR_ARGUMENT,
                     "'%s' starts with addresses that only its module knows, so it cannot be written", name);
     TRY(find_globals(dispatch, &globals, error));
-    if (variable->specialization != NO_NUMBER)
-        dispatch->is_prepared = false;
-    return ll2spv_buffer_write(globals, variable->offset + offset, bytes, size, error);
+    TRY(ll2spv_buffer_write(globals, variable->offset + offset, bytes, size, error));
+    if (variable->specialization != NO_NUMBER) {
+        batches_spoil(dispatch->device, dispatch, "a variable that is compiled into it has been written");
+        dispatch->has_specialized_variables = false;
+        dispatch_change(dispatch);
+    }
+    return LL2SPV_OK;
 }
 
 ll2spv_status ll2spv_dispatch_read_variable(ll2spv_dispatch *dispatch, const char *name, size_t offset,
@@ -78,11 +83,8 @@ ll2spv_status ll2spv_dispatch_copy_variables(ll2spv_dispatch *to, ll2spv_dispatc
     return LL2SPV_OK;
 }
 
-ll2spv_status dispatch_specialize_variable(ll2spv_dispatch *dispatch, const Resource *variable,
-                                           ll2spv_error *error)
+static ll2spv_status specialize(ll2spv_dispatch *dispatch, const Resource *variable, ll2spv_error *error)
 {
-    if (variable->specialization == NO_NUMBER)
-        return LL2SPV_OK;
     ll2spv_buffer *globals = NULL;
     TRY(find_globals(dispatch, &globals, error));
     uint32_t count = variable_word_count(variable);
@@ -94,4 +96,17 @@ ll2spv_status dispatch_specialize_variable(ll2spv_dispatch *dispatch, const Reso
         pipeline_set_constant(&dispatch->pipeline, variable->specialization + i, words[i]);
     free(words);
     return status;
+}
+
+/* Reading them waits for the device, so it is done only after they change. */
+ll2spv_status dispatch_specialize_variables(ll2spv_dispatch *dispatch, ll2spv_error *error)
+{
+    const Interface *interface = &dispatch->module->interface;
+    for (uint32_t i = 0; !dispatch->has_specialized_variables && i < interface->resource_count; i++) {
+        const Resource *resource = &interface->resources[i];
+        if (resource->kind == RESOURCE_VARIABLE && resource->specialization != NO_NUMBER)
+            TRY(specialize(dispatch, resource, error));
+    }
+    dispatch->has_specialized_variables = true;
+    return LL2SPV_OK;
 }

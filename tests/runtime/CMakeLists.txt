@@ -13,6 +13,9 @@ compile_shader(scale scale vulkan1.1)
 compile_shader(scale-1.5 scale vulkan1.2)
 compile_shader(scale-1.6 scale vulkan1.3)
 compile_shader(paint paint vulkan1.1)
+compile_shader(places places vulkan1.1)
+compile_shader(report report vulkan1.1)
+compile_shader(sliced sliced vulkan1.1)
 compile_shader(state state vulkan1.1)
 compile_shader(twin twin vulkan1.0)
 compile_shader(wide wide vulkan1.1)
@@ -33,7 +36,7 @@ if(NOT LL2SPV_SANITIZE MATCHES address) # The layer's own check of barriers leak
   list(APPEND environment VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT)
 endif()
 
-foreach(name adopt buffer dispatch faults grid images module texture)
+foreach(name adopt batch buffer dispatch faults gaps grid images memory module parts pipelines portability reports texture)
   add_executable(test_runtime_${name} test_${name}.c)
   target_link_libraries(test_runtime_${name} PRIVATE runtime_test_support ll2spv_vulkan ll2spv_interface)
   set_target_properties(test_runtime_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
@@ -46,6 +49,18 @@ foreach(name adopt buffer dispatch faults grid images module texture)
     TIMEOUT 120)
 endforeach()
 
-foreach(function calloc vkAllocateMemory vkBeginCommandBuffer vkWaitForFences)
-  target_link_options(test_runtime_faults PRIVATE LINKER:--wrap=${function})
-endforeach()
+# Sends the library's calls of these functions to the test's own __wrap_ functions.
+function(interpose name)
+  list(TRANSFORM ARGN PREPEND LINKER:--wrap=)
+  target_link_options(test_runtime_${name} PRIVATE ${ARGN})
+endfunction()
+
+interpose(faults calloc realloc vkAllocateMemory vkBeginCommandBuffer vkEndCommandBuffer vkQueueSubmit vkWaitForFences)
+interpose(memory vkGetPhysicalDeviceProperties vkGetPhysicalDeviceMemoryProperties vkGetBufferMemoryRequirements
+          vkGetImageMemoryRequirements vkAllocateMemory vkFreeMemory vkMapMemory vkFlushMappedMemoryRanges
+          vkInvalidateMappedMemoryRanges vkCmdCopyBuffer vkCreateDevice)
+interpose(pipelines vkCreateComputePipelines vkDestroyPipeline vkCreatePipelineCache vkMergePipelineCaches
+          vkGetPhysicalDeviceProperties)
+interpose(portability vkEnumerateInstanceExtensionProperties vkCreateInstance vkEnumerateDeviceExtensionProperties
+          vkGetPhysicalDeviceFeatures2 vkCreateDevice)
+target_compile_definitions(test_runtime_portability PRIVATE VK_ENABLE_BETA_EXTENSIONS)

@@ -85,6 +85,43 @@ uint32_t read_word(ll2spv_buffer *buffer, size_t index)
     return word;
 }
 
+ll2spv_buffer *create_part(ll2spv_buffer *whole, size_t offset, size_t size)
+{
+    ll2spv_buffer *part;
+    EXPECT_OK(ll2spv_buffer_create_part(whole, offset, size, &part, &error));
+    return part;
+}
+
+ll2spv_dispatch *create_dispatch(ll2spv_device *device, const ll2spv_module *module)
+{
+    ll2spv_dispatch *dispatch;
+    EXPECT_OK(ll2spv_dispatch_create(device, module, &dispatch, &error));
+    return dispatch;
+}
+
+void set_word(ll2spv_dispatch *dispatch, const char *name, uint32_t word)
+{
+    EXPECT_OK(ll2spv_dispatch_set_bytes(dispatch, name, &word, sizeof word, &error));
+}
+
+void set_count(ll2spv_dispatch *dispatch, uint32_t invocations)
+{
+    EXPECT_OK(ll2spv_dispatch_set_size(dispatch, 1, &invocations, NULL, &error));
+}
+
+ll2spv_batch *create_batch(ll2spv_device *device)
+{
+    ll2spv_batch *batch;
+    EXPECT_OK(ll2spv_batch_create(device, NULL, &batch, &error));
+    return batch;
+}
+
+ll2spv_status submit_and_wait(ll2spv_batch *batch)
+{
+    TRY(ll2spv_batch_submit(batch, &error));
+    return ll2spv_batch_wait(batch, 0, NULL, &error);
+}
+
 Scale scale_create(ll2spv_device *device, const char *shader)
 {
     uint32_t values[SCALE_WORDS];

@@ -13,6 +13,11 @@ extern ll2spv_error error;
 #define EXPECT_OK(call) EXPECT((call) == LL2SPV_OK)
 #define EXPECT_REFUSED(call, status, part) EXPECT((call) == LL2SPV_ERROR_##status && message_has(part))
 
+/* Starts the definition of what the linker's --wrap calls in place of `name`, and declares the real one. */
+#define INTERPOSE(Result, name, ...)                                                                         \
+    Result __real_##name(__VA_ARGS__);                                                                       \
+    Result __wrap_##name(__VA_ARGS__)
+
 _Noreturn void fail(const char *file, int line, const char *condition);
 bool message_has(const char *part);
 
@@ -56,6 +61,12 @@ void insert_instruction(Spirv *spirv, uint32_t before, const uint32_t *instructi
 ll2spv_device *open_device(uint32_t flags);
 ll2spv_buffer *create_buffer(ll2spv_device *device, const void *contents, size_t size);
 uint32_t read_word(ll2spv_buffer *buffer, size_t index);
+ll2spv_buffer *create_part(ll2spv_buffer *whole, size_t offset, size_t size);
+ll2spv_dispatch *create_dispatch(ll2spv_device *device, const ll2spv_module *module);
+void set_word(ll2spv_dispatch *dispatch, const char *name, uint32_t word);
+void set_count(ll2spv_dispatch *dispatch, uint32_t invocations);
+ll2spv_batch *create_batch(ll2spv_device *device);
+ll2spv_status submit_and_wait(ll2spv_batch *batch);
 
 /* A dispatch of scale.comp with everything set: values[i] = i, factor = 3 and cb0[0].x = 7. */
 typedef struct Scale {

@@ -109,8 +109,45 @@ static void records_into_the_applications_commands(const Application *applicatio
     EXPECT(read_word(range, 63) == 189);
     EXPECT(read_word(whole, RANGE_OFFSET / 4) == 7 && read_word(whole, 0) == 0);
 
+    /* The commands outlast a run and new constants. */
+    EXPECT_OK(ll2spv_dispatch_run(scale.dispatch, 0, NULL, &error));
+    set_word(scale.dispatch, "cb0", 8);
+    EXPECT_VULKAN(vkQueueSubmit(application->handles.queue, 1, &submit, VK_NULL_HANDLE));
+    EXPECT_VULKAN(vkQueueWaitIdle(application->handles.queue));
+    EXPECT(read_word(range, 0) == 8);
+
     ll2spv_buffer_destroy(range);
     ll2spv_buffer_destroy(whole);
+    scale_destroy(&scale);
+}
+
+/* Nothing but the library's own barrier comes between the application's fill and the batch. */
+static void queues_after_the_applications_work(const Application *application, ll2spv_device *device)
+{
+    VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
+    VkSubmitInfo submit = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                           .commandBufferCount = 1,
+                           .pCommandBuffers = &application->commands};
+    Scale scale = scale_create(device, "scale");
+    ll2spv_buffer *range = wrap(application, device, RANGE_OFFSET, 2 * RANGE_BYTES);
+    ll2spv_buffer *part = create_part(range, RANGE_BYTES, RANGE_BYTES);
+    ll2spv_batch *batch = create_batch(device);
+    EXPECT_OK(ll2spv_dispatch_set_buffer(scale.dispatch, "values", part, &error));
+    EXPECT_OK(ll2spv_batch_fill(batch, part, 4, 4, 100, &error));
+    EXPECT_OK(ll2spv_batch_dispatch(batch, scale.dispatch, &error));
+    EXPECT_OK(ll2spv_batch_copy(batch, range, 0, scale.output, 0, 12, &error));
+
+    EXPECT_VULKAN(vkResetCommandPool(application->handles.device, application->pool, 0));
+    EXPECT_VULKAN(vkBeginCommandBuffer(application->commands, &begin));
+    vkCmdFillBuffer(application->commands, application->buffer, 0, VK_WHOLE_SIZE, 10);
+    EXPECT_VULKAN(vkEndCommandBuffer(application->commands));
+    EXPECT_VULKAN(vkQueueSubmit(application->handles.queue, 1, &submit, VK_NULL_HANDLE));
+    EXPECT_OK(submit_and_wait(batch));
+    EXPECT(read_word(range, 0) == 37 && read_word(range, 1) == 300 && read_word(range, 2) == 30);
+
+    ll2spv_batch_destroy(batch);
+    ll2spv_buffer_destroy(part);
+    ll2spv_buffer_destroy(range);
     scale_destroy(&scale);
 }
 
@@ -181,6 +218,7 @@ int main(void)
 
     EXPECT_OK(ll2spv_device_adopt(&application.handles, &device, &error));
     records_into_the_applications_commands(&application, device);
+    queues_after_the_applications_work(&application, device);
     refuses_ranges_that_cannot_be_bound(&application, device);
     names_what_the_device_lacks(device);
     ll2spv_device_destroy(device);

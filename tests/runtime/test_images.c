@@ -15,6 +15,12 @@ enum { PICTURE, PLACES, CANVAS, COUNTS, TEXTURE_TOTAL, TEXELS = 4 };
 
 static const char *const names[TEXTURE_TOTAL] = {"picture", "places", "canvas", "counts"};
 
+static const ll2spv_texture_options canvas_options = {.shape = LL2SPV_TEXTURE_2D,
+                                                      .width = 2,
+                                                      .height = 2,
+                                                      .flags = LL2SPV_TEXTURE_WRITABLE,
+                                                      .format = VK_FORMAT_R8G8B8A8_UNORM};
+
 typedef struct Paint {
     ll2spv_module *module;
     ll2spv_dispatch *dispatch;
@@ -38,11 +44,7 @@ static Paint paint_create(ll2spv_device *device)
     const ll2spv_texture_options options[TEXTURE_TOTAL] = {
         [PICTURE] = {.shape = LL2SPV_TEXTURE_2D, .width = 2, .format = VK_FORMAT_R8_UNORM},
         [PLACES] = {.shape = LL2SPV_TEXTURE_BUFFER, .width = TEXELS, .format = VK_FORMAT_R16_UINT},
-        [CANVAS] = {.shape = LL2SPV_TEXTURE_2D,
-                    .width = 2,
-                    .height = 2,
-                    .flags = LL2SPV_TEXTURE_WRITABLE,
-                    .format = VK_FORMAT_R8G8B8A8_UNORM},
+        [CANVAS] = canvas_options,
         [COUNTS] = {.shape = LL2SPV_TEXTURE_BUFFER,
                     .width = TEXELS,
                     .flags = LL2SPV_TEXTURE_WRITABLE,
@@ -76,6 +78,37 @@ static void expect_reds(const Paint *paint, ll2spv_sampler *sampler, const uint8
     EXPECT_OK(ll2spv_texture_read(paint->textures[CANVAS], texels, sizeof texels, &error));
     for (int i = 0; i < TEXELS; i++)
         EXPECT(texels[i][0] == reds[i] && !texels[i][1]);
+}
+
+static void keeps_what_a_batch_was_given(ll2spv_device *device)
+{
+    Paint paint = paint_create(device);
+    ll2spv_batch *batch = create_batch(device);
+    ll2spv_texture *canvases[] = {paint.textures[CANVAS], create(device, canvas_options)};
+    ll2spv_sampler *samplers[2];
+    for (int i = 0; i < 2; i++) {
+        EXPECT_OK(ll2spv_sampler_create(device, i ? LL2SPV_TEXTURE_REPEAT : 0, &samplers[i], &error));
+        EXPECT_OK(ll2spv_dispatch_set_sampler(paint.dispatch, "filtering", samplers[i], &error));
+        EXPECT_OK(ll2spv_dispatch_set_texture(paint.dispatch, "canvas", canvases[i], &error));
+        EXPECT_OK(ll2spv_batch_dispatch(batch, paint.dispatch, &error));
+    }
+    EXPECT_OK(ll2spv_batch_submit(batch, &error));
+    for (int i = 0; i < 2; i++) {
+        uint8_t texels[TEXELS][4];
+        EXPECT_OK(ll2spv_texture_read(canvases[i], texels, sizeof texels, &error));
+        EXPECT(texels[2][0] == (i ? 7 : 9));
+    }
+    EXPECT(read_word(paint.counts, 3) == 40 + 2 * 3);
+
+    ll2spv_sampler_destroy(samplers[0]);
+    EXPECT_REFUSED(ll2spv_batch_submit(batch, &error), ARGUMENT, "a sampler that it uses");
+    EXPECT_OK(ll2spv_batch_reset(batch, &error));
+    EXPECT_OK(ll2spv_batch_dispatch(batch, paint.dispatch, &error));
+    ll2spv_texture_destroy(canvases[1]);
+    EXPECT_REFUSED(ll2spv_batch_submit(batch, &error), ARGUMENT, "a texture that it uses");
+    ll2spv_sampler_destroy(samplers[1]);
+    ll2spv_batch_destroy(batch);
+    paint_destroy(&paint);
 }
 
 static void paints_through_each_sampler(ll2spv_device *device)
@@ -155,6 +188,7 @@ int main(void)
 {
     ll2spv_device *device = open_device(0);
     paints_through_each_sampler(device);
+    keeps_what_a_batch_was_given(device);
     paints_through_wrapped_objects(device);
     refuses_what_does_not_fit(device);
     ll2spv_device_destroy(device);

@@ -110,8 +110,25 @@ static void fits_an_interface_to_a_foreign_module(void)
     ll2spv_module_destroy(module);
 }
 
+static void describes_its_entry(void)
+{
+    ll2spv_module *module = load_shader("scale", SCALE_RECORDS);
+    const ll2spv_entry_info *entry = ll2spv_module_get_entry(module);
+    EXPECT(strcmp(entry->name, "test") == 0 && !entry->local_size[0] && !entry->group_invocations &&
+           !entry->workgroup_bytes && !entry->workgroup_stride);
+    ll2spv_module_destroy(module);
+
+    module = load_shader("scale", MODULE_RECORD("argument_bytes=20 local_x=8 local_y=4 local_z=2 "
+                                                "workgroup_bytes=96 workgroup_stride=12") SCALE_RESOURCES);
+    entry = ll2spv_module_get_entry(module);
+    EXPECT(entry->local_size[0] == 8 && entry->local_size[1] == 4 && entry->local_size[2] == 2);
+    EXPECT(entry->group_invocations == 64 && entry->workgroup_bytes == 96 && entry->workgroup_stride == 12);
+    ll2spv_module_destroy(module);
+}
+
 int main(void)
 {
+    describes_its_entry();
     describes_resources();
     skips_what_it_does_not_know();
     refuses_wrong_records();
