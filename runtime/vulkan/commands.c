@@ -13,8 +13,7 @@ typedef struct Work {
     VkAccessFlags reads, writes;
 } Work;
 
-static const Work computing = {VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
-                               VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_UNIFORM_READ_BIT,
+static const Work computing = {VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_ACCESS_SHADER_READ_BIT,
                                VK_ACCESS_SHADER_WRITE_BIT};
 static const Work transferring = {VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_READ_BIT,
                                   VK_ACCESS_TRANSFER_WRITE_BIT};
@@ -39,7 +38,9 @@ ll2spv_status ll2spv_batch_dispatch(ll2spv_batch *batch, ll2spv_dispatch *dispat
     TRY(batch_open(batch, error));
     TRY(dispatch_prepare(dispatch, error));
     TRY(uses_add_dispatch(&batch->uses, dispatch, &set, error));
-    order_after_the_rest(batch, &computing);
+    Work work = computing;
+    work.reads |= dispatch->module->has_uniform_buffers ? VK_ACCESS_UNIFORM_READ_BIT : 0;
+    order_after_the_rest(batch, &work);
     dispatch_record_prepared(dispatch, set, batch->submission.commands, &batch->current);
     return LL2SPV_OK;
 }

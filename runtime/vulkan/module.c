@@ -170,6 +170,19 @@ static ll2spv_status publish_resources(ll2spv_module *module, ll2spv_error *erro
     return LL2SPV_OK;
 }
 
+/* Each command of a long batch pays for what it pushes and what its barrier covers. A foreign module's block
+ * may be larger than the interface's. */
+static void note_needs(ll2spv_module *module, bool is_foreign)
+{
+    const Interface *interface = &module->interface;
+    if (module->declarations.has_push_constants)
+        module->pushed_bytes = is_foreign || !interface->argument_bytes
+                                   ? PUSH_CONSTANT_BYTES
+                                   : (interface->argument_bytes + 3) / 4 * 4;
+    for (uint32_t i = 0; i < interface->resource_count; i++)
+        module->has_uniform_buffers |= module_descriptor(&interface->resources[i]) == DESCRIPTOR_UNIFORM;
+}
+
 static ll2spv_entry_info describe_entry(const Interface *interface)
 {
     const uint32_t *local = interface->local_size;
@@ -203,6 +216,7 @@ static ll2spv_status load(ll2spv_module *module, const uint32_t *words, size_t w
         fit_interface_to_foreign_module(interface, &module->declarations);
     TRY(records_check(interface, error));
     TRY(check_declarations(interface, &module->declarations, error));
+    note_needs(module, is_foreign);
     module->entry = describe_entry(interface);
     return publish_resources(module, error);
 }

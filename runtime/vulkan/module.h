@@ -8,6 +8,8 @@ struct ll2spv_module {
     Words words;
     Interface interface;
     Declarations declarations;
+    uint32_t pushed_bytes; /* Of the argument block, as push constants. */
+    bool has_uniform_buffers;
     ll2spv_entry_info entry;
     char *names;                /* Only for a foreign module; the others' names are in their words. */
     ll2spv_resource *resources; /* The public view of those that a caller sets. */

@@ -86,8 +86,8 @@ void pipeline_bind(const Pipeline *pipeline, VkDescriptorSet set, const uint8_t 
     if (set && set != current->set)
         vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, kernel->layout,
                                 kernel->descriptor_set, 1, &set, 0, NULL);
-    if (pipeline->module->declarations.has_push_constants)
-        vkCmdPushConstants(commands, kernel->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, PUSH_CONSTANT_BYTES,
-                           arguments);
+    if (pipeline->module->pushed_bytes)
+        vkCmdPushConstants(commands, kernel->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
+                           pipeline->module->pushed_bytes, arguments);
     *current = (Current){handle, set};
 }

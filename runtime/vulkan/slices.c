@@ -53,7 +53,10 @@ void slices_record(const Slices *slices, const Grid *grid, VkCommandBuffer comma
         uint32_t count[3];
         for (int axis = 0; axis < 3; axis++)
             count[axis] = smaller(slices->groups[axis], grid->groups[axis] - first[axis]);
-        vkCmdDispatchBase(commands, first[0], first[1], first[2], count[0], count[1], count[2]);
+        if (!first[0] && !first[1] && !first[2]) /* A base can cost a driver more commands, even at 0. */
+            vkCmdDispatch(commands, count[0], count[1], count[2]);
+        else
+            vkCmdDispatchBase(commands, first[0], first[1], first[2], count[0], count[1], count[2]);
         if (!advance(first, slices, grid))
             return;
         vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
