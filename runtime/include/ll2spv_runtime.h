@@ -413,7 +413,8 @@ LL2SPV_API ll2spv_status ll2spv_dispatch_read_variable(ll2spv_dispatch *dispatch
                                                        ll2spv_error *error);
 
 /* Gives each variable of `to` the value of the one with its name in `from`, if there is one. That carries a
- * program's state from one of its kernels to the next. */
+ * program's state from one of its kernels to the next. It is done at once, so it is refused while a batch
+ * that has `from` is waiting to be submitted. */
 LL2SPV_API ll2spv_status ll2spv_dispatch_copy_variables(ll2spv_dispatch *to, ll2spv_dispatch *from,
                                                         ll2spv_error *error);
 

@@ -171,6 +171,16 @@ ll2spv_status ll2spv_batch_reset(ll2spv_batch *batch, ll2spv_error *error)
     return LL2SPV_OK;
 }
 
+bool batches_have_queued(const ll2spv_dispatch *dispatch)
+{
+    for (const ll2spv_batch *batch = dispatch->device->batches; batch; batch = batch->next) {
+        if (batch != dispatch->batch && batch->phase == BATCH_OPEN && !batch->spoiled_by &&
+            uses_include(&batch->uses, dispatch))
+            return true;
+    }
+    return false;
+}
+
 void batches_spoil(ll2spv_device *device, const void *object, const char *reason)
 {
     queue_wait_idle(&device->queue); /* Any of it may reach the object by its address. */

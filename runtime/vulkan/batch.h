@@ -43,6 +43,9 @@ ll2spv_status batch_settle(ll2spv_batch *batch, ll2spv_error *error);
 /* Drops the batch's commands, but keeps what they used, and so its descriptor sets. */
 ll2spv_status batch_rewind(ll2spv_batch *batch, bool is_timed, ll2spv_error *error);
 
+/* Whether an application's batch has the dispatch, and is still being recorded. */
+bool batches_have_queued(const ll2spv_dispatch *dispatch);
+
 /* Call this before destroying an object, or changing it in a way that recorded commands cannot follow. It
  * waits for all submitted work. `reason` is a literal. */
 void batches_spoil(ll2spv_device *device, const void *object, const char *reason);

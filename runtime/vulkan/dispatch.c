@@ -50,13 +50,19 @@ void dispatch_record_prepared(const ll2spv_dispatch *dispatch, VkDescriptorSet s
     slices_record(&dispatch->slices, &dispatch->grid, commands);
 }
 
-/* Prepares the dispatch, and empties its batch if that holds earlier settings. */
+/* Prepares the dispatch, and drops what its batch has from earlier settings. New values or a new size alone
+ * keep the descriptor set. */
 static ll2spv_status refresh(ll2spv_dispatch *dispatch, ll2spv_error *error)
 {
-    if (!dispatch->is_batch_current)
-        TRY(ll2spv_batch_reset(dispatch->batch, error));
+    ll2spv_batch *batch = dispatch->batch;
     TRY(dispatch_prepare(dispatch, error));
+    if (dispatch->is_batch_current)
+        return LL2SPV_OK;
+    bool keeps_set =
+        !dispatch->has_new_objects && !batch->spoiled_by && uses_find_set(&batch->uses, dispatch);
+    TRY(keeps_set ? batch_rewind(batch, batch->is_timed, error) : ll2spv_batch_reset(batch, error));
     dispatch->is_batch_current = true;
+    dispatch->has_new_objects = false;
     return LL2SPV_OK;
 }
 

@@ -35,6 +35,7 @@ struct ll2spv_dispatch {
 
     ll2spv_batch *batch; /* For running it by itself, and for the descriptor set of recorded commands. */
     bool is_batch_current;
+    bool has_new_objects; /* A buffer, texture or sampler has been set since the batch was current. */
 };
 
 static inline void dispatch_change(ll2spv_dispatch *dispatch)

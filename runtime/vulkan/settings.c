@@ -56,6 +56,7 @@ static Setting *change(ll2spv_dispatch *dispatch, const Resource *resource)
 {
     Setting *setting = dispatch_setting(dispatch, resource);
     setting->is_set = true;
+    dispatch->has_new_objects |= resource->kind != RESOURCE_VALUE;
     dispatch_change(dispatch);
     return setting;
 }

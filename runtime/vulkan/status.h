@@ -27,7 +27,10 @@
 #define FAIL(error, status, ...) (status_describe(error, __VA_ARGS__), (status))
 #define FAIL_OUT_OF_MEMORY(error) FAIL(error, LL2SPV_ERROR_OUT_OF_MEMORY, "out of memory")
 
-__attribute__((format(printf, 2, 3))) void status_describe(ll2spv_error *error, const char *format, ...);
+#if defined(__GNUC__)
+__attribute__((format(printf, 2, 3)))
+#endif
+void status_describe(ll2spv_error *error, const char *format, ...);
 
 ll2spv_status status_of_vulkan(ll2spv_error *error, const char *function, VkResult result);
 

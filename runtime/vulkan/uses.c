@@ -55,11 +55,16 @@ static ll2spv_status add_objects(Uses *uses, ll2spv_dispatch *dispatch, ll2spv_e
     return add(uses, USE_DISPATCH, dispatch, NULL, error);
 }
 
+VkDescriptorSet *uses_find_set(const Uses *uses, const ll2spv_dispatch *dispatch)
+{
+    return lookup_find(&uses->sets, dispatch->pipeline.state, pipeline_state_bytes(&dispatch->pipeline));
+}
+
 ll2spv_status uses_add_dispatch(Uses *uses, ll2spv_dispatch *dispatch, VkDescriptorSet *set,
                                 ll2spv_error *error)
 {
     const Pipeline *pipeline = &dispatch->pipeline;
-    VkDescriptorSet *known = lookup_find(&uses->sets, pipeline->state, pipeline_state_bytes(pipeline));
+    VkDescriptorSet *known = uses_find_set(uses, dispatch);
     if (known) { /* The same state has the same objects. */
         *set = *known;
         return LL2SPV_OK;

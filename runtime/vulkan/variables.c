@@ -76,6 +76,10 @@ static ll2spv_status copy_variable(ll2spv_dispatch *to, ll2spv_dispatch *from, c
 ll2spv_status ll2spv_dispatch_copy_variables(ll2spv_dispatch *to, ll2spv_dispatch *from, ll2spv_error *error)
 {
     const Interface *interface = &from->module->interface;
+    if (batches_have_queued(from))
+        return FAIL(error, LL2SPV_ERROR_ARGUMENT,
+                    "the variables of @%s cannot be copied while it is queued; submit its batch first",
+                    from->module->entry.name);
     for (uint32_t i = 0; i < interface->resource_count; i++) {
         if (interface->resources[i].kind == RESOURCE_VARIABLE)
             TRY(copy_variable(to, from, &interface->resources[i], error));

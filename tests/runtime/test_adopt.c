@@ -116,6 +116,14 @@ static void records_into_the_applications_commands(const Application *applicatio
     EXPECT_VULKAN(vkQueueWaitIdle(application->handles.queue));
     EXPECT(read_word(range, 0) == 8);
 
+    /* Another wrapper takes the first one's place, although Vulkan sees no change. */
+    ll2spv_buffer *first = range;
+    range = wrap(application, device, RANGE_OFFSET, RANGE_BYTES);
+    EXPECT_OK(ll2spv_dispatch_set_buffer(scale.dispatch, "output", range, &error));
+    EXPECT_OK(ll2spv_dispatch_run(scale.dispatch, 0, NULL, &error));
+    ll2spv_buffer_destroy(first);
+    EXPECT_OK(ll2spv_dispatch_run(scale.dispatch, 0, NULL, &error));
+
     ll2spv_buffer_destroy(range);
     ll2spv_buffer_destroy(whole);
     scale_destroy(&scale);

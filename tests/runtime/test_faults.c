@@ -60,6 +60,10 @@ static void repeats_without_allocating_or_recording(ll2spv_device *device)
     allocations = recordings = 0;
     EXPECT_OK(ll2spv_dispatch_run(scale.dispatch, 0, NULL, &error));
     EXPECT(allocations == 0 && recordings == 0);
+    set_word(scale.dispatch, "factor", 4);
+    EXPECT_OK(ll2spv_dispatch_run(scale.dispatch, 0, NULL, &error));
+    EXPECT(allocations == 0 && recordings == 1);
+    EXPECT(read_word(scale.output, 1) == 4);
     scale_destroy(&scale);
 }
 

@@ -107,6 +107,24 @@ static void refuses_what_commands_cannot_follow(ll2spv_device *device, const ll2
     ll2spv_dispatch_destroy(dispatch);
 }
 
+static void copies_variables_between_batches(ll2spv_device *device, const ll2spv_module *module)
+{
+    ll2spv_dispatch *first = create_dispatch(device, module);
+    ll2spv_dispatch *second = create_dispatch(device, module);
+    ll2spv_batch *batch = create_batch(device);
+    queue_digit(batch, first, 2);
+    EXPECT_REFUSED(ll2spv_dispatch_copy_variables(second, first, &error), ARGUMENT, "submit its batch first");
+    EXPECT_OK(ll2spv_batch_submit(batch, &error));
+    EXPECT_OK(ll2spv_dispatch_copy_variables(second, first, &error));
+    EXPECT_OK(ll2spv_batch_reset(batch, &error));
+    queue_digit(batch, second, 3);
+    EXPECT_OK(submit_and_wait(batch));
+    expect_history(second, "<3>", 23);
+    ll2spv_batch_destroy(batch);
+    ll2spv_dispatch_destroy(first);
+    ll2spv_dispatch_destroy(second);
+}
+
 static void rejects_addresses_taken_after_queuing(ll2spv_device *device)
 {
     ll2spv_module *module = load_shader("report", RECORDS("rejects_addresses=1"));
@@ -133,6 +151,7 @@ int main(void)
         goes_on_after_a_failure(device, module);
         blames_the_batch_that_failed(device, module);
         refuses_what_commands_cannot_follow(device, module);
+        copies_variables_between_batches(device, module);
         if (ll2spv_device_get_info(device)->features & LL2SPV_FEATURE_BUFFER_DEVICE_ADDRESS)
             rejects_addresses_taken_after_queuing(device);
         ll2spv_device_destroy(device);
