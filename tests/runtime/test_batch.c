@@ -97,6 +97,21 @@ static void submits_again_with_new_contents(ll2spv_device *device)
     scale_destroy(&scale);
 }
 
+static void reads_constants_that_it_wrote(ll2spv_device *device)
+{
+    Scale scale = scale_create(device, "scale");
+    ll2spv_buffer *constants = create_buffer(device, NULL, 16384);
+    ll2spv_batch *batch = create_batch(device);
+    EXPECT_OK(ll2spv_dispatch_set_buffer(scale.dispatch, "cb0", constants, &error));
+    EXPECT_OK(ll2spv_batch_fill(batch, constants, 0, 16384, 1000, &error));
+    queue_dispatch(batch, scale.dispatch);
+    EXPECT_OK(submit_and_wait(batch));
+    EXPECT(read_word(scale.output, 2) == 1006);
+    ll2spv_batch_destroy(batch);
+    ll2spv_buffer_destroy(constants);
+    scale_destroy(&scale);
+}
+
 /* The arguments are too many to push, the scratch buffer grows, and a variable counts the uses. */
 static void keeps_the_dispatchs_own_buffers(ll2spv_device *device)
 {
@@ -230,6 +245,7 @@ int main(void)
     for (size_t i = 0; i < COUNT_OF(devices); i++) {
         runs_a_chain_in_order(devices[i]);
         submits_again_with_new_contents(devices[i]);
+        reads_constants_that_it_wrote(devices[i]);
         keeps_the_dispatchs_own_buffers(devices[i]);
         outlives_what_it_uses(devices[i]);
     }

@@ -137,8 +137,10 @@ INTERPOSE(VkResult, vkMapMemory, VkDevice device, VkDeviceMemory handle, VkDevic
     Memory *memory = find(handle);
     EXPECT(memory && (machine->types[memory->type] & VISIBLE));
     EXPECT(__real_vkMapMemory(device, handle, offset, size, flags, &memory->real) == VK_SUCCESS);
-    if ((machine->types[memory->type] & MAPPABLE) != MAPPABLE)
+    if ((machine->types[memory->type] & MAPPABLE) != MAPPABLE) {
         memory->cache = calloc(1, memory->size);
+        memset(memory->real, 0xEE, memory->size); /* It might hold the right answer from an earlier case. */
+    }
     *bytes = memory->cache ? memory->cache : memory->real;
     return VK_SUCCESS;
 }
