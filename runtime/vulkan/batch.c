@@ -53,8 +53,7 @@ static void collect_failures(ll2spv_batch *batch)
     batch->is_unchecked = false;
 }
 
-/* Waits for the batch and collects its failures. Reading those waits for all work, so the timeout covers it.
- */
+/* Waits for the batch and collects its failures. Reading them waits for all work, so we time that too. */
 static ll2spv_status conclude(ll2spv_batch *batch, uint32_t timeout_ms, ll2spv_error *error)
 {
     Queue *queue = &batch->device->queue;

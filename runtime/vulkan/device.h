@@ -20,7 +20,7 @@ struct ll2spv_device {
     Allocation staging;     /* Created when first needed. */
     size_t addressed_count; /* The buffers that exist, and whose device addresses have been asked for. */
 
-    /* Lists, each of which is kept by the file of its name. */
+    /* Lists, kept by blocks.c, kernel.c, variants.c and batch.c. */
     Block *blocks;
     struct Kernel *kernels;
     struct Variant *variants;

@@ -251,7 +251,7 @@ static void expect_round_trips(ll2spv_device *device)
     Scale scale = scale_create(device, "scale");
     EXPECT_OK(ll2spv_dispatch_run(scale.dispatch, 0, NULL, &error));
     copies = 0;
-    EXPECT(read_word(scale.output, 5) == 15 && copies == 1);
+    EXPECT(read_word(scale.output, 63) == 189 && copies == 1);
     scale_destroy(&scale);
 
     ll2spv_texture_options options = {.size = sizeof options, .shape = LL2SPV_TEXTURE_2D};
