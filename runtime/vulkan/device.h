@@ -19,6 +19,12 @@ struct ll2spv_device {
     bool stages_transfers;
     Allocation staging;     /* Created when first needed. */
     size_t addressed_count; /* The buffers that exist, and whose device addresses have been asked for. */
+
+    /* Lists, kept by blocks.c, kernel.c, variants.c and batch.c. */
+    Block *blocks;
+    struct Kernel *kernels;
+    struct Variant *variants;
+    ll2spv_batch *batches;
 };
 
 static inline bool device_has_addresses(const ll2spv_device *device)
