@@ -15,8 +15,7 @@ const VkDescriptorType descriptor_types[DESCRIPTOR_COUNT] = {
 
 enum { LARGEST_POOL = 4096 };
 
-/* It has `capacity` descriptors of every type, so one count of all types together keeps it from overflowing.
- */
+/* It has `capacity` descriptors of every type, so counting all types together keeps it from overflowing. */
 struct DescriptorPool {
     DescriptorPool *earlier;
     VkDescriptorPool handle;

@@ -98,12 +98,12 @@ static VkSampler sampler_for(const Resource *resource, const ll2spv_sampler *sam
                                                                         : sampler->handle;
 }
 
-static void bind(Bound *bound, const Resource *resource, const ll2spv_texture *texture,
-                 const ll2spv_sampler *sampler)
+static void fill_bound(Bound *bound, const Resource *resource, const ll2spv_texture *texture,
+                       const ll2spv_sampler *sampler)
 {
-    View view = !texture                             ? (View){0}
-                : needs_byte_view(resource, texture) ? texture->byte_view
-                                                     : texture->view;
+    View view = {0};
+    if (texture)
+        view = needs_byte_view(resource, texture) ? texture->byte_view : texture->view;
     if (view.buffer) {
         bound->texels = view.buffer;
         return;
@@ -126,6 +126,6 @@ ll2spv_status dispatch_bind_image(ll2spv_dispatch *dispatch, const Resource *res
     if (resource->specialization != NO_NUMBER)
         pipeline_set_constant(&dispatch->pipeline, resource->specialization, constant);
     if (resource->access != ACCESS_NONE)
-        bind(pipeline_bound(&dispatch->pipeline, resource), resource, texture, sampler);
+        fill_bound(pipeline_bound(&dispatch->pipeline, resource), resource, texture, sampler);
     return LL2SPV_OK;
 }

@@ -13,8 +13,7 @@ typedef struct Lookup {
 /* Returns the key's value, or NULL. */
 void *lookup_find(const Lookup *lookup, const void *key, size_t key_size);
 
-/* Copies a key that is not there yet. Returns its zeroed value, which never moves, or NULL if out of memory.
- */
+/* Copies a new key. Returns its zeroed value, which never moves, or NULL if out of memory. */
 void *lookup_add(Lookup *lookup, const void *key, size_t key_size, size_t value_size);
 
 /* Frees everything, and leaves it empty. */

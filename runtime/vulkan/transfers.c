@@ -1,5 +1,4 @@
-/* Moves a buffer's contents to and from the host: in place if it is mapped, or else through staging memory.
- */
+/* Moves a buffer's contents to and from the host: in place if it is mapped, or else through staging. */
 #include "buffer.h"
 #include "device.h"
 

@@ -1,5 +1,4 @@
-/* Dispatches, copies and fills in one submission: their order, what each keeps, and what ends a batch's use.
- */
+/* Dispatches, copies and fills in one submission: their order, what each keeps, and what spoils a batch. */
 #include "support.h"
 
 #include <string.h>

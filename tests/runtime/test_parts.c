@@ -126,7 +126,7 @@ static void keeps_neighbours_apart(ll2spv_device *device)
     uint32_t words[READS];
     ll2spv_buffer *buffers[NEIGHBOURS];
     Scale scale = scale_create(device, "scale");
-    memset(words, 0xFF, sizeof words);
+    memset(words, 0xA7, sizeof words);
     for (int i = 0; i < NEIGHBOURS; i++)
         buffers[i] = create_buffer(device, words, 16);
     ll2spv_buffer_destroy(buffers[MIDDLE]);
@@ -138,7 +138,7 @@ static void keeps_neighbours_apart(ll2spv_device *device)
     EXPECT_OK(ll2spv_dispatch_run(scale.dispatch, 0, NULL, &error));
     EXPECT_OK(ll2spv_buffer_read(scale.output, 0, words, sizeof words, &error));
     for (int i = 0; i < READS; i++)
-        EXPECT(i < 4 ? words[i] == 0 : words[i] != UINT32_MAX);
+        EXPECT(i < 4 ? words[i] == 0 : words[i] != 0xA7A7A7A7);
     for (int i = 0; i < NEIGHBOURS; i++)
         ll2spv_buffer_destroy(buffers[i]);
     scale_destroy(&scale);

@@ -1,5 +1,4 @@
-/* How often the driver compiles, and which saved caches reach it. The linker's --wrap sends the calls here.
- */
+/* How often the driver compiles, and which saved caches reach it. The linker's --wrap shows both. */
 #include "runtime/vulkan/variants.h"
 #include "support.h"
 
