@@ -206,35 +206,6 @@ static bool add_entry(Translation *translation, IrSymbol *symbol)
     return true;
 }
 
-/* Drops repeats. Two entries of one name could not be told apart in the module. */
-static void add_distinct(Context *context, IrSymbolList *entries, IrSymbol *symbol)
-{
-    for (uint32_t i = 0; i < entries->count; i++) {
-        if (entries->items[i] == symbol)
-            return;
-        if (strcmp(entries->items[i]->name, symbol->name) == 0)
-            fail_at(context, symbol->position, "another file has an entry named @%s too", symbol->name);
-    }
-    LIST_PUSH(&context->arena, *entries, symbol);
-}
-
-static IrSymbolList choose_entries(Translation *translation)
-{
-    Context *context = &translation->context;
-    const ll2spv_options *options = &translation->options;
-    IrSymbolList all = options->flags & LL2SPV_ALL_ENTRIES ? entry_candidates(context, translation->source)
-                                                           : (IrSymbolList){0};
-    IrSymbolList entries = {0};
-    for (uint32_t i = 0; i < all.count; i++)
-        add_distinct(context, &entries, all.items[i]);
-    for (size_t i = 0; i < options->entry_count; i++)
-        add_distinct(context, &entries, choose_entry(context, translation->source, options->entries[i]));
-    translation->names_entries = entries.count != 0;
-    if (!entries.count)
-        add_distinct(context, &entries, choose_entry(context, translation->source, options->entry));
-    return entries;
-}
-
 static void translate(void *state)
 {
     Translation *translation = state;
@@ -243,7 +214,9 @@ static void translate(void *state)
     translation->options = options_read(context, translation->given);
     translation->target = options_target(context, &translation->options);
     check_pass_names(context, &translation->options);
-    IrSymbolList entries = choose_entries(translation);
+    IrSymbolList entries = choose_entries(context, translation->source, &translation->options);
+    translation->names_entries =
+        translation->options.flags & LL2SPV_ALL_ENTRIES || translation->options.entry_count;
 
     translation->writer = spirv_begin(&context->arena, translation->options.target);
     if (translation->names_entries)

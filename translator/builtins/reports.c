@@ -94,17 +94,23 @@ static bool has_lost_parameters(const IrSymbol *symbol, const BuiltinRow *row)
     return row->builtin.id == BUILTIN_ASSERTION && symbol->function->type->count < 4;
 }
 
+static void forget_body(IrSymbol *symbol)
+{
+    symbol->function->blocks.count = 0;
+    symbol->unread = NULL;
+}
+
 void builtin_forget_report_routines(IrModule *module)
 {
     for (uint32_t i = 0; i < module->symbols.count; i++) {
         if (is_rusts_way_out(module->scratch, module->symbols.items[i]))
-            module->symbols.items[i]->function->blocks.count = 0;
+            forget_body(module->symbols.items[i]);
     }
     for (uint32_t i = 0; ir_is_for(module, "amdgcn") && i < module->symbols.count; i++) {
         IrSymbol *symbol = module->symbols.items[i];
         for (size_t j = 0; symbol->function && text_after(symbol->name, "__") && j < COUNT_OF(rows); j++) {
             if (strcmp(symbol->name, rows[j].name) == 0 && !has_lost_parameters(symbol, &rows[j]))
-                symbol->function->blocks.count = 0;
+                forget_body(symbol);
         }
     }
 }

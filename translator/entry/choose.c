@@ -175,3 +175,34 @@ IrSymbol *choose_entry(Context *context, const IrModule *module, const char *nam
         fail_listing(context, "the entry point is ambiguous", candidates);
     return candidates.items[0];
 }
+
+/* Drops repeats. Two entries of one name could not be told apart in the module. */
+static void add_distinct(Context *context, IrSymbolList *entries, IrSymbol *symbol)
+{
+    for (uint32_t i = 0; i < entries->count; i++) {
+        if (entries->items[i] == symbol)
+            return;
+        if (strcmp(entries->items[i]->name, symbol->name) == 0)
+            fail_at(context, symbol->position, "another file has an entry named @%s too", symbol->name);
+    }
+    LIST_PUSH(&context->arena, *entries, symbol);
+}
+
+IrSymbolList choose_entries(Context *context, const IrModule *module, const ll2spv_options *options)
+{
+    IrSymbolList all =
+        options->flags & LL2SPV_ALL_ENTRIES ? entry_candidates(context, module) : (IrSymbolList){0};
+    IrSymbolList entries = {0};
+    for (uint32_t i = 0; i < all.count; i++)
+        add_distinct(context, &entries, all.items[i]);
+    for (size_t i = 0; i < options->entry_count; i++)
+        add_distinct(context, &entries, choose_entry(context, module, options->entries[i]));
+    if (!entries.count)
+        add_distinct(context, &entries, choose_entry(context, module, options->entry));
+    return entries;
+}
+
+IrSymbolList entry_kernels(Context *context, const IrModule *module)
+{
+    return find_all(&context->arena, &module->symbols, is_kernel);
+}

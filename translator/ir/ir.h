@@ -24,6 +24,7 @@ typedef struct IrBlock IrBlock;
 typedef struct IrFunction IrFunction;
 typedef struct IrObject IrObject;
 typedef struct IrSymbol IrSymbol;
+typedef struct IrUnread IrUnread;
 typedef struct IrValue IrValue;
 typedef struct IrVariable IrVariable;
 typedef struct IrView IrView;
@@ -314,14 +315,23 @@ struct IrSymbol {
     IrType *type; /* Of a variable's contents. */
     IrValue *initializer;
     IrValue *aliasee;
+    IrUnread *unread;     /* Its definition is in bitcode, and nothing has reached it. */
     IrSymbol *definition; /* What references mean after linking. It may be this one, defined or not. */
 };
+
+/* What the files show of AMD's runtime and hardware; see supply/rocm.c. */
+typedef struct IrAmdSigns {
+    uint32_t code_object_version; /* 0 unless stated. */
+    bool has_typed_records;       /* An intrinsic gives a typed pointer to constant memory. */
+    bool has_narrow_waves;
+} IrAmdSigns;
 
 struct IrModule {
     Context *context;
     Arena *arena;
     Arena *scratch;
     const char *triple;
+    IrAmdSigns amd;
     IrLayout layout;
     IrSymbolList symbols;
     LIST(IrType *) types;
@@ -437,7 +447,8 @@ static inline IrValue *ir_resolve(IrValue *value)
 
 static inline bool ir_is_defined(const IrSymbol *symbol)
 {
-    return symbol->initializer || symbol->aliasee || (symbol->function && symbol->function->blocks.count);
+    return symbol->initializer || symbol->aliasee || symbol->unread ||
+           (symbol->function && symbol->function->blocks.count);
 }
 
 static inline uint32_t ir_limb_count(uint32_t bits)

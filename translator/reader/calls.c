@@ -1,23 +1,17 @@
 /* call = [flags] [attributes] type callee "(" arguments ")" [attributes] [ "[" bundles "]" ] */
-#include <string.h>
-
-#include "desugar/desugar.h"
 #include "reader/parser.h"
 
 /* [flags] "text", "constraints", after `asm` */
 static IrValue *parse_assembly(Parser *parser, IrType *type)
 {
     Lexer *lexer = parser->lexer;
-    Assembly *assembly = NEW(parser->module->arena, Assembly);
-    assembly->is_volatile = lexer_accept_word(lexer, "sideeffect");
+    bool is_volatile = lexer_accept_word(lexer, "sideeffect");
     while (lexer_accept(lexer, TOKEN_WORD))
         continue;
-    assembly->text = lexer_expect_name(lexer, TOKEN_STRING, "assembly text")->text;
+    const char *text = lexer_expect_name(lexer, TOKEN_STRING, "assembly text")->text;
     lexer_expect(lexer, ',');
-    assembly->constraints = lexer_expect_name(lexer, TOKEN_STRING, "constraints")->text;
-    return ir_value_create(
-        parser->module,
-        &(IrValue){.op = IR_UNSUPPORTED, .variant = CALLEE_IS_ASSEMBLY, .type = type, .detail = assembly});
+    const char *constraints = lexer_expect_name(lexer, TOKEN_STRING, "constraints")->text;
+    return input_assembly(&parser->input, type, text, constraints, is_volatile);
 }
 
 static IrValue *parse_callee(Parser *parser, uint32_t address_space)
@@ -50,14 +44,14 @@ static uint32_t parse_arguments(Parser *parser)
         IrType *type = parse_type(parser);
         if (is_metadata) {
             skip_metadata(parser);
-            parser_push(parser, ir_intern(parser->module, &(IrValue){.op = IR_UNDEF, .type = type}));
+            input_push(&parser->input, input_undefined(&parser->input, type));
             continue;
         }
         Attributes attributes = {0};
         parse_attributes(parser, &attributes, false);
         if (type->kind == TYPE_POINTER)
             alignment = MINIMUM(alignment, MAXIMUM(attributes.alignment, 1));
-        parser_push(parser, parse_value(parser, type));
+        input_push(&parser->input, parse_value(parser, type));
     }
     return alignment;
 }
@@ -67,12 +61,12 @@ static uint32_t parse_arguments(Parser *parser)
 static bool names_callee_type(const Parser *parser, const IrType *function, const IrValue *callee,
                               uint32_t base)
 {
-    uint32_t count = parser->stack.count - base;
+    uint32_t count = parser->input.stack.count - base;
     if (parser->has_explicit_types || count < function->count ||
         (count > function->count && !function->is_variadic))
         return false;
     for (uint32_t i = 0; i < function->count; i++) {
-        if (function->members[i] != parser->stack.items[base + i]->type)
+        if (function->members[i] != parser->input.stack.items[base + i]->type)
             return false;
     }
     const IrFunction *known = callee->op == IR_SYMBOL ? callee->symbol->function : NULL;
@@ -85,10 +79,8 @@ IrValue *parse_call(Parser *parser, Position position)
     parse_attributes(parser, &attributes, false);
     WrittenType written = parse_written_type(parser);
     IrValue *callee = parse_callee(parser, attributes.address_space);
-    if (callee->type->kind != TYPE_POINTER)
-        fail_at(parser->module->context, position, "only a pointer can be called");
 
-    uint32_t base = parser->stack.count;
+    uint32_t base = parser->input.stack.count;
     IrValue shape = {.op = IR_CALL, .position = position, .flags = attributes.flags, .type = written.type};
     shape.alignment_code = ir_alignment_code(parse_arguments(parser));
     if (written.pointee && written.pointee->kind == TYPE_FUNCTION &&
@@ -96,10 +88,10 @@ IrValue *parse_call(Parser *parser, Position position)
         shape.type = written.pointee;
     if (shape.type->kind == TYPE_FUNCTION)
         shape.type = shape.type->element;
-    parser_push(parser, callee);
+    input_push(&parser->input, callee);
 
     parse_attributes(parser, &attributes, true);
     if (parser->lexer->token.kind == '[')
         lexer_skip_group(parser->lexer);
-    return parser_finish_value(parser, shape, base);
+    return input_finish_operation(&parser->input, shape, base);
 }

@@ -132,30 +132,17 @@ static IrValue *read_long_double(Parser *parser, const char *text, const char *e
     return ir_wide_constant(module, ir_integer_type(module, 128), text[2] == 'L' ? swapped : limbs);
 }
 
-/* It is refused if it is used, unless it is a long double that desugar/ finds a use for. */
-static IrValue *read_foreign(Parser *parser, IrType *type, const char *text, const char *end)
-{
-    IrModule *module = parser->module;
-    IrValue *literal = type->kind == TYPE_FOREIGN ? read_long_double(parser, text, end) : NULL;
-    IrValue shape = {.op = IR_UNSUPPORTED,
-                     .type = type,
-                     .position = lexer_position(parser->lexer),
-                     .operands = &literal,
-                     .operand_count = literal != NULL};
-    shape.text =
-        text_format(module->arena, "the type %s is not supported", ir_type_name(module->scratch, type));
-    return ir_value_create(module, &shape);
-}
-
 IrValue *parse_number(Parser *parser, IrType *type)
 {
     Lexer *lexer = parser->lexer;
     IrValue *value = NULL;
-    if (type->kind == TYPE_FOREIGN || (type->kind == TYPE_INTEGER && type->bits > LIMIT_INTEGER_BITS)) {
-        value = read_foreign(parser, type, lexer->token.start, lexer->cursor);
+    if (input_is_foreign_number(type)) {
+        IrValue *literal =
+            type->kind == TYPE_FOREIGN ? read_long_double(parser, lexer->token.start, lexer->cursor) : NULL;
+        value = input_foreign_number(&parser->input, type, literal, lexer_position(lexer));
     } else if (type->kind == TYPE_INTEGER) {
         value = read_integer(parser, type, lexer->token.start, lexer->cursor);
-        if (!value && parser->has_bfloat && type->bits == 16)
+        if (!value && parser->input.has_bfloat && type->bits == 16)
             value = read_bfloat(parser, type, lexer->token.start, lexer->cursor);
     } else if (type->kind == TYPE_FLOAT) {
         value = read_float(parser, type, lexer->token.start, lexer->cursor);

@@ -37,6 +37,8 @@ void parse_metadata_definition(Parser *parser)
         parser->kernel_lists[0] = text;
     else if (strcmp(name, "nvvm.annotations") == 0)
         parser->kernel_lists[1] = text;
+    else if (strcmp(name, "llvm.module.flags") == 0)
+        parser->module_flags = text;
     skip_metadata(parser);
 }
 
@@ -63,7 +65,17 @@ static void mark_kernel(Parser *parser, const char *node)
     function->role = ROLE_KERNEL;
     for (const char *at = name; (at = metadata_find(at, "!"));)
         read_local_size(function,
-                        metadata_find(metadata_node(lexer->source, at), "\"reqd_work_group_size\""));
+                        metadata_find(metadata_node(lexer->source, at), "\"" METADATA_LOCAL_SIZE "\""));
+}
+
+/* !{i32 behaviour, !"key", i32 value} */
+static void read_module_flag(Parser *parser, const char *node)
+{
+    const char *key = metadata_find(node, "!\"");
+    if (key)
+        meaning_of_module_flag(parser->module,
+                               arena_string(parser->module->scratch, key, strcspn(key, "\"\n")),
+                               metadata_number(key, "i32 "));
 }
 
 void apply_annotations(Parser *parser)
@@ -72,12 +84,8 @@ void apply_annotations(Parser *parser)
     for (uint32_t i = 0; i < parser->annotations.count; i++) {
         const Annotation *annotation = &parser->annotations.items[i];
         const Attributes *group = map_get(&parser->groups, (uintptr_t)annotation->group);
-        if (group) {
-            annotation->function->never_returns |= group->never_returns;
-            annotation->function->role = group->role ? group->role : annotation->function->role;
-            annotation->function->warp_width |= group->warp_width;
-            annotation->function->group_invocations |= group->group_invocations;
-        }
+        if (group)
+            meaning_for_function(annotation->function, group);
         const char *width =
             annotation->warp_width ? metadata_node(source, annotation->warp_width->text) : NULL;
         if (width)
@@ -85,6 +93,8 @@ void apply_annotations(Parser *parser)
         if (annotation->local_size)
             read_local_size(annotation->function, metadata_node(source, annotation->local_size->text));
     }
+    for (const char *at = parser->module_flags; (at = metadata_find(at, "!"));)
+        read_module_flag(parser, metadata_node(source, at));
     for (size_t i = 0; i < COUNT_OF(parser->kernel_lists); i++) {
         for (const char *at = parser->kernel_lists[i]; (at = metadata_find(at, "!"));) {
             const char *node = metadata_node(source, at);

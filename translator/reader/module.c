@@ -2,12 +2,17 @@
 #include <string.h>
 
 #include "reader/parser.h"
-#include "support/limits.h"
 #include "support/text.h"
+
+static bool mentions(const Input *input, const char *prefix)
+{
+    return strstr(input->source->text, text_format(input->module->scratch, "@%s", prefix)) != NULL;
+}
 
 Parser *parser_create(IrModule *module, Source *source, uint32_t expected_names)
 {
     Parser *parser = NEW(module->arena, Parser);
+    parser->input = (Input){.module = module, .source = source, .mentions = mentions};
     parser->module = module;
     parser->unsearched = source->text;
     parser->lexer = NEW(module->arena, Lexer);
@@ -15,13 +20,6 @@ Parser *parser_create(IrModule *module, Source *source, uint32_t expected_names)
     table_reserve(module->arena, &parser->lexer->names, 256 + expected_names);
     classify_words(parser->lexer);
     return parser;
-}
-
-void parser_descend(Parser *parser)
-{
-    if (++parser->depth > LIMIT_NESTING)
-        fail_at(parser->module->context, lexer_position(parser->lexer), "this passes the nesting limit of %d",
-                LIMIT_NESTING);
 }
 
 IrSymbol *parser_symbol(Parser *parser, Name *name, Position position)
@@ -69,8 +67,7 @@ static void parse_variable(Parser *parser)
         parse_alias(parser, symbol, &attributes);
     } else if (lexer_accept_word(lexer, "ifunc")) {
         parse_alias(parser, symbol, &attributes);
-        symbol->aliasee =
-            parser_unsupported(parser, symbol->aliasee->type, symbol->position, "'ifunc' is not supported");
+        symbol->aliasee = input_unsupported(&parser->input, symbol->aliasee->type, symbol->position, "ifunc");
     } else {
         symbol->is_constant = lexer_accept_word(lexer, "constant");
         if (!symbol->is_constant)
@@ -110,16 +107,13 @@ static Name **parse_parameters(Parser *parser, IrFunction *function, IrType *res
         Attributes attributes = {0};
         WrittenType written = parse_written_type(parser);
         parse_attributes(parser, &attributes, false);
-        if (attributes.is_by_value && !attributes.argument.by_value) /* It named no type before LLVM 9. */
-            attributes.argument.by_value = written.pointee;
-        if (written.type->kind == TYPE_VOID || written.type->kind == TYPE_FUNCTION ||
-            (attributes.is_by_value && (!attributes.argument.by_value || written.type->kind != TYPE_POINTER)))
-            fail_at(lexer->context, position, "this is not a valid parameter");
+        IrArgument argument =
+            meaning_for_parameter(parser->module, &attributes, written.type, written.pointee, position);
         Name *name =
             lexer->token.kind == TOKEN_LOCAL ? lexer_expect_name(lexer, TOKEN_LOCAL, "a name") : NULL;
         LIST_PUSH(parser->module->scratch, types, written.type);
         LIST_PUSH(parser->module->scratch, names, name);
-        LIST_PUSH(parser->module->arena, arguments, attributes.argument);
+        LIST_PUSH(parser->module->arena, arguments, argument);
     }
     shape.members = types.items;
     shape.count = types.count;
@@ -139,9 +133,9 @@ static void parse_function_properties(Parser *parser, Attributes *attributes, An
             parse_typed_value(parser);
         } else if (lexer->token.kind == TOKEN_METADATA && (is_definition || !lexer->token.starts_line)) {
             const char *kind = lexer_expect_name(lexer, TOKEN_METADATA, "metadata")->text;
-            if (strcmp(kind, "reqd_work_group_size") == 0)
+            if (strcmp(kind, METADATA_LOCAL_SIZE) == 0)
                 annotation->local_size = lexer->token.name;
-            else if (strcmp(kind, "intel_reqd_sub_group_size") == 0)
+            else if (strcmp(kind, METADATA_WARP_WIDTH) == 0)
                 annotation->warp_width = lexer->token.name;
             skip_metadata(parser);
         } else {
@@ -157,17 +151,16 @@ static void parse_function(Parser *parser, bool is_definition)
     Annotation annotation = {.function = function};
     Attributes attributes = {0};
     parse_function_properties(parser, &attributes, &annotation, true);
-    IrType *result = parse_type(parser);
+    WrittenType result = parse_written_type(parser);
     IrSymbol *symbol = parse_declared_name(parser);
-    Name **names = parse_parameters(parser, function, result);
+    Name **names = parse_parameters(parser, function, result.type);
     parse_function_properties(parser, &attributes, &annotation, is_definition);
 
     symbol->function = function;
     symbol->linkage = attributes.linkage;
-    function->role = attributes.role;
-    function->never_returns = attributes.never_returns;
-    function->warp_width = attributes.warp_width;
-    function->group_invocations = attributes.group_invocations;
+    meaning_for_function(function, &attributes);
+    if (result.pointee)
+        meaning_of_typed_result(parser->module, symbol);
     annotation.group = attributes.group;
     LIST_PUSH(parser->module->arena, parser->annotations, annotation);
     if (is_definition)

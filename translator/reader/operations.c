@@ -60,7 +60,7 @@ bool accept_operand_comma(Parser *parser)
 static IrType *push_operand(Parser *parser)
 {
     IrValue *operand = parse_typed_value(parser);
-    parser_push(parser, operand);
+    input_push(&parser->input, operand);
     return operand->type;
 }
 
@@ -71,26 +71,20 @@ static IrType *push_next_operand(Parser *parser)
 }
 
 /* T a, b */
-static void parse_pair(Parser *parser, IrValue *shape)
+static void parse_pair(Parser *parser)
 {
-    shape->type = push_operand(parser);
+    IrType *type = push_operand(parser);
     lexer_expect(parser->lexer, ',');
-    parser_push(parser,
-                parser->constant_depth ? parse_typed_value(parser) : parse_value(parser, shape->type));
-    if (shape->op == IR_ICMP || shape->op == IR_FCMP)
-        shape->type = ir_shaped_like(parser->module, shape->type, parser->module->i1);
+    input_push(&parser->input,
+               parser->constant_depth ? parse_typed_value(parser) : parse_value(parser, type));
 }
 
 /* T value to U */
 static void parse_cast(Parser *parser, IrValue *shape)
 {
-    IrType *from = push_operand(parser);
+    push_operand(parser);
     lexer_expect_word(parser->lexer, "to");
     shape->type = parse_type(parser);
-    /* Before 3.4 a bitcast could change the address space. */
-    if (shape->op == IR_BITCAST && ir_scalar_kind(from) == TYPE_POINTER && from != shape->type &&
-        ir_scalar_kind(shape->type) == TYPE_POINTER)
-        shape->op = IR_ADDRSPACECAST;
 }
 
 /* T, ptr P. Before 3.7: T* P, which has no comma after its first type. Returns T. */
@@ -105,19 +99,16 @@ static IrType *parse_subject_and_pointer(Parser *parser)
     }
     if (!first.pointee)
         fail_at(parser->module->context, position, "expected a type and a comma, or a typed pointer");
-    parser_push(parser, parse_value(parser, first.type));
+    input_push(&parser->input, parse_value(parser, first.type));
     return first.pointee;
 }
 
 static void parse_address(Parser *parser, IrValue *shape)
 {
     shape->subject = parse_subject_and_pointer(parser);
-    shape->type = LIST_LAST(parser->stack)->type;
     while (accept_operand_comma(parser)) {
         lexer_accept_word(parser->lexer, "inrange");
-        IrType *index = push_operand(parser);
-        if (shape->type->kind == TYPE_POINTER)
-            shape->type = ir_shaped_like(parser->module, index, shape->type);
+        push_operand(parser);
     }
 }
 
@@ -138,7 +129,7 @@ static void parse_load_or_store(Parser *parser, IrValue *shape)
     } else {
         IrValue *value = parse_typed_value(parser);
         push_next_operand(parser);
-        parser_push(parser, value);
+        input_push(&parser->input, value);
     }
     if (shape->flags & FLAG_ATOMIC)
         shape->flags |= parse_ordering(parser);
@@ -149,7 +140,7 @@ static void parse_atomic(Parser *parser, IrValue *shape)
     shape->variant =
         parse_choice(parser, atomic_operations, COUNT_OF(atomic_operations), "an atomic operation");
     push_operand(parser);
-    shape->type = push_next_operand(parser);
+    push_next_operand(parser);
     shape->flags |= parse_ordering(parser);
 }
 
@@ -165,8 +156,7 @@ static void parse_compare_exchange(Parser *parser, IrValue *shape)
     shape->flags |= parse_ordering(parser);
     if (lexer_is_class(lexer, WORD_ATTRIBUTE) && !lexer->token.starts_line) {
         shape->flags |= parse_ordering(parser);
-        IrType *members[] = {shape->type, parser->module->i1};
-        shape->type = ir_type(parser->module, (IrType){.kind = TYPE_STRUCT, .members = members, .count = 2});
+        shape->type = input_exchange_type(&parser->input, shape->type);
     }
 }
 
@@ -181,68 +171,42 @@ static void parse_alloca(Parser *parser, IrValue *shape)
     parse_attributes(parser, &(Attributes){0}, true);
     shape->subject = parse_type(parser);
     shape->type = ir_pointer_type(parser->module, 0);
-    parser_push(parser, accept_operand_comma(parser) ? parse_typed_value(parser)
-                                                     : ir_constant(parser->module, parser->module->i32, 1));
+    input_push(&parser->input, accept_operand_comma(parser)
+                                   ? parse_typed_value(parser)
+                                   : ir_constant(parser->module, parser->module->i32, 1));
 }
 
-static void parse_unary(Parser *parser, IrValue *shape)
+/* T a {, U b}, for an operation that has a fixed number of them. */
+static void parse_typed_operands(Parser *parser, IrValue *shape)
 {
-    shape->type = push_operand(parser);
-}
-
-static void parse_select(Parser *parser, IrValue *shape)
-{
+    static const uint8_t counts[IR_OP_COUNT] = {
+        [IR_SELECT] = 3, [IR_EXTRACT_ELEMENT] = 2, [IR_INSERT_ELEMENT] = 3, [IR_SHUFFLE] = 3};
     push_operand(parser);
-    shape->type = push_next_operand(parser);
-    push_next_operand(parser);
-}
-
-static void parse_vector_operation(Parser *parser, IrValue *shape)
-{
-    IrType *vector = push_operand(parser);
-    IrType *last = push_next_operand(parser);
-    if (shape->op != IR_EXTRACT_ELEMENT)
-        last = push_next_operand(parser);
-    shape->type = vector;
-    if (vector->kind == TYPE_FOREIGN)
-        return;
-    if (vector->kind != TYPE_VECTOR || (shape->op == IR_SHUFFLE && last->kind != TYPE_VECTOR))
-        fail_at(parser->module->context, shape->position, "'%s' needs a vector", ir_ops[shape->op].text);
-    if (shape->op != IR_INSERT_ELEMENT)
-        shape->type =
-            shape->op == IR_SHUFFLE ? ir_shaped_like(parser->module, last, vector->element) : vector->element;
+    for (unsigned i = 1; i < counts[shape->op]; i++)
+        push_next_operand(parser);
 }
 
 /* T aggregate [, U member], index {, index} */
 static void parse_aggregate_operation(Parser *parser, IrValue *shape)
 {
-    IrModule *module = parser->module;
-    IrType *whole = push_operand(parser);
-    IrType *inserted = shape->op == IR_INSERT_VALUE ? push_next_operand(parser) : NULL;
-    IrType *member = whole;
+    IrType *member = push_operand(parser);
+    if (shape->op == IR_INSERT_VALUE)
+        push_next_operand(parser);
     lexer_expect(parser->lexer, ',');
     do {
         Position position = lexer_position(parser->lexer);
         uint64_t index = lexer_expect_count(parser->lexer, UINT32_MAX);
-        if (!ir_is_aggregate(member) || index >= member->count)
-            fail_at(module->context, position, "%s has no such member",
-                    ir_type_name(module->scratch, member));
-        member = ir_member_type(member, index);
-        parser_push(parser, ir_constant(module, module->i32, index));
+        member = input_push_member_index(&parser->input, member, index, position);
     } while (accept_operand_comma(parser));
-    if (inserted && inserted != member)
-        fail_at(module->context, shape->position, "this member has the type %s",
-                ir_type_name(module->scratch, member));
-    shape->type = inserted ? whole : member;
 }
 
 static void (*const operand_parsers[IR_OP_COUNT])(Parser *, IrValue *) = {
-    [IR_FNEG] = parse_unary,
-    [IR_FREEZE] = parse_unary,
-    [IR_SELECT] = parse_select,
-    [IR_EXTRACT_ELEMENT] = parse_vector_operation,
-    [IR_INSERT_ELEMENT] = parse_vector_operation,
-    [IR_SHUFFLE] = parse_vector_operation,
+    [IR_FNEG] = parse_typed_operands,
+    [IR_FREEZE] = parse_typed_operands,
+    [IR_SELECT] = parse_typed_operands,
+    [IR_EXTRACT_ELEMENT] = parse_typed_operands,
+    [IR_INSERT_ELEMENT] = parse_typed_operands,
+    [IR_SHUFFLE] = parse_typed_operands,
     [IR_EXTRACT_VALUE] = parse_aggregate_operation,
     [IR_INSERT_VALUE] = parse_aggregate_operation,
     [IR_GEP] = parse_address,
@@ -257,7 +221,7 @@ static void (*const operand_parsers[IR_OP_COUNT])(Parser *, IrValue *) = {
 IrValue *parse_operation(Parser *parser)
 {
     Lexer *lexer = parser->lexer;
-    IrValue shape = {.position = lexer_position(lexer), .type = parser->module->void_type};
+    IrValue shape = {.position = lexer_position(lexer)};
     shape.op = (uint8_t)lexer_expect_name(lexer, TOKEN_WORD, "an instruction")->meaning;
     if (shape.op == IR_CALL)
         return parse_call(parser, shape.position);
@@ -272,7 +236,7 @@ IrValue *parse_operation(Parser *parser)
     if (shape.op == IR_GEP && lexer_accept_word(lexer, "inrange") && lexer->token.kind == '(')
         lexer_skip_group(lexer);
 
-    uint32_t base = parser->stack.count;
+    uint32_t base = parser->input.stack.count;
     if (parser->constant_depth)
         lexer_expect(lexer, '(');
     if (operand_parsers[shape.op])
@@ -280,8 +244,8 @@ IrValue *parse_operation(Parser *parser)
     else if (ir_has(&shape, OP_CAST))
         parse_cast(parser, &shape);
     else
-        parse_pair(parser, &shape);
+        parse_pair(parser);
     if (parser->constant_depth)
         lexer_expect(lexer, ')');
-    return parser_finish_value(parser, shape, base);
+    return input_finish_operation(&parser->input, shape, base);
 }

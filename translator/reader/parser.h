@@ -1,11 +1,14 @@
-/* What the parts of the reader share. One Parser reads one file.
+/* What the parts of the text reader share. One Parser reads one file.
  *
  * There is no version switch: wherever LLVM's syntax has changed, the old and new forms can be told apart on
  * the spot, and the function that parses them says how. */
 #ifndef LL2SPV_READER_PARSER_H
 #define LL2SPV_READER_PARSER_H
 
+#include "reader/blocks.h"
+#include "reader/input.h"
 #include "reader/lexer.h"
+#include "reader/meanings.h"
 
 /* A type as it was written. Before LLVM 3.7, `load` and others left their type to be read off the pointer's.
  */
@@ -20,29 +23,6 @@ typedef struct NamedType {
     bool is_being_parsed;
 } NamedType;
 
-/* The attributes that mean something here. */
-typedef struct Attributes {
-    IrLinkage linkage;
-    IrRole role;
-    bool is_declaration;
-    bool is_set_by_host;
-    bool never_returns;
-    bool is_by_value;
-    IrArgument argument;
-    uint32_t alignment;
-    uint32_t address_space;
-    uint32_t warp_width, group_invocations;
-    uint16_t flags;
-    Name *group;
-} Attributes;
-
-typedef struct PhiEntry {
-    IrValue *phi, *value;
-    IrBlock *predecessor;
-    uint32_t parameter_index;
-    Position position;
-} PhiEntry;
-
 /* Attribute groups and metadata come at the end of a file, so a function's references to them wait. */
 typedef struct Annotation {
     IrFunction *function;
@@ -51,29 +31,22 @@ typedef struct Annotation {
 } Annotation;
 
 typedef struct Parser {
+    Input input;
     Lexer *lexer;
     IrModule *module;
-    uint32_t depth;
     uint32_t constant_depth;
     uint32_t type_definition_depth;
     const char *unsearched; /* Where the search for type definitions goes on. */
     bool
         has_explicit_types; /* Whether a `load` or `getelementptr` has shown that the file is 3.7 or later. */
-    bool knows_chip, is_amdgcn;
-    bool has_bfloat; /* It is read as i16, and desugar/ knows it by what is done with it. */
     LIST(IrSymbol *) symbols;
-    IrValueList expressions; /* Constant expressions, to verify once the layout is known. */
-    IrValueList stack;       /* The operands of what is being parsed, innermost last. */
     LIST(Annotation) annotations;
     Map groups; /* The Name of an attribute group -> its Attributes. */
     const char *kernel_lists[2];
+    const char *module_flags;
 
-    /* The function being parsed. */
-    IrFunction *function;
-    IrBlock *block;
+    Body body; /* Of the function being parsed, if any. */
     uint64_t next_number;
-    IrValueList forward_references;
-    LIST(PhiEntry) phi_entries;
 } Parser;
 
 enum Statement {
@@ -93,7 +66,6 @@ void classify_words(Lexer *lexer);
 
 /* module.c */
 Parser *parser_create(IrModule *module, Source *source, uint32_t expected_names);
-void parser_descend(Parser *parser);
 IrSymbol *parser_symbol(Parser *parser, Name *name, Position position);
 void parse_entity(Parser *parser);
 void parse_file(Parser *parser);
@@ -121,11 +93,6 @@ IrValue *parse_number(Parser *parser, IrType *type);
 /* values.c */
 IrValue *parse_value(Parser *parser, IrType *type);
 IrValue *parse_typed_value(Parser *parser);
-IrValue *parser_unsupported(Parser *parser, IrType *type, Position position, const char *reason);
-
-/* Makes a value of `shape` whose operands are the stack's items from `base` up, and pops them. */
-IrValue *parser_finish_value(Parser *parser, IrValue shape, uint32_t base);
-void parser_push(Parser *parser, IrValue *operand);
 
 /* operations.c: an instruction or a constant expression, from its opcode on. */
 IrValue *parse_operation(Parser *parser);

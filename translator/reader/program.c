@@ -1,6 +1,7 @@
 /* Several files into one verified module. */
 #include <string.h>
 
+#include "bitcode/bitcode.h"
 #include "builtins/reports.h"
 #include "desugar/desugar.h"
 #include "desugar/long_double.h"
@@ -17,13 +18,12 @@ static const struct Mistake {
     const char *start;
     const char *message;
 } mistakes[] = {
-    {"BC\xC0\xDE", "this is LLVM bitcode; convert it with llvm-dis, or compile with -S -emit-llvm"},
-    {"\xDE\xC0\x17\x0B", "this is LLVM bitcode; convert it with llvm-dis, or compile with -S -emit-llvm"},
     {"\x03\x02\x23\x07", "this is already SPIR-V, not LLVM IR"},
     {"; SPIR-V\n; Version", "this is SPIR-V assembly, not LLVM IR"},
     {"\xFF\xFE", "this file is UTF-16; save it as UTF-8"},
     {"\xFE\xFF", "this file is UTF-16; save it as UTF-8"},
     {"\177ELF", "this is an object file; compile with -S -emit-llvm to get LLVM IR"},
+    {"!<arch>\n", "this is an archive; take its files of LLVM IR out with ar, and give those"},
     {"#version", "this is GLSL, not LLVM IR"},
     {"#include", "this is source code; compile it with -S -emit-llvm to get LLVM IR"},
     {"diff ", "this is a diff, not LLVM IR; apply it and translate the file that it changes"},
@@ -47,9 +47,11 @@ static void refuse_other_formats(Context *context, const Source *source)
                 "a zero byte: this file is binary or UTF-16, not UTF-8 text");
 }
 
-static Parser *parse_source(IrModule *module, const ll2spv_source *input)
+static Input *read_source(IrModule *module, const ll2spv_source *input)
 {
     const char *name = text_format(module->arena, "%s", input->name ? input->name : "<input>");
+    if (is_bitcode(input->text, input->size))
+        return bitcode_open(module, name, input->text, input->size);
     Source *source = context_add_source(module->context, name, "", input->size);
     source->size = 0; /* Until the copy exists. */
     source->text = arena_string(module->arena, input->text, input->size);
@@ -57,7 +59,7 @@ static Parser *parse_source(IrModule *module, const ll2spv_source *input)
     refuse_other_formats(module->context, source);
     Parser *parser = parser_create(module, source, source->size / TYPICAL_LINE_BYTES);
     parse_file(parser);
-    return parser;
+    return &parser->input;
 }
 
 static bool same_symbol_name(const void *item, const void *key)
@@ -127,11 +129,8 @@ static void refuse_nested_aliases(IrModule *module, const IrSymbol *alias, const
 
 static void resolve_aliases(IrModule *module)
 {
-    for (uint32_t i = 0; i < module->symbols.count; i++) {
-        IrSymbol *symbol = module->symbols.items[i];
-        symbol->definition = follow_aliases(module, symbol);
-        symbol->definition->is_address_taken |= symbol->is_address_taken;
-    }
+    for (uint32_t i = 0; i < module->symbols.count; i++)
+        module->symbols.items[i]->definition = follow_aliases(module, module->symbols.items[i]);
     for (uint32_t i = 0; i < module->symbols.count; i++) {
         const IrSymbol *symbol = module->symbols.items[i];
         if (symbol->aliasee && symbol->definition == symbol)
@@ -139,23 +138,53 @@ static void resolve_aliases(IrModule *module)
     }
 }
 
-IrModule *read_program(Context *context, const ll2spv_source *sources, size_t count)
+bool has_unread_symbols(const IrModule *module)
+{
+    for (uint32_t i = 0; i < module->symbols.count; i++) {
+        if (module->symbols.items[i]->unread)
+            return true;
+    }
+    return false;
+}
+
+/* Text is read whole, so all that it names is reached. So are the constructors, which run before any entry.
+ */
+static void read_reached(IrModule *module, RootChooser *choose_roots, const void *state)
+{
+    if (!has_unread_symbols(module))
+        return;
+    IrSymbolList roots = choose_roots(module, state);
+    LIST_DETACH(module->arena, roots);
+    for (uint32_t i = 0; i < module->symbols.count; i++) {
+        IrSymbol *symbol = module->symbols.items[i];
+        if (!context_source_at(module->context, symbol->position)->is_bitcode ||
+            strcmp(symbol->name, "llvm.global_ctors") == 0)
+            LIST_PUSH(module->arena, roots, symbol);
+    }
+    bitcode_read_reached(module, roots);
+}
+
+IrModule *read_program(Context *context, const ll2spv_source *sources, size_t count,
+                       RootChooser *choose_roots, const void *state)
 {
     IrModule *module = ir_module_create(context);
-    Parser **parsers = NEW_ARRAY(module->arena, Parser *, count);
-    bool has_bfloat = false;
-    for (size_t i = 0; i < count; i++) {
-        parsers[i] = parse_source(module, &sources[i]);
-        has_bfloat |= parsers[i]->has_bfloat;
-    }
+    Input **inputs = NEW_ARRAY(module->arena, Input *, count);
+    for (size_t i = 0; i < count; i++)
+        inputs[i] = read_source(module, &sources[i]);
     ir_layout_finish(module);
     link_symbols(module);
     resolve_aliases(module);
-    desugar_module(module, has_bfloat);
+    read_reached(module, choose_roots, state);
+    for (uint32_t i = 0; i < module->symbols.count; i++)
+        module->symbols.items[i]->definition->is_address_taken |= module->symbols.items[i]->is_address_taken;
 
+    bool has_bfloat = false;
+    for (size_t i = 0; i < count; i++)
+        has_bfloat |= inputs[i]->has_bfloat;
+    desugar_module(module, has_bfloat);
     for (size_t i = 0; i < count; i++) {
-        for (uint32_t j = 0; j < parsers[i]->expressions.count; j++)
-            ir_verify_types(module, parsers[i]->expressions.items[j]);
+        for (uint32_t j = 0; j < inputs[i]->expressions.count; j++)
+            ir_verify_types(module, inputs[i]->expressions.items[j]);
     }
     for (uint32_t i = 0; i < module->symbols.count; i++) {
         IrFunction *function = module->symbols.items[i]->function;

@@ -1,27 +1,8 @@
 /* Types. A name is only an abbreviation, so a type that is used before its definition is parsed ahead. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "reader/parser.h"
-#include "support/limits.h"
 #include "support/text.h"
-
-enum { WIDEST_INTEGER = 1 << 23, LAST_ADDRESS_SPACE = (1 << 24) - 1 };
-
-static const struct SimpleType {
-    const char *word;
-    IrTypeKind kind;
-    uint32_t bits;
-} simple_types[] = {
-    {"float", TYPE_FLOAT, 32},    {"void", TYPE_VOID, 0},           {"double", TYPE_FLOAT, 64},
-    {"half", TYPE_FLOAT, 16},     {"bfloat", TYPE_INTEGER, 16},     {"x86_fp80", TYPE_FOREIGN, 80},
-    {"fp128", TYPE_FOREIGN, 128}, {"ppc_fp128", TYPE_FOREIGN, 128}, {"x86_mmx", TYPE_FOREIGN, 64},
-};
-
-static IrType *foreign_type(Parser *parser, const char *name)
-{
-    return ir_type(parser->module, (IrType){.kind = TYPE_FOREIGN, .name = name});
-}
 
 /* The width of iN, or of the byte type bN, or else 0. */
 static uint32_t integer_width(const Token *token)
@@ -59,10 +40,7 @@ static WrittenType parse_member_type(Parser *parser)
 {
     Position position = lexer_position(parser->lexer);
     WrittenType written = parse_written_type(parser);
-    const IrType *type = written.type;
-    if (type->kind == TYPE_VOID || type->kind == TYPE_FUNCTION)
-        fail_at(parser->module->context, position, "no value has the type %s",
-                ir_type_name(parser->module->scratch, type));
+    input_check_member_type(&parser->input, written.type, position);
     return written;
 }
 
@@ -92,7 +70,7 @@ static WrittenType parse_sequence(Parser *parser, IrTypeKind kind)
 {
     Lexer *lexer = parser->lexer;
     Position position = lexer_position(lexer);
-    bool is_scalable = lexer_accept_word(lexer, "vscale");
+    bool is_scalable = kind == TYPE_VECTOR && lexer_accept_word(lexer, "vscale");
     if (is_scalable)
         lexer_expect_word(lexer, "x");
     uint64_t count = lexer_expect_count(lexer, kind == TYPE_VECTOR ? UINT32_MAX : UINT64_MAX);
@@ -100,12 +78,11 @@ static WrittenType parse_sequence(Parser *parser, IrTypeKind kind)
     WrittenType written = parse_member_type(parser);
     IrType *element = written.type;
     lexer_expect(lexer, kind == TYPE_VECTOR ? '>' : ']');
-    if (kind == TYPE_VECTOR && (!count || ir_is_composite(element)))
-        fail_at(parser->module->context, position, "a vector holds one or more scalars");
-    if (is_scalable)
-        return (WrittenType){foreign_type(parser, "<vscale x ...>"), NULL};
-    IrType *type = ir_type(parser->module, (IrType){.kind = kind, .element = element, .count = count});
-    return (WrittenType){type, kind == TYPE_VECTOR ? written.pointee : NULL};
+    if (kind == TYPE_ARRAY)
+        return (WrittenType){
+            ir_type(parser->module, (IrType){.kind = kind, .element = element, .count = count}), NULL};
+    return (WrittenType){input_vector_type(&parser->input, element, count, is_scalable, position),
+                         is_scalable ? NULL : written.pointee};
 }
 
 static NamedType *note_definition(Parser *parser, Name *name, const char *definition)
@@ -140,7 +117,7 @@ static void parse_definition(Parser *parser, const Name *name)
     parser->type_definition_depth++;
     if (lexer_accept_word(parser->lexer, "opaque"))
         name->type->meaning.type =
-            foreign_type(parser, text_format(parser->module->arena, "%%%s", name->text));
+            input_foreign_type(&parser->input, text_format(parser->module->arena, "%%%s", name->text));
     else
         name->type->meaning = parse_written_type(parser);
     parser->type_definition_depth--;
@@ -190,37 +167,6 @@ void parse_type_definition(Parser *parser)
     parse_definition(parser, name);
 }
 
-/* Older front ends make these pointers. */
-static const struct {
-    const char *start;
-    uint32_t address_space;
-} opencl_types[] = {
-    {"(\"spirv.Event\"", 0}, {"(\"spirv.Image\"", ADDRESS_SPACE_GLOBAL}, {"(\"spirv.Sampler\"", 2}};
-
-/* LLVM's own tests name no target, so there the intrinsics tell. */
-static bool is_for_amdgcn(Parser *parser)
-{
-    const char *text = parser->lexer->source->text;
-    if (!parser->knows_chip)
-        parser->is_amdgcn = parser->module->triple && *parser->module->triple
-                                ? ir_is_for(parser->module, "amdgcn")
-                                : strstr(text, "@llvm.amdgcn.") && !strstr(text, "@llvm.r600.") &&
-                                      !strstr(text, "@llvm.R600.");
-    parser->knows_chip = true;
-    return parser->is_amdgcn;
-}
-
-/* On amdgcn, 7 to 9 are descriptors of buffers: see resources/amd_pointers.c. They are newer than typed
- * pointers. */
-static IrType *opaque_pointer_type(Parser *parser, uint32_t address_space)
-{
-    static const uint8_t words[] = {[7] = 5, [8] = 4, [9] = 6};
-    IrModule *module = parser->module;
-    if (address_space < COUNT_OF(words) && words[address_space] && is_for_amdgcn(parser))
-        return ir_vector_type(module, module->i32, words[address_space]);
-    return ir_pointer_type(module, address_space);
-}
-
 static IrType *parse_word_type(Parser *parser)
 {
     Lexer *lexer = parser->lexer;
@@ -228,27 +174,14 @@ static IrType *parse_word_type(Parser *parser)
         lexer_fail_expecting(lexer, "a type");
     const char *word = lexer_expect_name(lexer, TOKEN_WORD, "a type")->text;
     if (strcmp(word, "ptr") == 0)
-        return opaque_pointer_type(parser, parse_address_space(parser));
-    parser->has_bfloat |= strcmp(word, "bfloat") == 0;
-    for (size_t i = 0; i < COUNT_OF(simple_types); i++) {
-        const struct SimpleType *simple = &simple_types[i];
-        if (strcmp(word, simple->word) == 0) {
-            const char *name = simple->kind == TYPE_FOREIGN ? word : NULL;
-            return ir_type(parser->module,
-                           (IrType){.kind = simple->kind, .bits = simple->bits, .name = name});
-        }
-    }
+        return input_opaque_pointer_type(&parser->input, parse_address_space(parser));
     if (strcmp(word, "target") != 0 || lexer->token.kind != '(')
-        return foreign_type(parser, word);
+        return input_simple_type(&parser->input, word);
 
-    const char *name = lexer->token.start;
+    const char *name = lexer->token.start + strspn(lexer->token.start, "(\" ");
     lexer_skip_group(lexer);
-    for (size_t i = 0; i < COUNT_OF(opencl_types); i++) {
-        if (text_after(name, opencl_types[i].start))
-            return ir_pointer_type(parser->module, opencl_types[i].address_space);
-    }
-    return foreign_type(parser,
-                        text_format(parser->module->arena, "target%.*s)", (int)strcspn(name, ",)\n"), name));
+    return input_target_type(&parser->input,
+                             arena_string(parser->module->scratch, name, strcspn(name, "\")\n")));
 }
 
 static WrittenType parse_base_type(Parser *parser)
@@ -281,11 +214,10 @@ WrittenType parse_written_type(Parser *parser)
 {
     Lexer *lexer = parser->lexer;
     Position position = lexer_position(lexer);
-    parser_descend(parser);
+    input_descend(&parser->input, position);
     WrittenType written = parse_base_type(parser);
     for (;;) {
-        if (written.type->depth > LIMIT_NESTING)
-            fail_at(lexer->context, position, "this type passes the nesting limit of %d", LIMIT_NESTING);
+        input_check_type_depth(&parser->input, written.type, position);
         if (lexer->token.kind == '*' || lexer_is_word(lexer, "addrspace")) {
             uint32_t space = parse_address_space(parser);
             lexer_expect(lexer, '*');
@@ -294,7 +226,7 @@ WrittenType parse_written_type(Parser *parser)
             IrType shape = {.kind = TYPE_FUNCTION, .element = written.type};
             written = (WrittenType){parse_members(parser, shape, ')'), NULL};
         } else {
-            parser->depth--;
+            parser->input.depth--;
             return written;
         }
     }

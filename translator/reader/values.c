@@ -2,33 +2,6 @@
 #include <string.h>
 
 #include "reader/parser.h"
-#include "support/limits.h"
-#include "support/text.h"
-
-void parser_push(Parser *parser, IrValue *operand)
-{
-    LIST_PUSH(parser->module->arena, parser->stack, operand);
-}
-
-IrValue *parser_finish_value(Parser *parser, IrValue shape, uint32_t base)
-{
-    shape.operand_count = parser->stack.count - base;
-    shape.operands = shape.operand_count ? parser->stack.items + base : NULL;
-    parser->stack.count = base;
-    return ir_value_create(parser->module, &shape);
-}
-
-IrValue *parser_unsupported(Parser *parser, IrType *type, Position position, const char *reason)
-{
-    return ir_value_create(
-        parser->module, &(IrValue){.op = IR_UNSUPPORTED, .type = type, .position = position, .text = reason});
-}
-
-static _Noreturn void fail_on_type(Parser *parser, Position position, const IrType *type)
-{
-    fail_at(parser->module->context, position, "this is not a value of type %s",
-            ir_type_name(parser->module->scratch, type));
-}
 
 /* [ ... ], < ... >, { ... } or <{ ... }> */
 static IrValue *parse_composite(Parser *parser, IrType *type)
@@ -38,22 +11,23 @@ static IrValue *parse_composite(Parser *parser, IrType *type)
     const char *brackets = type->kind == TYPE_ARRAY ? "[]" : type->kind == TYPE_VECTOR ? "<>" : "{}";
     if (!ir_is_composite(type) || (type->is_packed && !lexer_accept(lexer, '<')) ||
         !lexer_accept(lexer, brackets[0]))
-        fail_on_type(parser, position, type);
-    uint32_t base = parser->stack.count;
+        input_fail_on_type(&parser->input, position, type);
+    uint32_t base = parser->input.stack.count;
     for (uint64_t i = 0; !lexer_accept(lexer, brackets[1]); i++) {
         if (i)
             lexer_expect(lexer, ',');
         Position member_position = lexer_position(lexer);
         IrValue *member = parse_typed_value(parser);
         if (i < type->count && member->type != ir_member_type(type, i))
-            fail_on_type(parser, member_position, ir_member_type(type, i));
-        parser_push(parser, member);
+            input_fail_on_type(&parser->input, member_position, ir_member_type(type, i));
+        input_push(&parser->input, member);
     }
     if (type->is_packed)
         lexer_expect(lexer, '>');
-    if (parser->stack.count - base != type->count)
-        fail_on_type(parser, position, type);
-    return parser_finish_value(parser, (IrValue){.op = IR_COMPOSE, .type = type, .position = position}, base);
+    if (parser->input.stack.count - base != type->count)
+        input_fail_on_type(&parser->input, position, type);
+    return input_finish_value(&parser->input, (IrValue){.op = IR_COMPOSE, .type = type, .position = position},
+                              base);
 }
 
 /* splat (T value) */
@@ -62,14 +36,7 @@ static IrValue *parse_splat(Parser *parser, IrType *type, Position position)
     lexer_expect(parser->lexer, '(');
     IrValue *lane = parse_typed_value(parser);
     lexer_expect(parser->lexer, ')');
-    if (type->kind == TYPE_FOREIGN || ir_lane_count(type) > LIMIT_VECTOR_LANES)
-        return parser_unsupported(parser, type, position, "a scalable or overlong vector is not supported");
-    if (type->kind != TYPE_VECTOR || lane->type != type->element)
-        fail_on_type(parser, position, type);
-    uint32_t base = parser->stack.count;
-    for (uint64_t i = 0; i < type->count; i++)
-        parser_push(parser, lane);
-    return parser_finish_value(parser, (IrValue){.op = IR_COMPOSE, .type = type, .position = position}, base);
+    return input_splat(&parser->input, type, lane, position);
 }
 
 static IrValue *parse_word_constant(Parser *parser, IrType *type)
@@ -80,16 +47,14 @@ static IrValue *parse_word_constant(Parser *parser, IrType *type)
     const char *word = lexer_expect_name(lexer, TOKEN_WORD, "a value")->text;
     bool is_true = strcmp(word, "true") == 0;
     if (strcmp(word, "undef") == 0 || strcmp(word, "poison") == 0 || strcmp(word, "none") == 0)
-        return ir_intern(module, &(IrValue){.op = IR_UNDEF, .type = type});
-    bool is_null_descriptor = parser->is_amdgcn && type->kind == TYPE_VECTOR && strcmp(word, "null") == 0;
-    if (strcmp(word, "zeroinitializer") == 0 || is_null_descriptor) {
-        bool is_plain =
-            !ir_is_composite(type) && type->kind != TYPE_FOREIGN && type->bits <= LIMIT_INTEGER_BITS;
-        return is_plain ? ir_zero(module, type) : ir_intern(module, &(IrValue){.op = IR_ZERO, .type = type});
-    }
+        return input_undefined(&parser->input, type);
+    bool is_null_descriptor =
+        parser->input.is_amdgcn && type->kind == TYPE_VECTOR && strcmp(word, "null") == 0;
+    if (strcmp(word, "zeroinitializer") == 0 || is_null_descriptor)
+        return input_zero(&parser->input, type);
     if (is_true || strcmp(word, "false") == 0 || strcmp(word, "null") == 0) {
         if (*word == 'n' ? type->kind != TYPE_POINTER : type != module->i1)
-            fail_on_type(parser, position, type);
+            input_fail_on_type(&parser->input, position, type);
         return ir_constant(module, type, is_true);
     }
     if (strcmp(word, "splat") == 0)
@@ -99,8 +64,7 @@ static IrValue *parse_word_constant(Parser *parser, IrType *type)
     if (lexer->token.kind != '(') /* dso_local_equivalent and no_cfi only qualify a function. */
         return parse_value(parser, type);
     lexer_skip_group(lexer);
-    return parser_unsupported(parser, type, position,
-                              text_format(module->arena, "'%s' is not supported", word));
+    return input_unsupported(&parser->input, type, position, word);
 }
 
 static IrValue *parse_expression(Parser *parser)
@@ -109,7 +73,7 @@ static IrValue *parse_expression(Parser *parser)
     if (op == IR_CALL || op == IR_ALLOCA || ir_ops[op].properties & (OP_READS | OP_EFFECT))
         lexer_fail_expecting(parser->lexer, "a value");
     IrValue *value = parse_operation(parser);
-    LIST_PUSH(parser->module->arena, parser->expressions, value);
+    LIST_PUSH(parser->module->arena, parser->input.expressions, value);
     return value;
 }
 
@@ -117,7 +81,7 @@ static IrValue *parse_nested_constant(Parser *parser, IrType *type)
 {
     Lexer *lexer = parser->lexer;
     IrValue *value = NULL;
-    parser_descend(parser);
+    input_descend(&parser->input, lexer_position(lexer));
     parser->constant_depth++;
     if (lexer_is_class(lexer, WORD_CONSTANT))
         value = parse_word_constant(parser, type);
@@ -127,9 +91,9 @@ static IrValue *parse_nested_constant(Parser *parser, IrType *type)
         value = parse_composite(parser, type);
     else
         lexer_fail_expecting(lexer,
-                             parser->function && parser->constant_depth == 1 ? "a value" : "a constant");
+                             parser->body.function && parser->constant_depth == 1 ? "a value" : "a constant");
     parser->constant_depth--;
-    parser->depth--;
+    parser->input.depth--;
     return value;
 }
 
@@ -140,14 +104,14 @@ IrValue *parse_value(Parser *parser, IrType *type)
     Position position = lexer_position(lexer);
     Name *name = lexer->token.name;
     IrValue *value = NULL;
-    if (type && (type->kind == TYPE_VOID || type->kind == TYPE_FUNCTION))
-        fail_on_type(parser, position, type);
+    if (type && !input_is_value_type(type))
+        input_fail_on_type(&parser->input, position, type);
     if (!type)
         return parse_nested_constant(parser, parser->module->void_type);
 
     if (lexer->token.kind == TOKEN_NUMBER)
         return parse_number(parser, type);
-    if (parser->function && !parser->constant_depth && lexer_accept(lexer, TOKEN_LOCAL))
+    if (parser->body.function && !parser->constant_depth && lexer_accept(lexer, TOKEN_LOCAL))
         return parser_local(parser, name, type, position);
     if (lexer_accept(lexer, TOKEN_GLOBAL)) {
         IrSymbol *symbol = parser_symbol(parser, name, position);
@@ -161,7 +125,7 @@ IrValue *parse_value(Parser *parser, IrType *type)
         value = parse_nested_constant(parser, type);
     }
     if (!value || value->type != type)
-        fail_on_type(parser, position, type);
+        input_fail_on_type(&parser->input, position, type);
     return value;
 }
 

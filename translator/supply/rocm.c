@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "supply/supply.h"
-#include "support/metadata.h"
 
 /* `count` integers side by side: what one of OpenCL's functions gives for each axis, or else zeros. */
 typedef struct Field {
@@ -22,25 +21,13 @@ static const Field implicit_arguments[] = {{0, 32, 3, "get_num_groups"},
                                            {64, 16, 1, "get_work_dim"},
                                            {0}};
 
-/* Returns what follows `needle`, or NULL. */
-static const char *find_in_sources(const IrModule *module, const char *needle)
-{
-    for (uint32_t i = 0; i < module->context->sources.count; i++) {
-        const char *found = strstr(module->context->sources.items[i]->text, needle);
-        if (found)
-            return found + strlen(needle);
-    }
-    return NULL;
-}
-
 /* clang has said since 15. Other front ends take LLVM's default, which became 5 after typed pointers had
  * gone. */
 static uint32_t code_object_version(const IrModule *module)
 {
-    uint32_t stated = metadata_number(find_in_sources(module, "_code_object_version\""), "i32 ");
-    if (stated)
-        return stated;
-    return find_in_sources(module, "addrspace(4)* @llvm.amdgcn.") ? 400 : 500;
+    if (module->amd.code_object_version)
+        return module->amd.code_object_version;
+    return module->amd.has_typed_records ? 400 : 500;
 }
 
 static const Field *fields_behind(const IrModule *module, const char *name)
@@ -100,7 +87,7 @@ static bool find_setting(const IrModule *module, const char *name, uint32_t *val
                     {"correctly_rounded_sqrt32", 1},
                     {"ISA_version", 9000},
                     {"ABI_version", code_object_version(module)},
-                    {"wavefrontsize64", !find_in_sources(module, "+wavefrontsize32")}};
+                    {"wavefrontsize64", !module->amd.has_narrow_waves}};
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
         *value = settings[i].value;
         if (strcmp(name, settings[i].name) == 0)

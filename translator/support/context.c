@@ -74,3 +74,9 @@ Source *context_source_at(const Context *context, Position position)
     }
     return NULL;
 }
+
+BitcodePlace source_place(const Source *source, Position position)
+{
+    uint32_t index = position - source->start;
+    return index < source->places.count ? source->places.items[index] : (BitcodePlace){0};
+}

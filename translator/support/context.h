@@ -18,16 +18,31 @@
 #define MINIMUM(a, b) ((a) < (b) ? (a) : (b))
 #define MAXIMUM(a, b) ((a) > (b) ? (a) : (b))
 
-/* A byte of some source. Each source owns a range of positions, and 0 is nowhere. */
+/* A byte of some text, or a BitcodePlace in some bitcode. Each source owns a range of positions, and 0 is
+ * nowhere.
+ */
 typedef uint32_t Position;
+
+/* Bitcode has no lines. It is pointed into by a global's name, and by counting that function's instructions.
+ */
+typedef struct BitcodePlace {
+    const char *symbol; /* NULL for the file as a whole. */
+    const struct Source
+        *listing;         /* The function, as a file with one instruction to a line. Only has a name. */
+    const char *file;     /* Of its debug location, or NULL. */
+    uint32_t instruction; /* From 1, or 0 for the global itself. */
+    uint32_t line, column;
+} BitcodePlace;
 
 typedef struct Source {
     const char *name;
     const char *text; /* Followed by a zero byte. */
     uint32_t size;
     Position start;
-    Map metadata;               /* The number of a metadata node -> its text. */
-    LIST(uint32_t) line_starts; /* Filled when a line number is first asked for. */
+    bool is_bitcode;
+    Map metadata;               /* Of text: the number of a metadata node -> its text. */
+    LIST(uint32_t) line_starts; /* Of text: filled when a line number is first asked for. */
+    LIST(BitcodePlace) places;  /* Of bitcode: one for each position that is in use. */
 } Source;
 
 enum { MESSAGE_CAPACITY = 2048 };
@@ -64,5 +79,8 @@ void context_borrow_sources(Context *context, const Context *owner);
 
 /* Returns NULL for position 0. */
 Source *context_source_at(const Context *context, Position position);
+
+/* `position` is one of those of `source`, which is bitcode. */
+BitcodePlace source_place(const Source *source, Position position);
 
 #endif

@@ -5,7 +5,7 @@
 #include "support/metadata.h"
 #include "support/text.h"
 
-enum { EXCERPT_BEFORE = 80, EXCERPT_BYTES = 160 };
+enum { EXCERPT_BEFORE = 80, EXCERPT_BYTES = 160, LONGEST_NAME = 600 };
 
 /* Copies the part of the line around `at`, and a caret line that matches it in tabs and characters. */
 static void excerpt_line(const char *line, const char *at, char *excerpt, char *caret)
@@ -26,12 +26,32 @@ static void excerpt_line(const char *line, const char *at, char *excerpt, char *
     *caret = '^';
 }
 
+/* There is no line to show, so the original one comes first if it is known. */
+static void format_in_bitcode(const Source *source, BitcodePlace place, const char *severity,
+                              const char *message, char output[DIAGNOSTIC_CAPACITY])
+{
+    char where[2 * LONGEST_NAME + 32];
+    int length = snprintf(where, sizeof where, "%.*s%s%.*s", LONGEST_NAME, source->name,
+                          place.symbol ? ":@" : "", LONGEST_NAME, place.symbol ? place.symbol : "");
+    if (place.instruction)
+        snprintf(where + length, sizeof where - (size_t)length, ":%u", place.instruction);
+    if (place.file)
+        snprintf(output, DIAGNOSTIC_CAPACITY, "%.*s:%u:%u: %s: %s\n%s: note: compiled to this instruction\n",
+                 LONGEST_NAME, place.file, place.line, place.column, severity, message, where);
+    else
+        snprintf(output, DIAGNOSTIC_CAPACITY, "%s: %s: %s\n", where, severity, message);
+}
+
 void diagnostic_format(const Context *context, Position position, const char *severity, const char *message,
                        char output[DIAGNOSTIC_CAPACITY])
 {
     const Source *source = context_source_at(context, position);
     if (!source) {
         snprintf(output, DIAGNOSTIC_CAPACITY, "%s: %s\n", severity, message);
+        return;
+    }
+    if (source->is_bitcode) {
+        format_in_bitcode(source, source_place(source, position), severity, message, output);
         return;
     }
     const char *at = source->text + (position - source->start);
@@ -59,6 +79,12 @@ void diagnostic_format(const Context *context, Position position, const char *se
 const Source *diagnostic_locate(Context *context, Position position, uint32_t *line, uint32_t *column)
 {
     Source *source = context_source_at(context, position);
+    if (source->is_bitcode) {
+        BitcodePlace place = source_place(source, position);
+        *line = place.instruction;
+        *column = 0;
+        return place.listing ? place.listing : source;
+    }
     if (!source->line_starts.count) {
         for (uint32_t i = 0; i <= source->size; i++) {
             if (i == 0 || source->text[i - 1] == '\n')

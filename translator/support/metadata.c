@@ -29,6 +29,12 @@ const char *metadata_node(const Source *source, const char *digits)
 bool metadata_original_line(const Context *context, Position position, OriginalLine *original)
 {
     const Source *source = context_source_at(context, position);
+    if (source && source->is_bitcode) {
+        BitcodePlace place = source_place(source, position);
+        *original = (OriginalLine){place.file, place.file ? (uint32_t)strlen(place.file) : 0, place.line,
+                                   place.column};
+        return place.file != NULL;
+    }
     if (!source || !source->metadata.table.count)
         return false;
     const char *location =
