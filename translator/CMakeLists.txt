@@ -1,9 +1,20 @@
+set(embedder_source ${PROJECT_SOURCE_DIR}/tools/libclc)
+set(embedder_build ${CMAKE_CURRENT_BINARY_DIR}/embed-libclc)
+if(CMAKE_CROSSCOMPILING) # A project of its own does not get the toolchain file, and so takes the host's compiler.
+  include(ExternalProject)
+  set(embedder ${embedder_build}/embed-libclc)
+  ExternalProject_Add(embed-libclc SOURCE_DIR ${embedder_source} BINARY_DIR ${embedder_build}
+                      CMAKE_ARGS -DCMAKE_C_COMPILER=${LL2SPV_HOST_C_COMPILER} INSTALL_COMMAND "" BUILD_ALWAYS ON
+                      BUILD_BYPRODUCTS ${embedder})
+else()
+  add_subdirectory(${embedder_source} ${embedder_build})
+  set(embedder $<TARGET_FILE:embed-libclc>)
+endif()
+
 add_custom_command(
   OUTPUT libclc.c
-  COMMAND ${CMAKE_COMMAND} -DLIBRARY=${LL2SPV_LIBCLC_BITCODE} -DEXTRACT=${LL2SPV_LLVM_EXTRACT}
-          -DFUNCTIONS=${CMAKE_CURRENT_SOURCE_DIR}/builtins/math.def -DOUTPUT=libclc.c
-          -P ${CMAKE_CURRENT_SOURCE_DIR}/libclc.cmake
-  DEPENDS libclc.cmake builtins/math.def ${LL2SPV_LIBCLC_BITCODE}
+  COMMAND ${embedder} libclc.c ${LL2SPV_LIBCLC_BITCODE}
+  DEPENDS embed-libclc ${embedder} ${LL2SPV_LIBCLC_BITCODE}
   COMMENT "Embedding libclc's maths routines"
   VERBATIM)
 

@@ -1,4 +1,5 @@
-/* libclc's scalar maths as textual IR, which the build extracts and embeds. It is empty without libclc. */
+/* libclc's scalar maths as textual IR, which tools/libclc takes out of its bitcode. It is empty without
+ * libclc. */
 #ifndef LL2SPV_EXPAND_LIBCLC_H
 #define LL2SPV_EXPAND_LIBCLC_H
 

@@ -1,14 +1,8 @@
 #include "expand/routines.h"
 
-#include <string.h>
-
 #include "builtins/variants.h"
 #include "expand/libclc.h"
 #include "support/number.h"
-
-const MathInfo remquo_info = {
-    "remquo", {OPERAND_FLOAT, OPERAND_FLOAT, OPERAND_INTEGER_POINTER}, .needs_exact_fma = true};
-const MathInfo lgamma_r_info = {"lgamma_r", {OPERAND_FLOAT, OPERAND_INTEGER_POINTER}, .needs_double = true};
 
 bool routine_is_spared(const Entry *entry, const Builtin *builtin, const IrValue *call)
 {
@@ -22,14 +16,8 @@ const IrSymbol *routine_load(CallGraph *graph, const MathInfo *function, const I
         return NULL;
     if (!graph->maths)
         graph->maths = library_open(module, "<libclc>", (const char *)libclc_text, libclc_size);
-    const char *codes[] = {[OPERAND_FLOAT] = function->needs_double || ir_scalar_bits(type) == 64 ? "d" : "f",
-                           [OPERAND_INTEGER] = "i",
-                           [OPERAND_INTEGER_POINTER] = "Pi"};
-    Text mangled = {.arena = module->scratch};
-    text_print(&mangled, "_Z%zu%s", strlen(function->name), function->name);
-    for (uint32_t i = 0; i < math_operand_count(function); i++)
-        text_print(&mangled, "%s", codes[function->operands[i]]);
-    IrSymbol *routine = library_load(graph->maths, text_string(&mangled));
+    IrSymbol *routine =
+        library_load(graph->maths, routine_name(module->scratch, function, ir_scalar_bits(type)));
     if (routine)
         routine->tolerates_inexact_fma = !function->needs_exact_fma;
     return routine;

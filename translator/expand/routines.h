@@ -2,13 +2,10 @@
 #ifndef LL2SPV_EXPAND_ROUTINES_H
 #define LL2SPV_EXPAND_ROUTINES_H
 
-#include "builtins/builtins.h"
 #include "expand/call_graph.h"
+#include "expand/routine_names.h"
 
 enum { MOST_ROUTINES = 7 }; /* For one builtin: cpow. */
-
-/* The two that are not in math.def, since they have a second result. */
-extern const MathInfo remquo_info, lgamma_r_info;
 
 /* Whether a call of BUILTIN_MATH or BUILTIN_SINCOS is left to the device's own functions. */
 bool routine_is_spared(const Entry *entry, const Builtin *builtin, const IrValue *call);

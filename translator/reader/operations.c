@@ -3,12 +3,8 @@
 #include <string.h>
 
 #include "reader/parser.h"
+#include "reader/predicates.h"
 
-static const char *const integer_predicates[] = {
-    [IR_EQ] = "eq",  [IR_NE] = "ne",   [IR_GT] = "ugt",  [IR_GE] = "uge",  [IR_LT] = "ult",
-    [IR_LE] = "ule", [IR_SGT] = "sgt", [IR_SGE] = "sge", [IR_SLT] = "slt", [IR_SLE] = "sle"};
-static const char *const float_predicates[] = {"false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord",
-                                               "uno",   "ueq", "ugt", "uge", "ult", "ule", "une", "true"};
 static const char *const atomic_operations[] = {
     [ATOMIC_EXCHANGE] = "xchg",
     [ATOMIC_ADD] = "add",
@@ -229,10 +225,9 @@ IrValue *parse_operation(Parser *parser)
     shape.flags = parse_flags(parser);
     if (shape.op == IR_ICMP)
         shape.variant =
-            parse_choice(parser, integer_predicates, COUNT_OF(integer_predicates), "an integer predicate");
+            parse_choice(parser, predicate_words(IR_ICMP), PREDICATE_COUNT, "an integer predicate");
     if (shape.op == IR_FCMP)
-        shape.variant =
-            parse_choice(parser, float_predicates, COUNT_OF(float_predicates), "a float predicate");
+        shape.variant = parse_choice(parser, predicate_words(IR_FCMP), PREDICATE_COUNT, "a float predicate");
     if (shape.op == IR_GEP && lexer_accept_word(lexer, "inrange") && lexer->token.kind == '(')
         lexer_skip_group(lexer);
 
