@@ -25,6 +25,8 @@ add_device_test(shaders ll2spv-test ${PROJECT_SOURCE_DIR}/shaders)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_device_test(commands ${Python3_EXECUTABLE} -B -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/commands)
+add_device_test(bitcode ${CMAKE_COMMAND} -E env PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/commands
+                ${Python3_EXECUTABLE} -B -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/bitcode)
 foreach(name addresses amd_buffers arithmetic barriers calls counted counters emulation fields graphs lane_moves
         loops maths memory opencl_images pointees ptx recurrences sampling special strings texels textures waits warps)
   add_device_test(property/${name} ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/property/${name}.py

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import tempfile
 import unittest
@@ -9,6 +10,7 @@ from pathlib import Path
 
 BIN = Path(os.environ["LL2SPV_BIN"])
 TESTS = Path(__file__).resolve().parent.parent
+CLANG = "clang-14" if shutil.which("clang-14") else "clang"  # 14 is the last to write typed pointers.
 # Lavapipe has every feature that these tests use.
 MISSING_FEATURE = re.compile(rb"error: the module's .* which is not enabled on (?!llvmpipe).*\n|"
                              rb"(?s:.* which the target lacks.*)\nnote: the target is (?!llvmpipe).*\n")

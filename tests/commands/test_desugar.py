@@ -3,7 +3,7 @@
 import struct
 import subprocess
 
-from support import CommandTest
+from support import CLANG, CommandTest
 
 REFUSED = [
     ("mov.u32 $0, %pm0;", "the PTX register %pm0 is not supported"),
@@ -79,20 +79,20 @@ class Desugar(CommandTest):
 
     def test_long_double_constants_match_a_native_run(self):
         source = self.write("kernel.c", LONG_DOUBLES)
-        output_of("clang-14", self.write("host.c", LONG_DOUBLES + HOST), "-lm", "-o", self.folder / "native")
+        output_of(CLANG, self.write("host.c", LONG_DOUBLES + HOST), "-lm", "-o", self.folder / "native")
         expected = struct.unpack("<6d", output_of(self.folder / "native"))
         for options in (["-O0"], ["-O2"], ["-O0", "-mlong-double-128"]):
             with self.subTest(options):
-                self.write("kernel.ll", output_of("clang-14", *options, "-S", "-emit-llvm", source, "-o", "-"))
+                self.write("kernel.ll", output_of(CLANG, *options, "-S", "-emit-llvm", source, "-o", "-"))
                 self.command("ll2spv-run", "kernel.ll", "--set", "0=f64:0,0,0,0,0,0.1", "--save", "0=out.bin")
                 self.assertEqual(struct.unpack("<6d", (self.folder / "out.bin").read_bytes()), expected)
 
     def test_long_double_may_be_a_double(self):
         source = self.write("kernel.c", "#include <math.h>\nvoid f(long double *x) { *x = log2l(*x) + ceill(*x); }")
-        self.write("kernel.ll", output_of("clang-14", "-mlong-double-64", "-S", "-emit-llvm", source, "-o", "-"))
+        self.write("kernel.ll", output_of(CLANG, "-mlong-double-64", "-S", "-emit-llvm", source, "-o", "-"))
         self.command("ll2spv-run", "kernel.ll", "--set", "0=f64:0.25", "--save", "0=out.bin")
         self.assertAlmostEqual(struct.unpack("<d", (self.folder / "out.bin").read_bytes())[0], -1)
 
     def test_long_double_that_varies_is_refused(self):
         source = self.write("kernel.c", "void kernel(double *x) { long double y = 1; if (*x) y = 3; *x = y / 7; }")
-        self.assertIn("is not supported", self.refusal(output_of("clang-14", "-S", "-emit-llvm", source, "-o", "-")))
+        self.assertIn("is not supported", self.refusal(output_of(CLANG, "-S", "-emit-llvm", source, "-o", "-")))

@@ -5,7 +5,7 @@ import shlex
 import struct
 import subprocess
 
-from support import TESTS, CommandTest
+from support import CLANG, TESTS, CommandTest
 
 PAGE = (TESTS.parent / "docs/front-ends.md").read_text()
 COUNT = 8
@@ -51,7 +51,7 @@ def recipe(heading):
     """The first command under the heading, for the clang that the tests have."""
     command = re.search(rf"^#+ {re.escape(heading)}\n.*?^    (clang.*?)(?<!\\)$", PAGE, re.M | re.S)[1]
     compiler, *arguments = shlex.split(command.replace("\\\n", ""))
-    return [f"{compiler}-14", *arguments]
+    return [CLANG.replace("clang", compiler), *arguments]
 
 
 class FrontEndTest(CommandTest):
@@ -79,7 +79,8 @@ class FrontEndTest(CommandTest):
         results = self.results("C++", "kernel.cpp", CPP)
         for needed in "llvm.global_ctors", "llvm.load.relative", "__cxa_guard_acquire", "__divsc3":
             self.assertIn(needed, (self.folder / "kernel.ll").read_text())
-        subprocess.run(["clang++-14", self.write("host.cpp", CPP + HOST), "-o", self.folder / "native"], check=True)
+        subprocess.run([CLANG, "--driver-mode=g++", self.write("host.cpp", CPP + HOST), "-o", self.folder / "native"],
+                       check=True)
         native = subprocess.run([self.folder / "native"], stdout=subprocess.PIPE, check=True).stdout
         for result, expected in zip(results, struct.unpack(f"{COUNT}f", native)):
             self.assertAlmostEqual(result, expected, delta=1e-5)

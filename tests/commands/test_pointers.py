@@ -4,14 +4,14 @@ import json
 import struct
 import subprocess
 
-from support import TESTS, CommandTest
+from support import CLANG, TESTS, CommandTest
 
 SOURCE = TESTS / "commands/kernels/pointers.c"
 
 
 class Pointers(CommandTest):
     def compile(self, name, *options):
-        subprocess.run(["clang-14", "-target", "spir64", "-fno-discard-value-names", "-S", "-emit-llvm", SOURCE, "-o",
+        subprocess.run([CLANG, "-target", "spir64", "-fno-discard-value-names", "-S", "-emit-llvm", SOURCE, "-o",
                         self.folder / name, *options], check=True)
         return name
 

@@ -3,7 +3,7 @@
 import json
 import subprocess
 
-from support import CommandTest
+from support import CLANG, CommandTest
 
 # The same text runs natively, which says what it must print.
 FORMATS = r"""
@@ -61,12 +61,12 @@ FOR_OPENCL = ["-x", "cl", "-target", "spir64", "-cl-std=CL1.2", "-O2"]
 
 class Reports(CommandTest):
     def compile(self, source, *options, name="k.ll"):
-        subprocess.run(["clang-14", "-w", "-x", "c", *options, "-S", "-emit-llvm", "-", "-o", self.folder / name],
+        subprocess.run([CLANG, "-w", "-x", "c", *options, "-S", "-emit-llvm", "-", "-o", self.folder / name],
                        input=source, text=True, check=True)
         return name
 
     def test_it_prints_what_the_c_library_does(self):
-        subprocess.run(["clang-14", "-w", "-x", "c", "-", "-o", self.folder / "native"], text=True, check=True,
+        subprocess.run([CLANG, "-w", "-x", "c", "-", "-o", self.folder / "native"], text=True, check=True,
                        input=f"{FORMATS} int main() {{ k((int[]){{{NUMBERS}}}); }}")
         expected = subprocess.run([self.folder / "native"], capture_output=True, check=True).stdout
         on_device = FORMATS.replace("int printf", 'extern "C" __attribute__((device)) int printf').replace(

@@ -3,7 +3,7 @@
 import re
 import subprocess
 
-from support import STORE, CommandTest
+from support import CLANG, STORE, CommandTest
 
 
 def function(t, *steps, declare=""):
@@ -31,7 +31,7 @@ class TargetTest(CommandTest):
         return re.findall(r"OpCapability (\w+)", self.assembly(text, "--features", features, "--quiet"))
 
     def compile(self, source, *options):
-        command = ["clang-14", "-x", "cl", "-target", "spir64", "-S", "-emit-llvm", "-", "-o", "-", *options]
+        command = [CLANG, "-x", "cl", "-target", "spir64", "-S", "-emit-llvm", "-", "-o", "-", *options]
         return subprocess.run(command, input=source, text=True, stdout=subprocess.PIPE, check=True).stdout
 
 

@@ -17,7 +17,7 @@ class Files(CommandTest):
                 self.assertEqual(self.translate(text), expected)
 
     def test_other_formats_are_named(self):
-        forms = [(b"BC\xc0\xde\x35\x14\0\0", "bitcode"), (self.translate(STORE), "already SPIR-V"),
+        forms = [(b"!<arch>\n", "an archive"), (self.translate(STORE), "already SPIR-V"),
                  ("// lit\n#version 450\nvoid main() {}\n", "GLSL"), (STORE.encode("utf-16"), "UTF-16"),
                  (STORE.encode("utf-16-le"), "UTF-16"), ("diff --git a/x.ll b/x.ll\n", "a diff"),
                  ("--- a/x.ll\n+++ b/x.ll\n", "a diff"), ("", "defines no function")]

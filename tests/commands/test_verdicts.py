@@ -3,7 +3,7 @@
 import re
 import subprocess
 
-from support import TESTS, CommandTest
+from support import CLANG, TESTS, CommandTest
 
 KERNELS = TESTS / "commands/kernels/verdicts.cl"
 FLOAT_SUM = """declare i32 @get_global_id(i32)
@@ -38,7 +38,7 @@ done:
 
 class Verdicts(CommandTest):
     def compile(self, source, name, *options):
-        subprocess.run(["clang-14", "-x", "cl", "-target", "spir", "-cl-std=CL1.2", "-fno-discard-value-names", "-S",
+        subprocess.run([CLANG, "-x", "cl", "-target", "spir", "-cl-std=CL1.2", "-fno-discard-value-names", "-S",
                         "-emit-llvm", "-", "-o", self.folder / name, *options], input=source, text=True, check=True)
         return name
 

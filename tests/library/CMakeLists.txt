@@ -1,10 +1,10 @@
 find_package(Threads REQUIRED)
 
-foreach(name api allocation threads)
+foreach(name api allocation bitcode threads)
   add_executable(test-library-${name} ${name}.c)
   target_link_libraries(test-library-${name} PRIVATE ll2spv_translator ll2spv_interface)
   set_target_properties(test-library-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  add_test(NAME library/${name} COMMAND test-library-${name})
+  add_test(NAME library/${name} COMMAND test-library-${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/tests/bitcode)
 endforeach()
 
 target_link_options(test-library-allocation PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=free)

@@ -36,12 +36,12 @@ void __wrap_free(void *memory)
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
 
-static void fail_each_allocation(const char *text, const ll2spv_options *options)
+static void fail_each_allocation(ll2spv_source source, const ll2spv_options *options)
 {
     long failures = 0;
     for (bool is_done = false; !is_done; failures += !is_done) {
         allocations_left = failures;
-        ll2spv_result *result = translate_text(text, options);
+        ll2spv_result *result = ll2spv_translate(&source, 1, options);
         const char *error = ll2spv_result_error(result);
         is_done = allocations_left >= 0;
         EXPECT(is_done ? !error : error && strstr(error, "out of memory"));
@@ -54,9 +54,12 @@ static void fail_each_allocation(const char *text, const ll2spv_options *options
 
 int main(void)
 {
-    fail_each_allocation(sample, NULL);
-    fail_each_allocation(two_kernels, &(ll2spv_options){.size = sizeof(ll2spv_options),
-                                                        .flags = LL2SPV_ALL_ENTRIES,
-                                                        .print_after = "remove-recursion"});
+    fail_each_allocation((ll2spv_source){"test.ll", sample, strlen(sample)}, NULL);
+    fail_each_allocation(stored_source("typed-11.bc"),
+                         &(ll2spv_options){.size = sizeof(ll2spv_options), .entry = "located"});
+    fail_each_allocation((ll2spv_source){"test.ll", two_kernels, strlen(two_kernels)},
+                         &(ll2spv_options){.size = sizeof(ll2spv_options),
+                                           .flags = LL2SPV_ALL_ENTRIES,
+                                           .print_after = "remove-recursion"});
     return 0;
 }

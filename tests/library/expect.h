@@ -83,6 +83,17 @@ static inline ll2spv_result *translate_text(const char *text, const ll2spv_optio
     return ll2spv_translate(&(ll2spv_source){"test.ll", text, strlen(text)}, 1, options);
 }
 
+/* The tests run in tests/bitcode. The bytes last until the next call. */
+static inline ll2spv_source stored_source(const char *name)
+{
+    static char bytes[1 << 16];
+    FILE *file = fopen(name, "rb");
+    EXPECT(file);
+    size_t size = fread(bytes, 1, sizeof bytes, file);
+    EXPECT(feof(file) && fclose(file) == 0);
+    return (ll2spv_source){name, bytes, size};
+}
+
 static inline bool same_module(const ll2spv_result *a, const ll2spv_result *b)
 {
     size_t counts[2];

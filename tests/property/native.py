@@ -1,12 +1,13 @@
 """Makes a program from C whose `kernel` works on its own words of one buffer. A native run gives the results."""
 
+import shutil
 import subprocess
 import tempfile
 from pathlib import Path
 
 from harness import Program
 
-COMPILER = "clang-14"
+COMPILER = shutil.which("clang-14") or "clang"
 INVOCATIONS = 32
 WORDS = 16
 HOST = f"""#include <stdio.h>

@@ -42,8 +42,9 @@ void skip_range(Record *record, uint64_t bits)
         uint64_t counts = record_take(record);
         count = (counts & UINT32_MAX) + (counts >> 32);
     }
-    while (count--)
-        record_take(record);
+    if (count > record->count)
+        stream_fail(record->stream, "a range is longer than its record");
+    record_skip(record, count);
 }
 
 static void skip_ranges(Record *record, uint64_t count)

@@ -26,7 +26,7 @@ enum MetadataCode {
 enum { OPENCL_KERNELS, NVIDIA_ANNOTATIONS };
 
 /* No more of a tuple is looked at, which bounds the work on a list of lists. */
-enum { MOST_PROPERTIES = 64 };
+enum { MOST_PROPERTIES = 32 };
 
 /* Where a scope has its file, and a file its name. */
 static const uint8_t file_fields[] = {

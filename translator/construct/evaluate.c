@@ -45,7 +45,7 @@ static bool evaluate_integer(const IrValue *instruction, uint64_t a, uint64_t b,
     case IR_SMIN: *result = integer_relation(a, b, sign) == IR_LT ? a : b; break;
     case IR_SMAX: *result = integer_relation(a, b, sign) == IR_GT ? a : b; break;
     case IR_UMULHI: *result = a * b >> 32; break;
-    case IR_POPCOUNT: *result = (uint64_t)__builtin_popcountll(a); break;
+    case IR_POPCOUNT: *result = population_count(a); break;
     case IR_HIGHEST_BIT: *result = (uint64_t)bit_length(a) - 1; break;
     case IR_ICMP:
         *result =

@@ -185,8 +185,8 @@ static IrValue *apply_formula(const Expansion *expansion, Formula *formula)
         return apply_formula(expansion, name);                                                               \
     }                                                                                                        \
     EXPANDER(id, expand_##id);                                                                               \
-    static IrValue *name(IrBuilder *builder, IrValue *x, __attribute__((unused)) IrValue *y,                 \
-                         __attribute__((unused)) IrValue *z, __attribute__((unused)) unsigned variant)
+    static IrValue *name(IrBuilder *builder, IrValue *x, MAYBE_UNUSED IrValue *y, MAYBE_UNUSED IrValue *z,   \
+                         MAYBE_UNUSED unsigned variant)
 
 FORMULA(COPYSIGN, copy_sign)
 {

@@ -101,7 +101,8 @@ static IrValue *signed_zero(IrBuilder *builder, IrValue *sign)
     return expand_copysign(builder, ir_real_like(builder, sign, 0), sign);
 }
 
-/* libclc 14 gives some zeros the wrong sign, and some poles and underflows the wrong value. */
+/* libclc gives some zeros the wrong sign, and some poles and underflows the wrong value. The arcsines went
+ * wrong after version 19. */
 static IrValue *mend_special_cases(IrBuilder *builder, MathFunction function, IrValue *x, IrValue *result)
 {
     IrValue *x_is_zero = expand_classify(builder, x, CLASS_ZERO);
@@ -109,6 +110,8 @@ static IrValue *mend_special_cases(IrBuilder *builder, MathFunction function, Ir
     IrValue *half = ir_with_real(builder, IR_FMUL, ir_unary(builder, IR_FLOOR, x), 0.5);
     IrValue *floor_is_even = ir_fcmp(builder, IR_EQ, half, ir_unary(builder, IR_FLOOR, half));
     switch (function) {
+    case MATH_ASIN:
+    case MATH_ASINPI:
     case MATH_ATAN:
     case MATH_ATANPI:
     case MATH_ERF:

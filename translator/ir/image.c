@@ -145,7 +145,8 @@ IrImage *ir_image_of(IrModule *module, const IrSymbol *variable)
 
 bool ir_starts_blank(const IrSymbol *variable)
 {
-    return variable->initializer->op == IR_ZERO || ir_is_constant(variable->initializer, 0);
+    const IrValue *start = variable->initializer;
+    return start && (start->op == IR_ZERO || ir_is_constant(start, 0));
 }
 
 static bool has_symbol(const IrValue *constant)

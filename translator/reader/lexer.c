@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "support/number.h"
 #include "support/text.h"
 
 static bool is_digit(char c)
@@ -273,10 +274,11 @@ uint64_t lexer_expect_count(Lexer *lexer, uint64_t largest)
     uint64_t count = 0;
     for (uint32_t i = 0; i < lexer->token.length; i++) {
         char digit = lexer->token.start[i];
-        if (!is_digit(digit) || __builtin_mul_overflow(count, 10, &count) ||
-            __builtin_add_overflow(count, digit - '0', &count) || count > largest)
+        if (!is_digit(digit) || product_overflows(count, 10, &count) || count > largest ||
+            (uint64_t)(digit - '0') > largest - count)
             lexer_fail_expecting(
                 lexer, text_format(&lexer->context->scratch, "a number from 0 to %" PRIu64, largest));
+        count += (uint64_t)(digit - '0');
     }
     lexer_advance(lexer);
     return count;

@@ -8,6 +8,7 @@
 #endif
 
 #include "support/context.h"
+#include "support/number.h"
 
 /* Sanitizer builds set this to 0, which gives every allocation its own guarded block. */
 #ifndef ARENA_CHUNK_BYTES
@@ -84,10 +85,10 @@ static ArenaChunk *take_chunk(Arena *arena, size_t least, size_t size)
 
 void *arena_allocate(Arena *arena, size_t count, size_t size)
 {
-    size_t bytes = 0;
-    if (__builtin_mul_overflow(count, size, &bytes) || bytes > arena->context->byte_limit)
+    uint64_t wanted = 0;
+    if (product_overflows(count, size, &wanted) || wanted > arena->context->byte_limit)
         fail_at_limit(arena->context);
-    bytes = (bytes + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    size_t bytes = (size_t)round_up(wanted, ALIGNMENT);
 
     if (bytes >= arena->room) {
         size_t usual = usual_chunk_size(arena->context);

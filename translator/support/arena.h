@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "support/compiler.h"
+
 typedef struct Context Context;
 typedef struct ArenaChunk ArenaChunk;
 
@@ -16,7 +18,7 @@ typedef struct Arena {
     size_t room;
 } Arena;
 
-void *arena_allocate(Arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
+void *arena_allocate(Arena *arena, size_t count, size_t size) NEVER_NULL;
 void *arena_copy(Arena *arena, const void *data, size_t size);
 char *arena_string(Arena *arena, const char *text, size_t length);
 
@@ -35,8 +37,7 @@ void arena_release(Arena *arena);
     }
 
 /* Returns `items` with room for `needed` of them. */
-void *list_grow(Arena *arena, void *items, uint32_t *capacity, size_t needed, size_t item_size)
-    __attribute__((returns_nonnull));
+void *list_grow(Arena *arena, void *items, uint32_t *capacity, size_t needed, size_t item_size) NEVER_NULL;
 
 #define LIST_RESERVE(arena, list, needed)                                                                    \
     ((needed) > (list).capacity ? (void)((list).items = list_grow(arena, (list).items, &(list).capacity,     \

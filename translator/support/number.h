@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "support/compiler.h"
+
 static inline uint64_t low_mask(unsigned bits)
 {
     return bits >= 64 ? UINT64_MAX : ((uint64_t)1 << bits) - 1;
@@ -25,15 +27,58 @@ static inline bool is_power_of_two(uint64_t value)
     return value && !(value & (value - 1));
 }
 
+static inline unsigned population_count(uint64_t value)
+{
+#if HAS_GNU_BUILTINS
+    return (unsigned)__builtin_popcountll(value);
+#else
+    unsigned count = 0;
+    for (; value; value &= value - 1)
+        count++;
+    return count;
+#endif
+}
+
 /* 64 for zero. */
 static inline unsigned trailing_zeros(uint64_t value)
 {
+#if HAS_GNU_BUILTINS
     return value ? (unsigned)__builtin_ctzll(value) : 64;
+#else
+    return population_count(~value & (value - 1));
+#endif
 }
 
 static inline unsigned bit_length(uint64_t value)
 {
+#if HAS_GNU_BUILTINS
     return value ? 64 - (unsigned)__builtin_clzll(value) : 0;
+#else
+    unsigned length = 0;
+    for (; value; value >>= 1)
+        length++;
+    return length;
+#endif
+}
+
+/* These return whether the product does not fit. If it does, it is stored. */
+static inline bool product_overflows(uint64_t a, uint64_t b, uint64_t *product)
+{
+#if HAS_GNU_BUILTINS
+    return __builtin_mul_overflow(a, b, product);
+#else
+    *product = a * b;
+    return a && b > UINT64_MAX / a;
+#endif
+}
+
+static inline bool signed_product_overflows(int64_t a, int64_t b, int64_t *product)
+{
+    uint64_t magnitude = 0;
+    *product = (int64_t)((uint64_t)a * (uint64_t)b);
+    return product_overflows(a < 0 ? 0 - (uint64_t)a : (uint64_t)a, b < 0 ? 0 - (uint64_t)b : (uint64_t)b,
+                             &magnitude) ||
+           magnitude > (uint64_t)INT64_MAX + ((a < 0) != (b < 0));
 }
 
 /* `multiple` is a power of two. */
