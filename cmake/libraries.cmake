@@ -3,6 +3,20 @@
 # The sonames stay as they were first released, whatever the version: the ABI only ever grows.
 set(LL2SPV_ABI_VERSION 0.1)
 
+# Sets VARIABLE to the commands that link INPUTS into the object OUTPUT, in which only the names that match PATTERN
+# stay global. Apple's linker does that itself. For ELF, objcopy does.
+function(ll2spv_merging_commands variable output pattern inputs)
+  if(APPLE)
+    list(TRANSFORM CMAKE_OSX_ARCHITECTURES PREPEND "-arch;" OUTPUT_VARIABLE architectures)
+    set(${variable} COMMAND ${CMAKE_C_COMPILER} ${architectures} -r -nostdlib -Wl,-exported_symbol,_${pattern}
+                            -o ${output} ${inputs} PARENT_SCOPE)
+  else()
+    set(${variable} COMMAND ${CMAKE_LINKER} -r -o ${output} ${inputs}
+                    COMMAND ${CMAKE_OBJCOPY} --localize-hidden --wildcard --keep-global-symbol=${pattern} ${output}
+        PARENT_SCOPE)
+  endif()
+endfunction()
+
 # Makes the shared library ll2spv::NAME and the static library ll2spv::NAME_static, both with the file name
 # libFILE, out of the object libraries OBJECTS and what they use of ARCHIVES. Both need PUBLIC_LIBRARIES and export
 # only what HEADER declares. If OBJECTS have other public functions too, EXPORTS is a pattern for HEADER's.
@@ -19,10 +33,10 @@ function(ll2spv_add_libraries name)
   # Hidden visibility does nothing for an archive: its internal names would still clash with the application's.
   # Once the objects are linked into one, those names can be made local.
   set(merged ${CMAKE_CURRENT_BINARY_DIR}/${arg_FILE}-$<CONFIG>.o)
+  ll2spv_merging_commands(commands ${merged} ${arg_EXPORTS} "${objects};${arg_ARCHIVES}")
   add_custom_command(
     OUTPUT ${merged}
-    COMMAND ${CMAKE_LINKER} -r -o ${merged} ${objects} ${arg_ARCHIVES}
-    COMMAND ${CMAKE_OBJCOPY} --localize-hidden --wildcard --keep-global-symbol=${arg_EXPORTS} ${merged}
+    ${commands}
     DEPENDS ${arg_OBJECTS} ${objects}
     COMMENT "Hiding the internal symbols of lib${arg_FILE}.a"
     COMMAND_EXPAND_LISTS VERBATIM)
@@ -35,7 +49,8 @@ function(ll2spv_add_libraries name)
   set_target_properties(${arg_FILE}_shared PROPERTIES
     EXPORT_NAME ${name} VERSION ${PROJECT_VERSION} SOVERSION ${LL2SPV_ABI_VERSION})
   add_library(ll2spv::${name} ALIAS ${arg_FILE}_shared)
-  if(NOT LL2SPV_SANITIZE) # A sanitizer's own symbols come from the program.
+  # A sanitizer's own symbols come from the program. Apple's linker allows no undefined ones anyway.
+  if(NOT LL2SPV_SANITIZE AND NOT APPLE)
     target_link_options(${arg_FILE}_shared PRIVATE LINKER:--no-undefined)
   endif()
 
