@@ -32,9 +32,10 @@ def program_from_c(name, code, data, level, translation, flags=()):
         source, host, native = (Path(scratch) / file for file in ("kernel.c", "host.c", "native"))
         source.write_text(code)
         host.write_text(HOST)
-        output_of(COMPILER, "-w", "-ffp-contract=off", source, host, "-lm", "-o", native)
-        expected = output_of(native, given=data)
         text = output_of(COMPILER, "-w", level, "-fno-pic", "-fno-strict-aliasing", "-ffp-contract=off",
                          "-fno-math-errno", *flags, "-S", "-emit-llvm", source, "-o", "-")
+        # The IR is what runs natively, since an optimiser has faults too: LLVM 19's changes one program of recurrences.
+        output_of(COMPILER, "-w", "-ffp-contract=off", host, "-x", "ir", "-", "-lm", "-o", native, given=text)
+        expected = output_of(native, given=data)
     return Program(name, text.decode().replace("@kernel(", "@main("), ["--global", str(INVOCATIONS)], {"0": data},
                    translation, {"0": expected}, prelude="")

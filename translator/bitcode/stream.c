@@ -16,7 +16,8 @@ typedef struct Part {
     uint64_t value; /* The literal, or a width in bits. */
 } Part;
 
-/* An array is the last part but one, and the last gives its elements. A blob is the last. */
+/* An array is the last part but one, and the last gives its elements. A blob is the last. That is checked
+ * on use, since Zig defines some that break the rule and never uses them. */
 typedef struct Abbreviation {
     LIST(Part) parts;
 } Abbreviation;
@@ -76,10 +77,6 @@ static const Abbreviation *read_abbreviation(StreamBlock *block)
     Abbreviation *abbreviation = NEW(arena, Abbreviation);
     for (uint64_t left = stream_read_variable(block, 5); left > 0; left--) {
         Part part = read_part(block);
-        if ((part.encoding == ARRAY && left != 2) || (part.encoding == BLOB && left != 1) ||
-            (part.encoding == BLOB && abbreviation->parts.count &&
-             LIST_LAST(abbreviation->parts).encoding == ARRAY))
-            stream_fail(block->stream, "an abbreviation has a misplaced array or blob");
         LIST_PUSH(arena, abbreviation->parts, part);
     }
     return abbreviation;
@@ -119,6 +116,11 @@ static Blob read_blob(StreamBlock *block)
     return blob;
 }
 
+static bool is_scalar(Part part)
+{
+    return part.encoding != ARRAY && part.encoding != BLOB;
+}
+
 static Blob read_abbreviated(StreamBlock *block, uint64_t index)
 {
     if (index >= (uint64_t)block->shared_count + block->own.count)
@@ -128,8 +130,12 @@ static Blob read_abbreviated(StreamBlock *block, uint64_t index)
                                            : block->own.items[index - block->shared_count];
     for (uint32_t i = 0; i < abbreviation->parts.count; i++) {
         Part part = abbreviation->parts.items[i];
-        if (part.encoding == BLOB)
+        uint32_t left = abbreviation->parts.count - i;
+        if (part.encoding == BLOB && left == 1)
             return read_blob(block);
+        if (part.encoding == BLOB ||
+            (part.encoding == ARRAY && (left != 2 || !is_scalar(LIST_LAST(abbreviation->parts)))))
+            stream_fail(block->stream, "an abbreviation has a misplaced array or blob");
         if (part.encoding == ARRAY)
             read_fields(block, abbreviation->parts.items[++i], stream_read_variable(block, 6));
         else
