@@ -37,7 +37,7 @@ install(FILES LICENSE third_party/NOTICE TYPE DOC)
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR DEB)
   set(CPACK_PACKAGE_CONTACT "The ll2spv project")
-  set(CPACK_PACKAGE_DESCRIPTION "Commands and C libraries that translate textual LLVM IR to SPIR-V,
+  set(CPACK_PACKAGE_DESCRIPTION "Commands and C libraries that translate LLVM IR to SPIR-V,
 dispatch it on Vulkan and check the results against a CPU interpreter.")
   set(CPACK_STRIP_FILES ON)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

@@ -5,7 +5,7 @@ import struct
 import subprocess
 
 from assemblers import NEWEST, assemble
-from support import CLANG, STORE, CommandTest
+from support import CLANG, STORE, TESTS, CommandTest
 
 KERNEL = """define spir_kernel void @kernel(ptr %out, i32 %x) {
   %y = call i32 @outer(i32 %x)
@@ -67,7 +67,8 @@ class BitcodeTest(CommandTest):
         self.bitcode("kernel", KERNEL)
         self.bitcode("library", LIBRARY)
         for value, status in (15, 0), (16, 1):
-            self.write("case.ll", f"; link: kernel.bc\n; link: library.bc\n; set x = i32:4\n; expect out = i32:{value}\n")
+            self.write("case.ll", "; link: kernel.bc\n; link: library.bc\n"
+                                  f"; set x = i32:4\n; expect out = i32:{value}\n")
             self.command("ll2spv-test", "case.ll", status=status)
 
     def test_its_name_does_not_matter(self):
@@ -75,6 +76,15 @@ class BitcodeTest(CommandTest):
         expected = self.module("store.ll")
         self.assertEqual(self.translate(data), expected)
         self.assertEqual(self.command("ll2spv", "-", "-o", "-", stdin=data).stdout, expected)
+
+    def test_padding(self):
+        data = self.bitcode("store", STORE)
+        for padding in bytes(13), b"\n" * 4:
+            self.assertEqual(self.translate(data + padding), self.module("store.ll"))
+
+    def test_what_zig_writes(self):
+        self.command("ll2spv-run", TESTS / "bitcode/square-zig.bc", "--set", "0=u32:7,0", "--save", "0=out.bin")
+        self.assertEqual((self.folder / "out.bin").read_bytes(), struct.pack("2i", 7, 49))
 
     def test_the_wrapper(self):
         wrapped = self.bitcode("apple", 'target triple = "arm64-apple-macosx"\n' + STORE)
@@ -88,7 +98,7 @@ class BitcodeTest(CommandTest):
         self.write("damaged.bc", with_last_body_damaged(self.bitcode("library", LIBRARY)))
         self.assertEqual(self.module("kernel.bc", "damaged.bc"), self.module("kernel.ll", "library.ll"))
         self.assertEqual(self.command("ll2spv", "damaged.bc", "--list-entries").stdout.split(), [b"outer", b"unused"])
-        self.assertIn("damaged.bc:@unused: error: the bitcode is damaged", self.error("damaged.bc", "--entry", "unused"))
+        self.assertIn("damaged.bc:@unused: error: the bitcode is damaged", self.error("damaged.bc", "-e", "unused"))
 
     def test_a_position_is_a_debug_line_or_else_an_instruction(self):
         source = self.write("work.c", UNDEFINED).name

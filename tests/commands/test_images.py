@@ -116,6 +116,16 @@ class Descriptors(CommandTest):
         made += "declare void @llvm.amdgcn.raw.buffer.store.i32(i32, <4 x i32>, i32, i32, i32)"
         self.assertRegex(self.refusal(made), "input.ll:3:1: .* must come unchanged from a parameter")
 
+    def test_an_image_from_an_undefined_variable_is_refused(self):
+        text = """@outside = external global ptr addrspace(1)
+declare i32 @_Z15get_image_width14ocl_image2d_ro(ptr addrspace(1))
+define i32 @main() {
+  %image = load ptr addrspace(1), ptr @outside
+  %width = call i32 @_Z15get_image_width14ocl_image2d_ro(ptr addrspace(1) %image)
+  ret i32 %width
+}"""
+        self.assertIn("must come unchanged from a parameter", self.refusal(text))
+
     def test_a_constant_buffer_has_4096_vectors(self):
         def loading(index):
             return shader("i32 inreg %index", f"%place = getelementptr {VECTOR}, ptr addrspace(8) null, i32 {index}",

@@ -14,7 +14,7 @@
 enum { DEFAULT_TIMEOUT_SECONDS = 120, LONGEST_TIMEOUT_SECONDS = 1000000 };
 
 static const char usage[] =
-    "Usage: ll2spv-run FILE.ll...|FILE.spv [OPTION]...\n"
+    "Usage: ll2spv-run FILE.ll|FILE.bc...|FILE.spv [OPTION]...\n"
     "Runs LLVM IR on Vulkan and on a CPU reference, and compares the results.\n"
     "\n"
     "What to run:\n"

@@ -25,7 +25,7 @@ static const char usage[] =
     "      --version\n"
     "\n"
     "Directives, one to a comment line; each `entry:` starts a case:\n"
-    "  ; entry: NAME    ; link: FILE.ll    ; global: X,Y,Z    ; local: X,Y,Z    ; behaviour: undefined\n"
+    "  ; entry: NAME    ; link: FILE       ; global: X,Y,Z    ; local: X,Y,Z    ; behaviour: undefined\n"
     "  ; global-offset: X,Y,Z\n"
     "  ; set NAME = f32:1,2.5 | zeros:BYTES | null | same:OTHER[+BYTES] | i32:1,0,ptr:OTHER+16,null\n"
     "  ; buffer NAME = VALUE\n"

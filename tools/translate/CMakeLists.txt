@@ -10,7 +10,7 @@ if(LL2SPV_STATIC_COMMAND AND LL2SPV_CAN_LINK_STATICALLY AND TARGET SPIRV-Tools-s
   target_link_options(ll2spv PRIVATE -static)
 endif()
 
-# A release has no use for symbols, and the smaller file starts faster.
-if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT CMAKE_C_FLAGS MATCHES "(^| )-g")
+# A release has no use for symbols, and the smaller file starts faster. Apple's linker does not strip.
+if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT APPLE AND NOT CMAKE_C_FLAGS MATCHES "(^| )-g")
   target_link_options(ll2spv PRIVATE -s)
 endif()

@@ -8,9 +8,9 @@
 #include "translation_options.h"
 
 static const char usage[] =
-    "usage: ll2spv [options] FILE.ll...\n"
+    "usage: ll2spv [options] FILE.ll|FILE.bc...\n"
     "\n"
-    "Links the files of textual LLVM IR and translates entry points to SPIR-V for Vulkan.\n"
+    "Links the files of LLVM IR, text or bitcode, and translates entry points to SPIR-V for Vulkan.\n"
     "A file named - is standard input or output.\n"
     "\n"
     "  -o, --output FILE      where the module goes (default: a.spv; text goes to standard output)\n"

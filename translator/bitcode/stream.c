@@ -257,11 +257,12 @@ StreamBlock stream_bits_of(Stream *stream, Blob blob)
     return (StreamBlock){.stream = stream, .at = start, .end = start + (uint64_t)blob.size * 8};
 }
 
-/* Some linkers and archivers pad a file with zeros. */
+/* Linkers pad a file with zeros, and archivers with new lines. */
 static bool has_only_padding(const StreamBlock *top)
 {
     for (uint64_t at = top->at; at < top->end; at += 8) {
-        if (top->stream->bytes[at / 8])
+        uint8_t byte = top->stream->bytes[at / 8];
+        if (byte != 0 && byte != '\n')
             return false;
     }
     return true;

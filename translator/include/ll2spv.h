@@ -1,4 +1,4 @@
-/* ll2spv: translates textual LLVM IR to SPIR-V that Vulkan runs.
+/* ll2spv: translates LLVM IR, as text or bitcode, to SPIR-V that Vulkan runs.
  *
  * The library needs only libc. It keeps no global state, never prints and never exits, and any number of
  * threads may translate at once. */
@@ -18,7 +18,8 @@
 extern "C" {
 #endif
 
-/* One file of IR. `text` needs no terminator. `name` appears in messages, and may be NULL. */
+/* One file of IR. `text` needs no terminator, and may be bitcode, which is known by its first bytes. `name`
+ * appears in messages, and may be NULL. */
 typedef struct ll2spv_source {
     const char *name;
     const char *text;
@@ -119,7 +120,8 @@ typedef struct ll2spv_entry {
     const char *readable_name; /* Such as "saxpy(float, float*)". It is `name` if that is not mangled. */
 } ll2spv_entry;
 
-/* Nothing passed in is retained. Returns NULL only when out of memory. */
+/* Nothing passed in is retained. Returns NULL only when out of memory. Of bitcode it reads the kernels and
+ * shaders, and what they reach. To translate any other function, the program reads its copy again. */
 LL2SPV_API ll2spv_program *ll2spv_program_read(const ll2spv_source *sources, size_t count);
 
 /* NULL if the sources could be read. Otherwise a message like that of ll2spv_result_error(). */
