@@ -14,11 +14,16 @@ set(borrowed
     support/context.c support/diagnostic.c support/metadata.c support/number.c support/table.c support/text.c)
 list(TRANSFORM borrowed PREPEND ${root}/translator/)
 
-add_executable(embed-libclc main.c print.c ${bitcode_reader} ${borrowed})
-target_include_directories(embed-libclc PRIVATE ${root} ${root}/translator ${root}/translator/include)
-set_target_properties(embed-libclc PROPERTIES RUNTIME_OUTPUT_DIRECTORY $<1:${CMAKE_CURRENT_BINARY_DIR}>)
-target_compile_options(embed-libclc PRIVATE -Og) # It takes far longer to compile than to run.
+add_compile_options(-Og) # It takes far longer to compile than to run.
 if(LL2SPV_SANITIZE) # Some sanitizers start only under a launcher, which the build does not use.
-  target_compile_options(embed-libclc PRIVATE -fno-sanitize=all)
-  target_link_options(embed-libclc PRIVATE -fno-sanitize=all)
+  add_compile_options(-fno-sanitize=all)
+  add_link_options(-fno-sanitize=all)
 endif()
+
+add_library(embed-libclc-reader OBJECT ${bitcode_reader} ${borrowed})
+target_include_directories(embed-libclc-reader PUBLIC ${root} ${root}/translator ${root}/translator/include)
+set_target_properties(embed-libclc-reader PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # Analysers see these once.
+
+add_executable(embed-libclc main.c print.c)
+target_link_libraries(embed-libclc PRIVATE embed-libclc-reader)
+set_target_properties(embed-libclc PROPERTIES RUNTIME_OUTPUT_DIRECTORY $<1:${CMAKE_CURRENT_BINARY_DIR}>)
