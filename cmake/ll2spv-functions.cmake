@@ -1,15 +1,22 @@
 # Functions for projects that use ll2spv. find_package() and add_subdirectory() both provide them.
 
+cmake_policy(VERSION 3.21) # A function keeps these, whatever its caller has. Dependency files need them.
+
 # Sets RESULT to what clang needs for a source with that suffix, or to nothing for a file that is IR already.
 function(_ll2spv_language_options suffix result)
+  set(options${suffix} "")
   set(options.c -x c)
-  set(options.cpp -x c++ -fno-exceptions)
+  foreach(name cc cpp cxx)
+    set(options.${name} -x c++ -fno-exceptions)
+  endforeach()
   set(options.cl -x cl -target spir64 -cl-std=CL3.0 -fgnu89-inline)
   set(options.cu -x cuda --cuda-device-only --cuda-gpu-arch=sm_80)
   if(LL2SPV_CUDA_PATH)
     list(APPEND options.cu --cuda-path=${LL2SPV_CUDA_PATH})
   else()
-    list(APPEND options.cu -nocudainc -nocudalib -include __clang_cuda_builtin_vars.h)
+    list(APPEND options.cu -nocudainc -nocudalib -Wno-unknown-cuda-version -include __clang_cuda_builtin_vars.h
+         "-D__forceinline__=__inline__ __attribute__((always_inline))"
+         "-D__launch_bounds__(...)=__attribute__((launch_bounds(__VA_ARGS__)))")
     foreach(word global device host shared constant)
       list(APPEND options.cu "-D__${word}__=__attribute__((${word}))")
     endforeach()
@@ -20,7 +27,7 @@ endfunction()
 # Adds the rule that compiles SOURCE to the IR file OUTPUT, with the options that follow.
 function(_ll2spv_compile source output)
   set(newest_first "")
-  foreach(version RANGE 14 40)
+  foreach(version RANGE 14 22) # Those whose IR is known.
     list(PREPEND newest_first clang-${version})
   endforeach()
   find_program(LL2SPV_CLANG NAMES ${newest_first} clang DOC "The compiler of ll2spv_embed_shader()'s sources")
@@ -45,7 +52,7 @@ endfunction()
 #                     [COMPILE_OPTIONS OPTION...] [IR IR_NAME])
 #
 # Translates and validates the files at build time. TARGET's sources can then #include "NAME.h", which defines
-# `static const uint32_t NAME[]`. A file is LLVM IR, or else .cl, .cu, .c or .cpp for clang to compile first, with
+# `static const uint32_t NAME[]`. A file is LLVM IR, or else .cl, .cu, .c or C++ for clang to compile first, with
 # COMPILE_OPTIONS. OPTIONS go to the ll2spv command. With IR there is also "IR_NAME.h", whose
 # `static const ll2spv_source IR_NAME[]` is what the check takes. Call it in the folder that creates TARGET,
 # which may be an INTERFACE library for several programs to link.
@@ -84,7 +91,7 @@ function(ll2spv_embed_shader target name)
     COMMAND ll2spv::translate ${sources} ${arg_OPTIONS} --validate --emit c --name ${name} -o ${folder}/${name}.h
     DEPENDS ${sources} ll2spv::translate
     COMMENT "Translating ${name} to SPIR-V"
-    VERBATIM)
+    COMMAND_EXPAND_LISTS VERBATIM)
   target_sources(${target} PRIVATE ${folder}/${name}.h)
   get_target_property(type ${target} TYPE)
   if(type STREQUAL "INTERFACE_LIBRARY")

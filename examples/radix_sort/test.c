@@ -22,6 +22,7 @@ static ll2spv_check *check_kernel(ll2spv_device *device, const char *name, uint3
         .word_count = COUNT_OF(kernels_spv),
         .inputs = inputs,
         .input_count = input_count,
+        .input_size = sizeof *inputs,
         .global = {groups * GROUP_SIZE},
     };
     ll2spv_check *check = ll2spv_check_run(&job, device);

@@ -110,7 +110,7 @@ static ReferenceJob describe_job(const Check *check, Attempt *attempt)
                         .print_bytes = check->job.print_bytes,
                         .sites = check->sites,
                         .probes = NEW_ARRAY(check->arena, Probe, check->sites->all.count),
-                        .is_bounded = check->job.sides != LL2SPV_CHECK_CPU,
+                        .is_bounded = check->job.sides != LL2SPV_CHECK_ON_CPU,
                         .step_limit = check->job.step_limit ? check->job.step_limit : DEFAULT_STEP_LIMIT,
                         .trip_limit = trip_limits[attempt->allowance],
                         .work_limit = work_limit_of(attempt)};

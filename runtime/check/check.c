@@ -29,7 +29,7 @@ void check_require(Check *check, ll2spv_status status, const ll2spv_error *error
 {
     check->report.is_device_busy = status == LL2SPV_ERROR_TIMEOUT;
     if (status == LL2SPV_ERROR_ASSERTION)
-        check_stop(check, LL2SPV_CHECK_FAILED, "%s\n", error->message);
+        check_stop(check, LL2SPV_CHECK_ASSERTION_FAILED, "%s\n", error->message);
     if (status != LL2SPV_OK)
         check_stop(check, status == LL2SPV_ERROR_ARGUMENT ? LL2SPV_CHECK_MISUSED : LL2SPV_CHECK_REFUSED,
                    "error: %s\n", error->message);
@@ -113,7 +113,7 @@ static void note_pointers(Check *check)
 /* Only a run can tell what an input should hold, and how large a buffer must be. */
 static bool needs_reference(const Check *check)
 {
-    bool is_needed = check->job.sides != LL2SPV_CHECK_VULKAN || (check->entry && check->points_at_unset);
+    bool is_needed = check->job.sides != LL2SPV_CHECK_ON_VULKAN || (check->entry && check->points_at_unset);
     for (uint32_t i = 0; check->entry && i < check->interface->resource_count; i++)
         is_needed |=
             check->in_module[i] && !check->given[i].is_set && resource_is_input(check->in_module[i]->kind);
@@ -202,7 +202,7 @@ static void run_set(Check *check, const ReferenceInput *inputs)
     for (uint32_t i = 0; i < count; i++)
         (check->reference ? take_from_reference : take_without_reference)(check, i);
     if (check->module)
-        dispatch_on_device(check, check->job.flags & LL2SPV_CHECK_TIMED && !check->report.set_count);
+        dispatch_on_device(check, check->job.flags & LL2SPV_CHECK_JOB_TIMED && !check->report.set_count);
     else
         printing_take_from_reference(check);
     show_shared_buffers(check);
@@ -230,7 +230,7 @@ static void run_attempt(Check *check, Attempt *attempt)
     check->results.grid = *attempt->generator.recipe.grid;
     check->global_offset = attempt->global_offset;
     run_set(check, attempt->job.inputs);
-    if (check->job.sides == LL2SPV_CHECK_BOTH)
+    if (check->job.sides == LL2SPV_CHECK_ON_BOTH)
         compare_results(check);
 }
 
@@ -298,7 +298,7 @@ static void run_with_reference(Check *check)
     CheckResults first = check->results;
     run_further_attempts(check, &attempts, now() - start);
     check->results = first;
-    if (check->job.sides != LL2SPV_CHECK_BOTH)
+    if (check->job.sides != LL2SPV_CHECK_ON_BOTH)
         return;
     report->unreached = explain_unreached(check, attempts);
     if (!report->compared)

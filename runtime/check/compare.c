@@ -235,7 +235,7 @@ void compare_results(Check *check)
 {
     ll2spv_check_report *report = &check->report;
     CheckResults *results = &check->results;
-    uint8_t *pixels = check->job.flags & LL2SPV_CHECK_PIXELS
+    uint8_t *pixels = check->job.flags & LL2SPV_CHECK_JOB_PIXELS
                           ? NEW_ARRAY(check->arena, uint8_t, results->grid.invocations)
                           : NULL;
     Tally tally = compare_resources(check, check->reference, pixels);

@@ -12,7 +12,7 @@ enum { GUARD_BYTES = 256 };
 static uint32_t guard_size(const Check *check, size_t index)
 {
     const ReferenceInput *input = &check->inputs[index];
-    bool is_guarded = check->job.sides == LL2SPV_CHECK_BOTH && !input->is_set &&
+    bool is_guarded = check->job.sides == LL2SPV_CHECK_ON_BOTH && !input->is_set &&
                       check->interface->resources[index].kind == RESOURCE_BUFFER &&
                       !check->interface->resources[index].is_bounded;
     return is_guarded && (uint64_t)input->size + GUARD_BYTES <= input->limit ? GUARD_BYTES : 0;
@@ -124,7 +124,7 @@ static void run(Check *check, double *seconds)
     else if (has_run)
         ll2spv_dispatch_read_output(check->dispatch, NULL, NULL, NULL, NULL);
     /* Another order of atomics may rightly break an assertion. */
-    if (status == LL2SPV_ERROR_ASSERTION && check->job.sides == LL2SPV_CHECK_BOTH && check->reference &&
+    if (status == LL2SPV_ERROR_ASSERTION && check->job.sides == LL2SPV_CHECK_ON_BOTH && check->reference &&
         check->attempt->job.order == ORDER_ANY)
         check_stop(check, LL2SPV_CHECK_MISMATCH, "mismatch: on Vulkan but not on the CPU, %s\n%s",
                    error.message, explain_generated_values(check));

@@ -77,7 +77,7 @@ static _Noreturn void explain_assertion(Check *check, const ReferenceOutcome *ou
         suggest_settings(check, &advice, NULL);
     }
     check->report.advice = text_string(&advice);
-    check_stop(check, LL2SPV_CHECK_FAILED, "%s\n", outcome->message);
+    check_stop(check, LL2SPV_CHECK_ASSERTION_FAILED, "%s\n", outcome->message);
 }
 
 void explain_failure(Check *check, const ReferenceOutcome *outcome)

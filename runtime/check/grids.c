@@ -175,7 +175,7 @@ static void add_open_grids(Check *check)
 static bool may_vary_offset(const Check *check)
 {
     const uint32_t *offset = check->job.global_offset;
-    bool is_given = offset[0] || offset[1] || offset[2] || check->job.flags & LL2SPV_CHECK_ZERO_OFFSET;
+    bool is_given = offset[0] || offset[1] || offset[2] || check->job.flags & LL2SPV_CHECK_JOB_ZERO_OFFSET;
     return is_open(check) && !is_given && check->entry->sees_global_offset && check->module &&
            module_interface(check->module)->offset_specialization != NO_NUMBER;
 }

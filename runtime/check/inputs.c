@@ -172,9 +172,9 @@ static void prepare_input(Check *check, const Resource *resource, const CheckSet
         input->size = LARGEST_CONSTANT_BUFFER;
     if (setting)
         apply_setting(check, resource, setting, input);
-    if (check->job.flags & LL2SPV_CHECK_PIXELS && resource->kind == RESOURCE_INPUT)
+    if (check->job.flags & LL2SPV_CHECK_JOB_PIXELS && resource->kind == RESOURCE_INPUT)
         number_pixels(check, resource, input);
-    if (check->job.flags & LL2SPV_CHECK_PIXELS && resource->kind == RESOURCE_OUTPUT &&
+    if (check->job.flags & LL2SPV_CHECK_JOB_PIXELS && resource->kind == RESOURCE_OUTPUT &&
         !setting) /* A killed pixel is transparent. */
         apply_setting(
             check, resource,
@@ -200,8 +200,8 @@ static void keep_initializer(Check *check, const EntryVariable *variable)
     size_t index = (size_t)(variable->resource - check->interface->resources);
     ReferenceInput *input = &check->given[index];
     bool awaits_host = variable->symbol->is_set_by_host && ir_starts_blank(variable->symbol);
-    if (input->is_set || (awaits_host && check->job.sides == LL2SPV_CHECK_BOTH && check->in_module[index] &&
-                          !inputs_have_buffer(check)))
+    if (input->is_set || (awaits_host && check->job.sides == LL2SPV_CHECK_ON_BOTH &&
+                          check->in_module[index] && !inputs_have_buffer(check)))
         return;
     const IrImage *image = ir_image_of(check->entry->module, variable->symbol);
     input->bytes = image && image->bytes ? image->bytes : NEW_ARRAY(check->arena, uint8_t, input->size);

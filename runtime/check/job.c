@@ -4,9 +4,11 @@
 #include "check/state.h"
 #include "interface/reports.h"
 #include "support/text.h"
-#include "vulkan/status.h"
+#include "vulkan/device.h"
 
-enum { KNOWN_FLAGS = LL2SPV_CHECK_PIXELS | LL2SPV_CHECK_TIMED | LL2SPV_CHECK_ZERO_OFFSET };
+enum { KNOWN_FLAGS = LL2SPV_CHECK_JOB_PIXELS | LL2SPV_CHECK_JOB_TIMED | LL2SPV_CHECK_JOB_ZERO_OFFSET };
+
+enum { FIRST_INPUT_SIZE = offsetof(ll2spv_check_input, flags) + sizeof(uint32_t) };
 
 #define SAMPLER_FAULT                                                                                        \
     "a sampler is linear or nearest, an addressing mode and normalized, with commas between, not '%.40s'"
@@ -27,7 +29,7 @@ static const char *read_input(Arena *arena, const ll2spv_check_input *input, Che
 {
     if (!input->name)
         return "an input has no name";
-    if (input->flags & ~(uint32_t)LL2SPV_CHECK_EXTRA_BUFFER)
+    if (input->flags & ~(uint32_t)LL2SPV_CHECK_INPUT_EXTRA_BUFFER)
         return text_format(arena, "'%s' has a flag that this release does not know", input->name);
     if (input->sampler && !samplers_parse(input->sampler))
         return text_format(arena, SAMPLER_FAULT, input->sampler);
@@ -65,18 +67,22 @@ static void take_input(Check *check, const ll2spv_check_input *input)
 static const char *fault_of(const Check *check)
 {
     const ll2spv_check_job *job = &check->job;
-    if ((unsigned)job->sides > LL2SPV_CHECK_CPU || job->flags & ~(uint32_t)KNOWN_FLAGS)
+    if ((unsigned)job->sides > LL2SPV_CHECK_ON_CPU || job->flags & ~(uint32_t)KNOWN_FLAGS)
         return "the job asks for something that this release does not have";
     if ((job->source_count && !job->sources) || (job->input_count && !job->inputs) ||
         (job->word_count && !job->words))
         return "the job has a count of sources, inputs or words, but no pointer to them";
-    if (!job->source_count && (job->sides != LL2SPV_CHECK_VULKAN || !job->words))
+    if (!job->source_count && (job->sides != LL2SPV_CHECK_ON_VULKAN || !job->words))
         return "the CPU reference runs LLVM IR, and none is given";
-    if (job->sides != LL2SPV_CHECK_CPU && !check->device)
+    if (job->sides != LL2SPV_CHECK_ON_CPU && !check->device)
         return "a run on Vulkan needs a device";
+    if (job->sides != LL2SPV_CHECK_ON_CPU && !device_is_of_this_build(check->device))
+        return "the device is from another build of the runtime than the check library's";
+    if (job->input_count && job->input_size < FIRST_INPUT_SIZE)
+        return "the job's `input_size` must be set to sizeof(ll2spv_check_input)";
     if (has_gap(job->global) || has_gap(job->local))
         return "the global or the local size has a 0 before its last dimension";
-    if (job->flags & LL2SPV_CHECK_PIXELS && (!job->global[1] || job->global[2]))
+    if (job->flags & LL2SPV_CHECK_JOB_PIXELS && (!job->global[1] || job->global[2]))
         return "a run over pixels needs a width and a height for its global size";
     if (job->print_bytes > MOST_PRINT_BYTES)
         return text_format(check->arena, "the print buffer can have up to %d bytes", MOST_PRINT_BYTES);
@@ -85,17 +91,36 @@ static const char *fault_of(const Check *check)
     return NULL;
 }
 
+static void copy_struct(Check *check, const char *what, void *copy, size_t size, const void *given,
+                        size_t given_size)
+{
+    if (!status_copy_struct(copy, size, given, given_size))
+        check_stop(check, LL2SPV_CHECK_MISUSED, "error: %s has a field set that this release does not have\n",
+                   what);
+}
+
+/* For a struct that starts with its size, and may be NULL. */
+static void copy_sized(Check *check, const char *what, void *copy, size_t size, const size_t *given)
+{
+    if (given && *given < sizeof *given)
+        check_stop(check, LL2SPV_CHECK_MISUSED, "error: the `size` of %s must be set to its sizeof\n", what);
+    copy_struct(check, what, copy, size, given, given ? *given : 0);
+}
+
 void job_take(Check *check, const ll2spv_check_job *given)
 {
     ll2spv_check_job *job = &check->job;
-    ll2spv_error error;
-    check_require(check, status_copy_options(job, sizeof *job, given, &error), &error);
-    check_require(check, status_copy_options(&check->options, sizeof check->options, job->options, &error),
-                  &error);
+    copy_sized(check, "the job", job, sizeof *job, (const size_t *)given);
+    copy_sized(check, "the options' struct", &check->options, sizeof check->options,
+               (const size_t *)job->options);
     job->options = &check->options;
     refuse_fault(check, fault_of(check));
     job->print_bytes = job->print_bytes ? job->print_bytes : DEFAULT_PRINT_BYTES;
     check->sampler = job->sampler ? samplers_parse(job->sampler) : 0;
-    for (size_t i = 0; i < job->input_count; i++)
-        take_input(check, &job->inputs[i]);
+    for (size_t i = 0; i < job->input_count; i++) {
+        ll2spv_check_input input;
+        copy_struct(check, "an input", &input, sizeof input, (const char *)job->inputs + i * job->input_size,
+                    job->input_size);
+        take_input(check, &input);
+    }
 }

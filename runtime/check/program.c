@@ -115,7 +115,8 @@ ll2spv_options check_translation_options(const ll2spv_check_job *job)
 
 Entry *check_read_entry(Context *context, const ll2spv_check_job *job)
 {
-    IrModule *module = start_program(context, job->sources, job->source_count);
+    ll2spv_options roots = {.size = sizeof roots, .entry = job->options->entry};
+    IrModule *module = start_program(context, job->sources, job->source_count, roots_of_options, &roots);
     ll2spv_options given = check_translation_options(job);
     ll2spv_options options = options_read(context, &given);
     return entry_describe_with_room(module, choose_entry(context, module, job->options->entry), &options,
@@ -127,6 +128,6 @@ void program_load(Check *check)
     const ll2spv_check_job *job = &check->job;
     if (job->source_count)
         check->entry = check_read_entry(&check->context, job);
-    if (job->sides != LL2SPV_CHECK_CPU)
+    if (job->sides != LL2SPV_CHECK_ON_CPU)
         load_module(check);
 }

@@ -60,7 +60,7 @@ static uint32_t count_new(const Check *check, const Attempt *attempt, const uint
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < check->sites->all.count; i++)
-        count += (uint32_t)__builtin_popcount(attempt->job.probes[i].seen & ~seen[i]);
+        count += population_count(attempt->job.probes[i].seen & ~seen[i]);
     return count;
 }
 
@@ -94,7 +94,7 @@ static double merit_of(const Check *check, const Attempt *attempt)
 {
     double coverage = 0;
     for (uint32_t i = 0; i < check->sites->all.count; i++)
-        coverage += __builtin_popcountll(attempt->job.probes[i].seen & low_mask(SEEN_ALWAYS_SHIFT));
+        coverage += population_count(attempt->job.probes[i].seen & low_mask(SEEN_ALWAYS_SHIFT));
     return 4 * attempt->is_telling + 2 * is_plain(check, attempt) +
            (attempt_is_good(attempt) ? 1 + coverage / (coverage + 1) : attempt->quality);
 }
@@ -422,7 +422,7 @@ static AttemptList choose_sets(const Search *search)
     AttemptList chosen = {0};
     uint8_t *seen = NEW_ARRAY(check->arena, uint8_t, check->sites->all.count);
     LIST_PUSH(check->arena, chosen, search->best);
-    if (check->job.sides != LL2SPV_CHECK_BOTH)
+    if (check->job.sides != LL2SPV_CHECK_ON_BOTH)
         return chosen;
     if (attempt_is_good(search->best))
         add_seen(check, search->best, seen);

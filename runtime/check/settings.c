@@ -121,7 +121,7 @@ const char *settings_read(Arena *arena, const ll2spv_check_input *input, CheckSe
     *setting = (CheckSetting){.name = input->name,
                               .bytes = input->bytes,
                               .size = input->size,
-                              .is_buffer = input->flags & LL2SPV_CHECK_EXTRA_BUFFER};
+                              .is_buffer = input->flags & LL2SPV_CHECK_INPUT_EXTRA_BUFFER};
     memcpy(setting->extent, input->extent, sizeof setting->extent);
     if (!input->bytes && input->size > MOST_ZEROS)
         return text_format(arena, "'%s' can be up to %d bytes of zeros", input->name, MOST_ZEROS);

@@ -2,7 +2,8 @@
  * results. It does what the command ll2spv-run does, and its messages name that command's options.
  *
  * The library keeps no global state, never prints and never exits. A device serves any number of checks, one
- * at a time. It works on the runtime's devices, so link the two alike: both shared, or both static. */
+ * at a time. It works on the runtime's devices, so link the two alike: both shared, or both static. A
+ * device from another build of the runtime is refused. */
 #ifndef LL2SPV_CHECK_H
 #define LL2SPV_CHECK_H
 
@@ -14,10 +15,12 @@ extern "C" {
 #endif
 
 enum {
-    LL2SPV_CHECK_EXTRA_BUFFER = 1 << 0 /* The input is no parameter, but a buffer for pointers to point at. */
+    LL2SPV_CHECK_INPUT_EXTRA_BUFFER =
+        1 << 0 /* The input is no parameter, but a buffer for pointers to point at. */
 };
 
-/* What is said of one parameter, image or global variable. Whatever no input gives is generated. */
+/* What is said of one parameter, image or global variable. Whatever no input gives is generated, and of
+ * two that give the same thing the later counts. Later releases only append fields. */
 typedef struct ll2spv_check_input {
     const char *name; /* As in the IR, or a parameter's position, such as "2". */
     /* The contents: a value, a buffer or an image's texels. NULL with a size is that many zeros. */
@@ -32,22 +35,25 @@ typedef struct ll2spv_check_input {
 } ll2spv_check_input;
 
 typedef enum ll2spv_check_sides {
-    LL2SPV_CHECK_BOTH = 0,
-    LL2SPV_CHECK_VULKAN = 1, /* These two give results, and compare nothing. */
-    LL2SPV_CHECK_CPU = 2
+    LL2SPV_CHECK_ON_BOTH = 0,
+    LL2SPV_CHECK_ON_VULKAN = 1, /* These two give results, and compare nothing. */
+    LL2SPV_CHECK_ON_CPU = 2
 } ll2spv_check_sides;
 
 enum {
-    LL2SPV_CHECK_PIXELS = 1 << 0, /* A pixel shader runs over `global`, with each position in register 0. */
-    LL2SPV_CHECK_TIMED = 1 << 1,  /* Dispatch once more for `device_seconds`, since the first run compiles. */
-    LL2SPV_CHECK_ZERO_OFFSET = 1 << 2 /* A `global_offset` of zero is meant, so no other is to be tried. */
+    LL2SPV_CHECK_JOB_PIXELS =
+        1 << 0, /* A pixel shader runs over `global`, with each position in register 0. */
+    LL2SPV_CHECK_JOB_TIMED =
+        1 << 1, /* Dispatch once more for `device_seconds`, since the first run compiles. */
+    LL2SPV_CHECK_JOB_ZERO_OFFSET =
+        1 << 2 /* A `global_offset` of zero is meant, so no other is to be tried. */
 };
 
 /* Set `size` to sizeof(ll2spv_check_job), give the sources, and leave the rest zero for the defaults. Later
  * releases only append fields. */
 typedef struct ll2spv_check_job {
     size_t size;
-    const ll2spv_source *sources; /* Only LL2SPV_CHECK_VULKAN with `words` can do without them. */
+    const ll2spv_source *sources; /* Only LL2SPV_CHECK_ON_VULKAN with `words` can do without them. */
     size_t source_count;
     /* As for ll2spv_translate(), but without `features` translation is for the device, and with
      * LL2SPV_ALL_ENTRIES `entry` names the one to run. */
@@ -59,6 +65,7 @@ typedef struct ll2spv_check_job {
 
     const ll2spv_check_input *inputs;
     size_t input_count;
+    size_t input_size;   /* With any inputs, set it to sizeof(ll2spv_check_input). */
     const char *sampler; /* For what the inputs leave open. */
     uint64_t seed;       /* Of what is generated. */
 
@@ -80,7 +87,7 @@ typedef enum ll2spv_check_verdict {
     LL2SPV_CHECK_MISUSED = 2,    /* The job is malformed, or does not fit the entry. */
     LL2SPV_CHECK_MISMATCH = 3,   /* Vulkan and the CPU disagree. */
     LL2SPV_CHECK_NO_VERDICT = 4, /* The program's behaviour is undefined, or it gave nothing to compare. */
-    LL2SPV_CHECK_FAILED = 5      /* One of the program's assertions failed. */
+    LL2SPV_CHECK_ASSERTION_FAILED = 5 /* One of the program's assertions failed. */
 } ll2spv_check_verdict;
 
 /* Later releases only append fields. */
@@ -110,7 +117,7 @@ typedef struct ll2spv_check_report {
 /* A finished check. The functions that take one take NULL as having run out of memory. */
 typedef struct ll2spv_check ll2spv_check;
 
-/* `device` may be NULL for LL2SPV_CHECK_CPU. It and the inputs must outlive the result, and the inputs are
+/* `device` may be NULL for LL2SPV_CHECK_ON_CPU. It and the inputs must outlive the result, and the inputs are
  * not changed. Returns NULL only when out of memory. */
 LL2SPV_API ll2spv_check *ll2spv_check_run(const ll2spv_check_job *job, ll2spv_device *device);
 

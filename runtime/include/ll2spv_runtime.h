@@ -366,8 +366,7 @@ LL2SPV_API ll2spv_status ll2spv_dispatch_create(ll2spv_device *device, const ll2
                                                 ll2spv_dispatch **dispatch, ll2spv_error *error);
 
 /* The next six set a resource: `name` is its name, or a parameter's position in decimal. A setting lasts
- * until it is replaced. A buffer, texture or sampler must still exist whenever the dispatch is run, queued or
- * recorded. */
+ * until it is replaced. Destroying a buffer, texture or sampler unsets it. */
 LL2SPV_API ll2spv_status ll2spv_dispatch_set_buffer(ll2spv_dispatch *dispatch, const char *name,
                                                     ll2spv_buffer *buffer, ll2spv_error *error);
 LL2SPV_API ll2spv_status ll2spv_dispatch_set_texture(ll2spv_dispatch *dispatch, const char *name,
@@ -414,7 +413,7 @@ LL2SPV_API ll2spv_status ll2spv_dispatch_read_variable(ll2spv_dispatch *dispatch
 
 /* Gives each variable of `to` the value of the one with its name in `from`, if there is one. That carries a
  * program's state from one of its kernels to the next. It is done at once, so it is refused while a batch
- * that has `from` is waiting to be submitted. */
+ * that has `from` is waiting to be submitted. Use ll2spv_batch_copy_variables() there. */
 LL2SPV_API ll2spv_status ll2spv_dispatch_copy_variables(ll2spv_dispatch *to, ll2spv_dispatch *from,
                                                         ll2spv_error *error);
 
@@ -457,9 +456,9 @@ LL2SPV_API void ll2spv_dispatch_destroy(ll2spv_dispatch *dispatch);
 /* Batches: dispatches, copies and fills that are submitted together, and waited for later.
  *
  * Commands run in the order in which they were queued, and batches in the order in which they were submitted.
- * Each sees all that the earlier ones wrote. Calls that read, write or destroy a buffer, a texture or a
- * dispatch first wait for every submitted batch, as creating one or first queuing it may. None of them runs
- * what is only queued.
+ * Each sees all that the earlier ones wrote, but each dispatch has variables of its own. Calls that read,
+ * write or destroy a buffer, a texture or a dispatch first wait for every submitted batch, as creating one or
+ * first queuing it may. None of them runs what is only queued.
  *
  * A batch is spoiled when a buffer, texture, sampler or dispatch that it uses is destroyed. So it is when
  * such a dispatch gets another output capacity, or a new value for a variable that is compiled into its code.
@@ -479,7 +478,7 @@ typedef struct ll2spv_batch_options {
 LL2SPV_API ll2spv_status ll2spv_batch_create(ll2spv_device *device, const ll2spv_batch_options *options,
                                              ll2spv_batch **batch, ll2spv_error *error);
 
-/* The next three queue a command. One that fails queues nothing, and leaves the earlier ones in place. */
+/* The next four queue a command. One that fails queues nothing, and leaves the earlier ones in place. */
 
 /* Queues the dispatch with the settings and the size that it has now, which may then be changed for another
  * use. The contents of buffers, textures and variables are those at the time that it runs. */
@@ -495,6 +494,11 @@ LL2SPV_API ll2spv_status ll2spv_batch_copy(ll2spv_batch *batch, ll2spv_buffer *t
 LL2SPV_API ll2spv_status ll2spv_batch_fill(ll2spv_batch *batch, ll2spv_buffer *buffer, size_t offset,
                                            size_t size, uint32_t word, ll2spv_error *error);
 
+/* Does what ll2spv_dispatch_copy_variables() does, at this point of the batch. Only a variable that is
+ * compiled into `to` is copied at once, and that waits for the device. */
+LL2SPV_API ll2spv_status ll2spv_batch_copy_variables(ll2spv_batch *batch, ll2spv_dispatch *to,
+                                                     ll2spv_dispatch *from, ll2spv_error *error);
+
 /* Hands the commands to the device and returns. The batch then takes no more until it is reset, but may be
  * submitted again. This first waits for its own last submission, and for any other that shares with it a
  * dispatch that prints, asserts or recurses, so that each failure is told by the batch that had it. */
@@ -507,7 +511,12 @@ LL2SPV_API ll2spv_status ll2spv_batch_submit(ll2spv_batch *batch, ll2spv_error *
 LL2SPV_API ll2spv_status ll2spv_batch_wait(ll2spv_batch *batch, uint32_t timeout_ms, double *device_seconds,
                                            ll2spv_error *error);
 
-/* Empties the batch, once what it has submitted has finished. */
+/* Gives 1 if what the batch has submitted has finished, and otherwise 0. It does not wait, and leaves any
+ * failure of a dispatch for ll2spv_batch_wait(). */
+LL2SPV_API ll2spv_status ll2spv_batch_poll(ll2spv_batch *batch, uint32_t *is_done, ll2spv_error *error);
+
+/* Empties the batch, once what it has submitted has finished. A failure that was not waited for is dropped.
+ */
 LL2SPV_API ll2spv_status ll2spv_batch_reset(ll2spv_batch *batch, ll2spv_error *error);
 
 /* Waits for what the batch has submitted, and drops what it has not. */

@@ -86,9 +86,8 @@ static void require_divisible(Machine *machine, IrOp op, const Cell *a, const Ce
 }
 
 /* Out of line, to keep its large temporaries from the plain case. */
-__attribute__((noinline)) static void combine_in_general(Machine *machine, IrOp op, unsigned flags,
-                                                         const Cell *a, const Cell *b, unsigned bits,
-                                                         Cell *result)
+NEVER_INLINED static void combine_in_general(Machine *machine, IrOp op, unsigned flags, const Cell *a,
+                                             const Cell *b, unsigned bits, Cell *result)
 {
     if (address_combine(machine, op, a, b, bits, result))
         return;
@@ -109,8 +108,8 @@ __attribute__((noinline)) static void combine_in_general(Machine *machine, IrOp 
 }
 
 /* The plain case: defined operands of up to 64 bits, and no promise broken. Returns false for any other. */
-__attribute__((always_inline)) static inline bool combine_quickly(IrOp op, unsigned flags, uint64_t a,
-                                                                  uint64_t b, unsigned bits, uint64_t *result)
+ALWAYS_INLINED static inline bool combine_quickly(IrOp op, unsigned flags, uint64_t a, uint64_t b,
+                                                  unsigned bits, uint64_t *result)
 {
     int64_t x = sign_extend(a, bits);
     int64_t y = sign_extend(b, bits);
@@ -122,19 +121,26 @@ __attribute__((always_inline)) static inline bool combine_quickly(IrOp op, unsig
         return false;
     switch (op) {
     case IR_ADD:
-        wraps_signed = __builtin_add_overflow(x, y, &as_signed);
-        wraps_unsigned = __builtin_add_overflow(a, b, &as_unsigned);
+        as_unsigned = a + b;
+        as_signed = (int64_t)((uint64_t)x + (uint64_t)y);
+        wraps_unsigned = as_unsigned < a;
+        wraps_signed = (as_signed < x) != (y < 0);
         break;
     case IR_SUB:
-        wraps_signed = __builtin_sub_overflow(x, y, &as_signed);
-        wraps_unsigned = __builtin_sub_overflow(a, b, &as_unsigned);
+        as_unsigned = a - b;
+        as_signed = (int64_t)((uint64_t)x - (uint64_t)y);
+        wraps_unsigned = a < b;
+        wraps_signed = (as_signed > x) != (y < 0);
         break;
     case IR_MUL:
+        wraps_signed = signed_product_overflows(x, y, &as_signed);
+        wraps_unsigned = product_overflows(a, b, &as_unsigned);
+        break;
     case IR_SHL:
-        b = op == IR_SHL ? (uint64_t)1 << b : b;
-        wraps_signed = op == IR_SHL ? __builtin_mul_overflow(x, b, &as_signed)
-                                    : __builtin_mul_overflow(x, y, &as_signed);
-        wraps_unsigned = __builtin_mul_overflow(a, b, &as_unsigned);
+        as_unsigned = a << b;
+        as_signed = (int64_t)((uint64_t)x << b);
+        wraps_unsigned = as_unsigned >> b != a;
+        wraps_signed = as_signed >> b != x;
         break;
     case IR_UDIV: *result = a / b; return !flags || a % b == 0;
     case IR_SDIV: *result = (uint64_t)(x / y); return !flags || x % y == 0;
@@ -153,9 +159,8 @@ __attribute__((always_inline)) static inline bool combine_quickly(IrOp op, unsig
            !(flags & FLAG_NO_UNSIGNED_WRAP && wraps_unsigned);
 }
 
-__attribute__((always_inline)) static inline void combine_lane(Machine *machine, IrOp op, unsigned flags,
-                                                               const Cell *a, const Cell *b, unsigned bits,
-                                                               Cell *result)
+ALWAYS_INLINED static inline void combine_lane(Machine *machine, IrOp op, unsigned flags, const Cell *a,
+                                               const Cell *b, unsigned bits, Cell *result)
 {
     uint64_t word = 0;
     if (bits <= 64 && !(a->undefined | b->undefined) &&
@@ -183,8 +188,8 @@ static Span span_of(const Cell *cells, unsigned bits, bool is_signed)
     return (Span){value, unknown, wide_and(value, wide_not(unknown)), wide_or(value, unknown)};
 }
 
-__attribute__((noinline)) static Cell compare_in_general(Machine *machine, unsigned predicate, const Cell *a,
-                                                         const Cell *b, unsigned bits)
+NEVER_INLINED static Cell compare_in_general(Machine *machine, unsigned predicate, const Cell *a,
+                                             const Cell *b, unsigned bits)
 {
     Cell result;
     if (address_compare(machine, predicate, a, b, bits, &result))

@@ -1,5 +1,6 @@
 /* Transcendental functions, from the host's libm in long double, and the builtins that have two results. */
-#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): lgammal_r, which writes no global. */
+#include "reference/host_library.h"
+
 #include <math.h>
 
 #include "reference/actions.h"
@@ -40,7 +41,7 @@ static long double cos_pi(long double a)
 static long double log_gamma(long double a)
 {
     int sign = 0;
-    return lgammal_r(a, &sign);
+    return HOST_LGAMMA(a, &sign);
 }
 
 /* glibc's powl takes -infinity to the power of -2^63 for infinite. */
@@ -300,7 +301,7 @@ static Pair split(const Machine *machine, const Step *step, const Arithmetic *ar
     Pair pair;
     if (id == BUILTIN_LGAMMA_R) {
         int sign = 0;
-        bool is_pole = isinf(lgammal_r(x->value, &sign)) || !isfinite(x->value);
+        bool is_pole = isinf(HOST_LGAMMA(x->value, &sign)) || !isfinite(x->value);
         pair = (Pair){accurate(arithmetic, MATH_LGAMMA, x, 1), real_exact(sign)};
         pair.second = is_pole ? real_unbounded(arithmetic, pair.second) : pair.second;
     } else {

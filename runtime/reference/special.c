@@ -1,5 +1,6 @@
 /* The functions of special.def, from the host's libm in long double, and CUDA's norms. */
-#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): Bessel's functions in long double. */
+#include "reference/host_library.h"
+
 #include <float.h>
 #include <math.h>
 
@@ -101,7 +102,7 @@ static Accuracy among_zeros(const Arithmetic *arithmetic, SpecialFunction id, co
     Accuracy accuracy = {special_functions[id].ulps + (takes_order ? ULPS_PER_ORDER * order : 0), 0};
     if (size >= fmax(order, 0.5) && isfinite(size))
         accuracy.absolute = accuracy.ulps * (arithmetic->bits == 64 ? DBL_EPSILON : FLT_EPSILON) *
-                            (double)hypotl(jnl((int)order, size), ynl((int)order, size));
+                            (double)hypotl(HOST_JN((int)order, size), HOST_YN((int)order, size));
     return accuracy;
 }
 

@@ -51,7 +51,7 @@ static void count_lower_lanes(Machine *machine, const Step *step)
     const Cell *mask = operand_lane(machine, step, 0, 0);
     const Cell *base = operand_lane(machine, step, 1, 0);
     uint64_t lower = low_mask(lane) >> step->builtin.variant;
-    write_number(machine, step, (int64_t)base->bits + __builtin_popcountll(mask->bits & lower),
+    write_number(machine, step, (int64_t)base->bits + population_count(mask->bits & lower),
                  !(mask->undefined & lower) && !base->undefined);
 }
 MEANING(LOWER_LANES, .action = count_lower_lanes);

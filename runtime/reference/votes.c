@@ -50,7 +50,7 @@ MEANING(WARP_VALUE, .action = ask_about_warp);
 
 static Cell count_of(Cell mask, uint64_t lanes)
 {
-    return cell_if(!(mask.undefined & lanes), (uint64_t)__builtin_popcountll(mask.bits & lanes), 64);
+    return cell_if(!(mask.undefined & lanes), (uint64_t)population_count(mask.bits & lanes), 64);
 }
 
 static Cell answer_query(const Machine *machine, const Step *step, Cell mask)

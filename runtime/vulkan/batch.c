@@ -145,11 +145,27 @@ ll2spv_status ll2spv_batch_submit(ll2spv_batch *batch, ll2spv_error *error)
     return LL2SPV_OK;
 }
 
+static ll2spv_status check_submitted(const ll2spv_batch *batch, ll2spv_error *error)
+{
+    if (batch->phase == BATCH_EMPTY || batch->phase == BATCH_SUBMITTED)
+        return LL2SPV_OK;
+    TRY(check_usable(batch, error));
+    return FAIL(error, LL2SPV_ERROR_ARGUMENT, "the batch has not been submitted");
+}
+
+ll2spv_status ll2spv_batch_poll(ll2spv_batch *batch, uint32_t *is_done, ll2spv_error *error)
+{
+    *is_done = 0;
+    TRY(check_submitted(batch, error));
+    TRY(queue_poll(&batch->device->queue, &batch->submission, error));
+    *is_done = !batch->submission.is_pending;
+    return LL2SPV_OK;
+}
+
 ll2spv_status ll2spv_batch_wait(ll2spv_batch *batch, uint32_t timeout_ms, double *device_seconds,
                                 ll2spv_error *error)
 {
-    if (batch->phase != BATCH_EMPTY && batch->phase != BATCH_SUBMITTED)
-        return FAIL(error, LL2SPV_ERROR_ARGUMENT, "the batch has not been submitted");
+    TRY(check_submitted(batch, error));
     if (device_seconds && (!batch->is_timed || batch->phase == BATCH_EMPTY))
         return FAIL(error, LL2SPV_ERROR_ARGUMENT,
                     "only a submitted batch with LL2SPV_BATCH_TIMED has a time");
@@ -167,6 +183,7 @@ ll2spv_status ll2spv_batch_reset(ll2spv_batch *batch, ll2spv_error *error)
     TRY(batch_rewind(batch, batch->is_timed, error));
     uses_clear(&batch->uses, batch->device->handle);
     batch->spoiled_by = NULL;
+    batch->failure = LL2SPV_OK;
     return LL2SPV_OK;
 }
 

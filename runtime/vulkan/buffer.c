@@ -1,6 +1,7 @@
 #include "buffer.h"
 
 #include "batch.h"
+#include "dispatch.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -23,8 +24,22 @@ static ll2spv_status allocate(ll2spv_device *device, VkDeviceSize size, ll2spv_b
     return LL2SPV_OK;
 }
 
-static ll2spv_status keep_if_filled(ll2spv_buffer **buffer, ll2spv_status status)
+/* The memory may have been another buffer's, so none of it is left as it comes. */
+static ll2spv_status fill(ll2spv_buffer *buffer, const void *bytes, size_t given, Placement placement,
+                          ll2spv_error *error)
 {
+    if (buffer->size > SIZE_MAX - PADDING_BYTES)
+        return FAIL_OUT_OF_MEMORY(error);
+    TRY(memory_create_buffer(buffer->device, padded(buffer->size), placement, &buffer->allocation, error));
+    buffer->range = (VkDescriptorBufferInfo){buffer->allocation.buffer, 0, padded(buffer->size)};
+    return buffer_overwrite(buffer, bytes, given, error);
+}
+
+ll2spv_status buffer_create(ll2spv_device *device, size_t size, const void *bytes, size_t given,
+                            Placement placement, ll2spv_buffer **buffer, ll2spv_error *error)
+{
+    TRY(allocate(device, size, buffer, error));
+    ll2spv_status status = fill(*buffer, bytes, given, placement, error);
     if (status != LL2SPV_OK) {
         buffer_release(*buffer);
         *buffer = NULL;
@@ -32,39 +47,20 @@ static ll2spv_status keep_if_filled(ll2spv_buffer **buffer, ll2spv_status status
     return status;
 }
 
-/* The memory may have been another buffer's, so none of it is left as it comes. */
-static ll2spv_status fill(ll2spv_buffer *buffer, size_t given, Placement placement, ll2spv_error *error)
-{
-    if (buffer->size > SIZE_MAX - PADDING_BYTES)
-        return FAIL_OUT_OF_MEMORY(error);
-    TRY(memory_create_buffer(buffer->device, padded(buffer->size), placement, &buffer->allocation, error));
-    buffer->range = (VkDescriptorBufferInfo){buffer->allocation.buffer, 0, padded(buffer->size)};
-    return buffer_clear_from(buffer, given, error);
-}
-
-ll2spv_status buffer_create(ll2spv_device *device, size_t size, size_t given, Placement placement,
-                            ll2spv_buffer **buffer, ll2spv_error *error)
-{
-    TRY(allocate(device, size, buffer, error));
-    return keep_if_filled(buffer, fill(*buffer, given, placement, error));
-}
-
 ll2spv_status ll2spv_buffer_create(ll2spv_device *device, const void *contents, size_t size,
                                    ll2spv_buffer **buffer, ll2spv_error *error)
 {
     Placement placement = device->stages_transfers ? PLACEMENT_DEVICE : PLACEMENT_SHARED;
-    TRY(buffer_create(device, size, contents ? size : 0, placement, buffer, error));
-    return contents ? keep_if_filled(buffer, ll2spv_buffer_write(*buffer, 0, contents, size, error))
-                    : LL2SPV_OK;
+    return buffer_create(device, size, contents, contents ? size : 0, placement, buffer, error);
 }
 
 ll2spv_status ll2spv_buffer_create_mapped(ll2spv_device *device, size_t size, ll2spv_buffer **buffer,
                                           void **bytes, ll2spv_error *error)
 {
-    *bytes = NULL;
-    TRY(buffer_create(device, size, 0, PLACEMENT_HOST, buffer, error));
-    *bytes = (*buffer)->allocation.mapped;
-    return LL2SPV_OK;
+    ll2spv_status status = buffer_create(device, size, NULL, 0, PLACEMENT_HOST, buffer, error);
+    if (bytes)
+        *bytes = *buffer ? (*buffer)->allocation.mapped : NULL;
+    return status;
 }
 
 ll2spv_status ll2spv_buffer_wrap(ll2spv_device *device, VkBuffer handle, VkDeviceSize offset,
@@ -140,7 +136,10 @@ void buffer_release(ll2spv_buffer *buffer)
 
 void ll2spv_buffer_destroy(ll2spv_buffer *buffer)
 {
-    if (buffer && buffer->whole == buffer)
+    if (!buffer)
+        return;
+    dispatches_forget(buffer->device, buffer);
+    if (buffer->whole == buffer)
         batches_spoil(buffer->device, buffer, "a buffer that it uses has been destroyed");
     buffer_release(buffer);
 }

@@ -18,9 +18,9 @@ struct ll2spv_buffer {
     size_t borrower_count; /* If it is a dispatch's own: the batches that keep it alive. */
 };
 
-/* Its first `given` bytes are left for the caller to write. The rest are zeros, and so is its padding. */
-ll2spv_status buffer_create(ll2spv_device *device, size_t size, size_t given, Placement placement,
-                            ll2spv_buffer **buffer, ll2spv_error *error);
+/* It holds the `given` bytes and then zeros, in its padding too. */
+ll2spv_status buffer_create(ll2spv_device *device, size_t size, const void *bytes, size_t given,
+                            Placement placement, ll2spv_buffer **buffer, ll2spv_error *error);
 
 /* Called once by its creator and once by each borrower. The last frees it, with no waiting. Accepts NULL. */
 void buffer_release(ll2spv_buffer *buffer);
@@ -31,5 +31,8 @@ ll2spv_status buffer_check_range(const ll2spv_buffer *buffer, size_t offset, siz
 /* transfers.c: zeroes one of our own buffers from `offset`, rounded down to a word, to the end of its
  * padding. No submitted work may be using it. */
 ll2spv_status buffer_clear_from(ll2spv_buffer *buffer, VkDeviceSize offset, ll2spv_error *error);
+
+/* Likewise, but puts the bytes before the zeros. */
+ll2spv_status buffer_overwrite(ll2spv_buffer *buffer, const void *bytes, size_t size, ll2spv_error *error);
 
 #endif

@@ -7,6 +7,7 @@
 #include "dispatch.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 typedef struct Work {
     VkPipelineStageFlags stage;
@@ -48,7 +49,9 @@ ll2spv_status ll2spv_batch_dispatch(ll2spv_batch *batch, ll2spv_dispatch *dispat
 static ll2spv_status check_range(const ll2spv_batch *batch, const ll2spv_buffer *buffer, size_t offset,
                                  size_t size, ll2spv_error *error)
 {
-    if (!buffer || buffer->device != batch->device)
+    if (!buffer)
+        return FAIL(error, LL2SPV_ERROR_ARGUMENT, "a buffer to copy or fill is NULL");
+    if (buffer->device != batch->device)
         return FAIL(error, LL2SPV_ERROR_ARGUMENT, "the batch needs a buffer of its own device");
     return buffer_check_range(buffer, offset, size, error);
 }
@@ -70,6 +73,32 @@ ll2spv_status ll2spv_batch_copy(ll2spv_batch *batch, ll2spv_buffer *to, size_t t
     order_after_the_rest(batch, &transferring);
     vkCmdCopyBuffer(batch->submission.commands, from->range.buffer, to->range.buffer, 1, &region);
     return LL2SPV_OK;
+}
+
+static ll2spv_status queue_variables(ll2spv_batch *batch, const VariableCopies *copies, ll2spv_error *error)
+{
+    if (!copies->count)
+        return LL2SPV_OK;
+    TRY(uses_borrow_buffer(&batch->uses, copies->to, error));
+    TRY(uses_borrow_buffer(&batch->uses, copies->from, error));
+    order_after_the_rest(batch, &transferring);
+    vkCmdCopyBuffer(batch->submission.commands, copies->from->range.buffer, copies->to->range.buffer,
+                    copies->count, copies->regions);
+    return LL2SPV_OK;
+}
+
+ll2spv_status ll2spv_batch_copy_variables(ll2spv_batch *batch, ll2spv_dispatch *to, ll2spv_dispatch *from,
+                                          ll2spv_error *error)
+{
+    if (!to || !from || to->device != batch->device || from->device != batch->device)
+        return FAIL(error, LL2SPV_ERROR_ARGUMENT, "the batch needs two dispatches of its own device");
+    TRY(batch_open(batch, error));
+    VariableCopies copies = {0};
+    ll2spv_status status = to == from ? LL2SPV_OK : dispatch_plan_variable_copies(to, from, &copies, error);
+    if (status == LL2SPV_OK)
+        status = queue_variables(batch, &copies, error);
+    free(copies.regions);
+    return status;
 }
 
 ll2spv_status ll2spv_batch_fill(ll2spv_batch *batch, ll2spv_buffer *buffer, size_t offset, size_t size,

@@ -11,6 +11,7 @@ static ll2spv_status equip(ll2spv_device *device, uint32_t index, uint32_t flags
 {
     if (flags & ~(uint32_t)LL2SPV_DEVICE_FORCE_STAGING)
         return FAIL(error, LL2SPV_ERROR_ARGUMENT, "unknown device flags in 0x%x", flags);
+    device->build_stamp = BUILD_STAMP;
     device->info = physical_info(&device->physical, index);
     device->target = traits_of_device(&device->physical);
     /* A discrete GPU may let the host map its memory, but reading that across the bus is very slow. */
@@ -83,6 +84,11 @@ ll2spv_status ll2spv_device_adopt(const ll2spv_device_handles *handles, ll2spv_d
                                   ll2spv_error *error)
 {
     return create(adopt_device, handles, device, error);
+}
+
+bool device_is_of_this_build(const ll2spv_device *device)
+{
+    return device->build_stamp == BUILD_STAMP;
 }
 
 const ll2spv_device_info *ll2spv_device_get_info(const ll2spv_device *device)

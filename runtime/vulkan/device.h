@@ -8,7 +8,8 @@
 #include "queue.h"
 
 struct ll2spv_device {
-    VkInstance instance; /* Null if adopted: then `handle` is not ours to destroy. */
+    uint64_t build_stamp; /* It stays first in every release. */
+    VkInstance instance;  /* Null if adopted: then `handle` is not ours to destroy. */
     VkDevice handle;
     Physical physical;
     ll2spv_device_info info;
@@ -20,12 +21,16 @@ struct ll2spv_device {
     Allocation staging;     /* Created when first needed. */
     size_t addressed_count; /* The buffers that exist, and whose device addresses have been asked for. */
 
-    /* Lists, kept by blocks.c, kernel.c, variants.c and batch.c. */
+    /* Lists, kept by blocks.c, kernel.c, variants.c, batch.c and dispatch.c. */
     Block *blocks;
     struct Kernel *kernels;
     struct Variant *variants;
     ll2spv_batch *batches;
+    ll2spv_dispatch *dispatches;
 };
+
+/* Whether this code may touch the rest of it. */
+bool device_is_of_this_build(const ll2spv_device *device);
 
 static inline bool device_has_addresses(const ll2spv_device *device)
 {

@@ -12,6 +12,8 @@ static ll2spv_status fill(ll2spv_dispatch *dispatch, ll2spv_device *device, cons
 {
     const Interface *interface = &module->interface;
     dispatch->device = device;
+    dispatch->next = device->dispatches;
+    device->dispatches = dispatch;
     dispatch->module = module;
     dispatch->print_words = DEFAULT_PRINT_BYTES / sizeof(uint32_t);
     dispatch->can_fail =
@@ -27,6 +29,7 @@ static ll2spv_status fill(ll2spv_dispatch *dispatch, ll2spv_device *device, cons
         interface->argument_bytes > PUSH_CONSTANT_BYTES ? interface->argument_bytes : PUSH_CONSTANT_BYTES, 1);
     if (!dispatch->settings || !dispatch->arguments)
         return FAIL_OUT_OF_MEMORY(error);
+    dispatch->setting_count = interface->resource_count;
     TRY(pipeline_create(&dispatch->pipeline, device, module, error));
     return ll2spv_batch_create(device, NULL, &dispatch->batch, error);
 }
@@ -119,9 +122,13 @@ void ll2spv_dispatch_destroy(ll2spv_dispatch *dispatch)
     if (!dispatch)
         return;
     batches_spoil(dispatch->device, dispatch, "a dispatch that it uses has been destroyed");
+    ll2spv_dispatch **link = &dispatch->device->dispatches;
+    while (*link != dispatch)
+        link = &(*link)->next;
+    *link = dispatch->next;
     ll2spv_batch_destroy(dispatch->batch);
     pipeline_destroy(&dispatch->pipeline);
-    for (uint32_t i = 0; dispatch->settings && i < dispatch->module->interface.resource_count; i++)
+    for (uint32_t i = 0; i < dispatch->setting_count; i++)
         buffer_release(dispatch->settings[i].own_buffer);
     free(dispatch->settings);
     free(dispatch->arguments);

@@ -9,6 +9,7 @@
 /* What is set for one resource. */
 typedef struct Setting {
     bool is_set;
+    bool is_lost;          /* Unless it is set again: what was set has been destroyed. */
     ll2spv_buffer *buffer; /* NULL for a null pointer. */
     size_t offset;
     ll2spv_buffer
@@ -19,9 +20,11 @@ typedef struct Setting {
 } Setting;
 
 struct ll2spv_dispatch {
+    ll2spv_dispatch *next; /* In the device's list. */
     ll2spv_device *device;
     const ll2spv_module *module;
-    Setting *settings;  /* In the order of the interface's resources. */
+    Setting *settings; /* In the order of the interface's resources. */
+    uint32_t setting_count;
     uint8_t *arguments; /* The argument block, padded to at least PUSH_CONSTANT_BYTES. */
     Grid grid;          /* Zero until a size is set. */
     uint32_t global_offset[3];
@@ -48,6 +51,9 @@ static inline Setting *dispatch_setting(const ll2spv_dispatch *dispatch, const R
     return &dispatch->settings[resource - dispatch->module->interface.resources];
 }
 
+/* settings.c: call this before destroying a buffer, texture or sampler. It is unset wherever it is set. */
+void dispatches_forget(ll2spv_device *device, const void *object);
+
 /* own_buffers.c. The first makes sure that a resource which is the runtime's own has its `own_buffer`. */
 ll2spv_status dispatch_provide(ll2spv_dispatch *dispatch, const Resource *resource, ll2spv_error *error);
 ll2spv_status dispatch_upload_constants(ll2spv_dispatch *dispatch, const Resource *resource,
@@ -55,6 +61,16 @@ ll2spv_status dispatch_upload_constants(ll2spv_dispatch *dispatch, const Resourc
 
 /* variables.c: gives the pipeline the words of the variables that have specialisation constants. */
 ll2spv_status dispatch_specialize_variables(ll2spv_dispatch *dispatch, ll2spv_error *error);
+
+typedef struct VariableCopies {
+    ll2spv_buffer *to, *from; /* The two `globals`, if there is any region. */
+    VkBufferCopy *regions;    /* The caller frees them, even after a failure. */
+    uint32_t count;
+} VariableCopies;
+
+/* Lists the variables that the device can copy, and copies now those that are compiled into `to`. */
+ll2spv_status dispatch_plan_variable_copies(ll2spv_dispatch *to, ll2spv_dispatch *from,
+                                            VariableCopies *copies, ll2spv_error *error);
 
 /* images.c. The first two say whether what is being set suits its resource. */
 ll2spv_status dispatch_check_texture(const Resource *resource, const ll2spv_texture *texture,

@@ -5,8 +5,6 @@
 #include "dispatch.h"
 #include "interface/reports.h"
 
-#include <string.h>
-
 /* The dispatch's own batch does not count, since it is always to run with the latest settings. */
 static bool is_lent(const ll2spv_dispatch *dispatch, const ll2spv_buffer *buffer)
 {
@@ -21,15 +19,13 @@ static ll2spv_status upload(ll2spv_dispatch *dispatch, Setting *setting, const v
     ll2spv_buffer *buffer = setting->own_buffer;
     if (buffer && buffer->size >= capacity && !is_lent(dispatch, buffer)) {
         TRY(batch_settle(dispatch->batch, error)); /* A run that timed out may be reading it. */
-        TRY(buffer_clear_from(buffer, size, error));
+        TRY(buffer_overwrite(buffer, bytes, size, error));
     } else {
-        TRY(buffer_create(dispatch->device, capacity, size, PLACEMENT_UPLOAD, &buffer, error));
+        TRY(buffer_create(dispatch->device, capacity, bytes, size, PLACEMENT_UPLOAD, &buffer, error));
         buffer_release(setting->own_buffer);
         setting->own_buffer = buffer;
         setting->buffer = NULL;
     }
-    if (size)
-        memcpy(buffer->allocation.mapped, bytes, size);
     /* New contents in the buffer that is already bound leave the recording valid. */
     if (setting->buffer != buffer)
         dispatch_change(dispatch);

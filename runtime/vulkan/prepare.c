@@ -224,11 +224,26 @@ ll2spv_status dispatch_check_addresses(const ll2spv_dispatch *dispatch, ll2spv_e
                 interface->name);
 }
 
+/* Even a parameter that is never accessed must not turn into another pointer unnoticed. */
+static ll2spv_status check_not_lost(const ll2spv_dispatch *dispatch, ll2spv_error *error)
+{
+    for (uint32_t i = 0; i < dispatch->setting_count; i++) {
+        const Resource *resource = &dispatch->module->interface.resources[i];
+        bool is_used = resource->access != ACCESS_NONE || resource->identity ||
+                       resource->address_specialization != NO_NUMBER;
+        if (is_used && dispatch->settings[i].is_lost && !dispatch->settings[i].is_set)
+            return FAIL(error, LL2SPV_ERROR_ARGUMENT, "what was set for '%s' has been destroyed",
+                        resource->name);
+    }
+    return LL2SPV_OK;
+}
+
 ll2spv_status dispatch_prepare(ll2spv_dispatch *dispatch, ll2spv_error *error)
 {
     TRY(dispatch_check_addresses(dispatch, error));
     if (dispatch->is_prepared)
         return LL2SPV_OK;
+    TRY(check_not_lost(dispatch, error));
 
     const Grid *grid = &dispatch->grid;
     if (!grid->dimensions)

@@ -116,10 +116,14 @@ ll2spv_status queue_await(Queue *queue, Submission *submission, uint32_t timeout
     return FAIL(error, LL2SPV_ERROR_TIMEOUT, "the device did not finish within %u ms", timeout_ms);
 }
 
+ll2spv_status queue_poll(Queue *queue, Submission *submission, ll2spv_error *error)
+{
+    return submission && submission->is_pending ? await_fence(queue, submission, 0, error) : LL2SPV_OK;
+}
+
 ll2spv_status queue_check_overdue(Queue *queue, ll2spv_error *error)
 {
-    if (queue->overdue)
-        TRY(await_fence(queue, queue->overdue, 0, error));
+    TRY(queue_poll(queue, queue->overdue, error));
     if (queue->overdue)
         return FAIL(error, LL2SPV_ERROR_TIMEOUT, "the device is still running a dispatch that timed out");
     return LL2SPV_OK;

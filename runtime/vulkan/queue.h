@@ -42,6 +42,9 @@ ll2spv_status queue_submit(Queue *queue, Submission *submission, ll2spv_error *e
 /* Waits without limit if `timeout_ms` is 0. `submission` may be NULL. */
 ll2spv_status queue_await(Queue *queue, Submission *submission, uint32_t timeout_ms, ll2spv_error *error);
 
+/* Brings `is_pending` up to date without waiting. `submission` may be NULL. */
+ll2spv_status queue_poll(Queue *queue, Submission *submission, ll2spv_error *error);
+
 /* Fails while work that timed out is still running. */
 ll2spv_status queue_check_overdue(Queue *queue, ll2spv_error *error);
 

@@ -1,6 +1,7 @@
 #include "sampler.h"
 
 #include "batch.h"
+#include "dispatch.h"
 #include "interface/formats.h"
 
 #include <stdlib.h>
@@ -122,6 +123,7 @@ void ll2spv_sampler_destroy(ll2spv_sampler *sampler)
     if (!sampler)
         return;
     batches_spoil(sampler->device, sampler, "a sampler that it uses has been destroyed");
+    dispatches_forget(sampler->device, sampler);
     sampler_release(sampler);
     free(sampler);
 }

@@ -179,6 +179,8 @@ ll2spv_status ll2spv_dispatch_set_size(ll2spv_dispatch *dispatch, uint32_t dimen
                                        const uint32_t *local, ll2spv_error *error)
 {
     Grid grid;
+    if (local && dimensions && !local[0]) /* As ll2spv_entry_info has it for a size that is open. */
+        local = NULL;
     TRY(grid_plan(&dispatch->module->interface, &dispatch->device->physical.properties.limits, dimensions,
                   global, local, &grid, error));
     /* A foreign module may specialise some dimensions and fix the others, which an interface cannot say. */
@@ -210,4 +212,24 @@ ll2spv_status ll2spv_dispatch_set_global_offset(ll2spv_dispatch *dispatch, uint3
     memcpy(dispatch->global_offset, wanted, sizeof wanted);
     dispatch_change(dispatch);
     return LL2SPV_OK;
+}
+
+static bool refers_to(const Setting *setting, const void *object)
+{
+    return setting->buffer == object || (setting->buffer && setting->buffer->whole == object) ||
+           setting->texture == object || (setting->texture && setting->texture->buffer == object) ||
+           setting->sampler == object;
+}
+
+void dispatches_forget(ll2spv_device *device, const void *object)
+{
+    for (ll2spv_dispatch *dispatch = device->dispatches; dispatch; dispatch = dispatch->next) {
+        for (uint32_t i = 0; i < dispatch->setting_count; i++) {
+            Setting *setting = &dispatch->settings[i];
+            if (!refers_to(setting, object))
+                continue;
+            *setting = (Setting){.is_lost = true, .own_buffer = setting->own_buffer};
+            dispatch_change(dispatch);
+        }
+    }
 }

@@ -52,18 +52,24 @@ ll2spv_status status_of_creation(ll2spv_status status, void *handle, size_t hand
     return status;
 }
 
-ll2spv_status status_copy_options(void *options, size_t size, const void *given, ll2spv_error *error)
+bool status_copy_struct(void *copy, size_t size, const void *given, size_t given_size)
 {
-    memset(options, 0, size);
-    if (!given)
-        return LL2SPV_OK;
-    size_t given_size = *(const size_t *)given;
-    if (given_size < sizeof given_size)
-        return FAIL(error, LL2SPV_ERROR_ARGUMENT, "the `size` field must be set to the size of its struct");
+    memset(copy, 0, size);
     for (size_t i = size; i < given_size; i++) {
         if (((const uint8_t *)given)[i])
-            return FAIL(error, LL2SPV_ERROR_ARGUMENT, "an option is set that needs a newer ll2spv runtime");
+            return false;
     }
-    memcpy(options, given, given_size < size ? given_size : size);
+    if (given_size)
+        memcpy(copy, given, given_size < size ? given_size : size);
+    return true;
+}
+
+ll2spv_status status_copy_options(void *options, size_t size, const void *given, ll2spv_error *error)
+{
+    size_t given_size = given ? *(const size_t *)given : 0;
+    if (!status_copy_struct(options, size, given, given_size))
+        return FAIL(error, LL2SPV_ERROR_ARGUMENT, "an option is set that needs a newer ll2spv runtime");
+    if (given && given_size < sizeof given_size)
+        return FAIL(error, LL2SPV_ERROR_ARGUMENT, "the `size` field must be set to the size of its struct");
     return LL2SPV_OK;
 }

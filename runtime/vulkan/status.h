@@ -4,6 +4,8 @@
 
 #include "ll2spv_runtime.h"
 
+#include <stdbool.h>
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* Returns from the calling function if `call` fails. A constructor stores each object in its result as soon
@@ -40,5 +42,8 @@ ll2spv_status status_of_creation(ll2spv_status status, void *handle, size_t hand
  * does not have become zero; fields that only the caller has must be zero. `given` may be NULL.
  * A new field must start at or past the struct's old size: a caller need not have zeroed the padding. */
 ll2spv_status status_copy_options(void *options, size_t size, const void *given, ll2spv_error *error);
+
+/* The same for a struct whose size is given apart. Returns false if it sets a field that we do not have. */
+bool status_copy_struct(void *copy, size_t size, const void *given, size_t given_size);
 
 #endif

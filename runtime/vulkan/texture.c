@@ -2,6 +2,7 @@
 
 #include "batch.h"
 #include "buffer.h"
+#include "dispatch.h"
 #include "image.h"
 #include "interface/interface.h"
 #include "texels.h"
@@ -323,6 +324,7 @@ void ll2spv_texture_destroy(ll2spv_texture *texture)
         return;
     ll2spv_device *device = texture->device;
     batches_spoil(device, texture, "a texture that it uses has been destroyed");
+    dispatches_forget(device, texture);
     sampler_release(&texture->sampler);
     if (texture->is_own) {
         destroy_view(device->handle, texture->view);

@@ -70,6 +70,30 @@ ll2spv_status ll2spv_buffer_write(ll2spv_buffer *buffer, size_t offset, const vo
     return LL2SPV_OK;
 }
 
+ll2spv_status buffer_overwrite(ll2spv_buffer *buffer, const void *bytes, size_t size, ll2spv_error *error)
+{
+    ll2spv_device *device = buffer->device;
+    uint8_t *mapped = buffer->allocation.mapped;
+    VkDeviceSize whole = buffer->range.range;
+    if (!size || (!mapped && whole > STAGING_BYTES)) {
+        TRY(buffer_clear_from(buffer, size, error));
+        return size ? ll2spv_buffer_write(buffer, 0, bytes, size, error) : LL2SPV_OK;
+    }
+    /* Staging the zeros with the bytes spares a small buffer a second trip to the device. */
+    if (!mapped) {
+        TRY(queue_finish(&device->queue, error));
+        TRY(provide_staging(device, error));
+    }
+    uint8_t *target = mapped ? mapped : device->staging.mapped;
+    memcpy(target, bytes, size);
+    memset(target + size, 0, whole - size);
+    if (mapped)
+        return LL2SPV_OK;
+    TRY(memory_flush(device, &device->staging, error));
+    return copy_on_device(&device->queue, device->staging.buffer, buffer->range.buffer,
+                          (VkBufferCopy){.size = whole}, error);
+}
+
 /* Uncached memory is read in place only when no cached memory can be had to copy it into. */
 static bool is_read_in_place(const ll2spv_buffer *buffer)
 {

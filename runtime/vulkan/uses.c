@@ -30,11 +30,16 @@ ll2spv_status uses_add_buffer(Uses *uses, const ll2spv_buffer *buffer, ll2spv_er
     return add(uses, USE_NOTED, buffer->whole, NULL, error);
 }
 
+ll2spv_status uses_borrow_buffer(Uses *uses, ll2spv_buffer *buffer, ll2spv_error *error)
+{
+    return add(uses, USE_OWN_BUFFER, buffer, &buffer->borrower_count, error);
+}
+
 static ll2spv_status add_setting(Uses *uses, const Setting *setting, ll2spv_error *error)
 {
     ll2spv_buffer *own = setting->own_buffer;
     if (own && (setting->buffer == own || !setting->buffer))
-        return add(uses, USE_OWN_BUFFER, own, &own->borrower_count, error);
+        return uses_borrow_buffer(uses, own, error);
     const ll2spv_buffer *buffer = setting->texture ? setting->texture->buffer : setting->buffer;
     if (buffer)
         TRY(uses_add_buffer(uses, buffer, error));

@@ -25,6 +25,9 @@ bool uses_include(const Uses *uses, const void *object);
 
 ll2spv_status uses_add_buffer(Uses *uses, const ll2spv_buffer *buffer, ll2spv_error *error);
 
+/* Keeps a dispatch's own buffer alive. */
+ll2spv_status uses_borrow_buffer(Uses *uses, ll2spv_buffer *buffer, ll2spv_error *error);
+
 /* For a prepared dispatch. Returns NULL unless it has been added with the same variant and bindings. */
 VkDescriptorSet *uses_find_set(const Uses *uses, const ll2spv_dispatch *dispatch);
 

@@ -52,6 +52,7 @@ static ll2spv_check *run(ll2spv_device *device, const char *text, ll2spv_check_j
 {
     ll2spv_source source = source_of(text);
     job.size = sizeof job;
+    job.input_size = job.input_size ? job.input_size : sizeof *job.inputs;
     job.sources = &source;
     job.source_count = 1;
     ll2spv_check *check = ll2spv_check_run(&job, device);
@@ -77,16 +78,16 @@ static void test_given_inputs(ll2spv_device *device)
     const ll2spv_check_input inputs[] = {{.name = "data", .bytes = data, .size = sizeof data},
                                          {.name = "1", .text = "i32:10"}};
     ll2spv_check_job job = {.inputs = inputs, .input_count = COUNT_OF(inputs), .global = {3}};
-    for (job.sides = LL2SPV_CHECK_BOTH; job.sides <= LL2SPV_CHECK_CPU; job.sides++) {
-        ll2spv_check *check =
-            run(job.sides == LL2SPV_CHECK_CPU ? NULL : device, KERNEL("add"), job, LL2SPV_CHECK_PASSED, "");
+    for (job.sides = LL2SPV_CHECK_ON_BOTH; job.sides <= LL2SPV_CHECK_ON_CPU; job.sides++) {
+        ll2spv_check *check = run(job.sides == LL2SPV_CHECK_ON_CPU ? NULL : device, KERNEL("add"), job,
+                                  LL2SPV_CHECK_PASSED, "");
         EXPECT(has_result(check, "data", (const uint32_t[]){11, 12, 13}, sizeof data));
-        EXPECT(ll2spv_check_get_report(check)->compared == (job.sides == LL2SPV_CHECK_BOTH ? 3 : 0));
+        EXPECT(ll2spv_check_get_report(check)->compared == (job.sides == LL2SPV_CHECK_ON_BOTH ? 3 : 0));
         size_t size = 1;
         EXPECT(!ll2spv_check_get_result(check, "absent", &size) && size == 0);
         ll2spv_check_destroy(check);
     }
-    job.sides = LL2SPV_CHECK_BOTH;
+    job.sides = LL2SPV_CHECK_ON_BOTH;
     job.global[0] = 4;
     ll2spv_check_destroy(run(device, KERNEL("add"), job, LL2SPV_CHECK_NO_VERDICT, "kernel.ll:5:"));
 }
@@ -115,8 +116,8 @@ static void test_extra_buffer(void)
 {
     const ll2spv_check_input inputs[] = {
         {.name = "list", .text = "ptr:pool+4"},
-        {.name = "pool", .text = "i32:8,9", .flags = LL2SPV_CHECK_EXTRA_BUFFER}};
-    ll2spv_check_job job = {.inputs = inputs, .input_count = COUNT_OF(inputs), .sides = LL2SPV_CHECK_CPU};
+        {.name = "pool", .text = "i32:8,9", .flags = LL2SPV_CHECK_INPUT_EXTRA_BUFFER}};
+    ll2spv_check_job job = {.inputs = inputs, .input_count = COUNT_OF(inputs), .sides = LL2SPV_CHECK_ON_CPU};
     ll2spv_check *check = run(NULL, follow, job, LL2SPV_CHECK_PASSED, "");
     EXPECT(has_result(check, "return", &(uint32_t){9}, 4));
     ll2spv_check_destroy(check);
@@ -124,7 +125,8 @@ static void test_extra_buffer(void)
 
 static void test_failed_assertion(ll2spv_device *device)
 {
-    ll2spv_check *check = run(device, complain, (ll2spv_check_job){0}, LL2SPV_CHECK_FAILED, "oh %d");
+    ll2spv_check *check =
+        run(device, complain, (ll2spv_check_job){0}, LL2SPV_CHECK_ASSERTION_FAILED, "oh %d");
     const ll2spv_check_report *report = ll2spv_check_get_report(check);
     EXPECT(report->output_size == 4 && memcmp(report->output, "oh 7", 4) == 0);
     ll2spv_check_destroy(check);
@@ -155,15 +157,17 @@ static void test_malformed_inputs(ll2spv_device *device)
 static void test_malformed_jobs(ll2spv_device *device)
 {
     static const ll2spv_options unsized = {0};
+    static const ll2spv_check_input input = {.name = "data"};
     static const struct {
         ll2spv_check_job job;
         const char *part;
     } cases[] = {
         {{.flags = 1U << 31}, "this release"},
         {{.input_count = 1}, "no pointer"},
-        {{.options = &unsized}, "`size`"},
+        {{.options = &unsized}, "`size` of the options"},
+        {{.inputs = &input, .input_count = 1, .input_size = 1}, "`input_size`"},
         {{.global = {0, 4}}, "a 0"},
-        {{.global = {4}, .flags = LL2SPV_CHECK_PIXELS}, "height"},
+        {{.global = {4}, .flags = LL2SPV_CHECK_JOB_PIXELS}, "height"},
         {{.print_bytes = UINT32_MAX}, "print buffer"},
         {{.sampler = "linear,nearest"}, "sampler"},
     };
@@ -172,6 +176,9 @@ static void test_malformed_jobs(ll2spv_device *device)
     ll2spv_check_destroy(run(NULL, KERNEL("add"), (ll2spv_check_job){0}, LL2SPV_CHECK_MISUSED, "device"));
     ll2spv_check_destroy(
         run(device, KERNEL("plus"), (ll2spv_check_job){0}, LL2SPV_CHECK_REFUSED, "kernel.ll:6:"));
+    uint64_t foreign_device[64] = {0};
+    ll2spv_check_destroy(run((ll2spv_device *)foreign_device, KERNEL("add"), (ll2spv_check_job){0},
+                             LL2SPV_CHECK_MISUSED, "another build"));
 
     ll2spv_check *check = ll2spv_check_run(NULL, device);
     EXPECT(ll2spv_check_get_report(check)->verdict == LL2SPV_CHECK_MISUSED);
@@ -186,13 +193,32 @@ static void test_longer_job(void)
     struct {
         ll2spv_check_job job;
         uint64_t later;
-    } longer = {{.size = sizeof longer, .sources = &source, .source_count = 1, .sides = LL2SPV_CHECK_CPU}, 0};
+    } longer = {{.size = sizeof longer, .sources = &source, .source_count = 1, .sides = LL2SPV_CHECK_ON_CPU},
+                0};
     for (; longer.later < 2; longer.later++) {
         ll2spv_check *check = ll2spv_check_run(&longer.job, NULL);
         EXPECT(ll2spv_check_get_report(check)->verdict ==
                (longer.later ? LL2SPV_CHECK_MISUSED : LL2SPV_CHECK_PASSED));
         ll2spv_check_destroy(check);
     }
+}
+
+static void test_longer_inputs(void)
+{
+    struct {
+        ll2spv_check_input input;
+        uint64_t later;
+    } inputs[] = {{{.name = "data", .text = "i32:1"}, 0}, {{.name = "step", .text = "i32:2"}, 0}};
+    ll2spv_check_job job = {.inputs = &inputs->input,
+                            .input_count = COUNT_OF(inputs),
+                            .input_size = sizeof *inputs,
+                            .global = {1},
+                            .sides = LL2SPV_CHECK_ON_CPU};
+    ll2spv_check *check = run(NULL, KERNEL("add"), job, LL2SPV_CHECK_PASSED, "");
+    EXPECT(has_result(check, "data", &(uint32_t){3}, 4));
+    ll2spv_check_destroy(check);
+    inputs[1].later = 1;
+    ll2spv_check_destroy(run(NULL, KERNEL("add"), job, LL2SPV_CHECK_MISUSED, "this release"));
 }
 
 int main(void)
@@ -207,6 +233,7 @@ int main(void)
     test_malformed_inputs(device);
     test_malformed_jobs(device);
     test_longer_job();
+    test_longer_inputs();
     ll2spv_device_destroy(device);
     return EXIT_SUCCESS;
 }

@@ -93,6 +93,41 @@ static void test_variables(ll2spv_device *device, const char *features)
     kernel_destroy(add);
 }
 
+static void test_variables_in_a_batch(ll2spv_device *device, const char *features)
+{
+    Kernel kernels[] = {kernel_create(device, "add", features), kernel_create(device, "add", features)};
+    ll2spv_batch *batch = create_batch(device);
+    EXPECT_OK(ll2spv_dispatch_write_variable(kernels[0].dispatch, "scale", 4, &(uint32_t){10}, 4, &error));
+    for (int i = 0; i < 5; i++) {
+        EXPECT_OK(ll2spv_batch_dispatch(batch, kernels[i % 2].dispatch, &error));
+        EXPECT_OK(
+            ll2spv_batch_copy_variables(batch, kernels[1 - i % 2].dispatch, kernels[i % 2].dispatch, &error));
+    }
+    EXPECT_OK(submit_and_wait(batch));
+    EXPECT(total_after_run(kernels[1]) == 160);
+    kernel_destroy(kernels[0]);
+    kernel_destroy(kernels[1]);
+    ll2spv_batch_destroy(batch);
+}
+
+static void test_destroyed_buffer(ll2spv_device *device)
+{
+    Kernel keep = kernel_create(device, "keep", ll2spv_device_get_features(device));
+    for (int destroys_part = 0; destroys_part < 2; destroys_part++) {
+        ll2spv_buffer *whole = create_buffer(device, NULL, 16);
+        ll2spv_buffer *part = create_part(whole, 0, 8);
+        EXPECT_OK(ll2spv_dispatch_set_buffer(keep.dispatch, "buffer", part, &error));
+        EXPECT_OK(ll2spv_dispatch_set_size(keep.dispatch, 1, &(uint32_t){1},
+                                           ll2spv_module_get_entry(keep.module)->local_size, &error));
+        EXPECT_OK(ll2spv_dispatch_run(keep.dispatch, 0, NULL, &error));
+        ll2spv_buffer_destroy(destroys_part ? part : whole);
+        EXPECT_REFUSED(ll2spv_dispatch_run(keep.dispatch, 0, NULL, &error), ARGUMENT,
+                       "'buffer' has been destroyed");
+        ll2spv_buffer_destroy(destroys_part ? whole : part);
+    }
+    kernel_destroy(keep);
+}
+
 static void test_pointer_for_the_next_kernel(ll2spv_device *device)
 {
     ll2spv_buffer *buffer = create_buffer(device, NULL, 16);
@@ -192,6 +227,9 @@ int main(void)
     test_variables(device, "none");
     test_pointer_for_the_next_kernel(device);
     test_rejecting_addresses(device);
+    test_variables_in_a_batch(device, "default");
+    test_variables_in_a_batch(device, "none");
+    test_destroyed_buffer(device);
     test_output(device);
     ll2spv_device_destroy(device);
     return 0;

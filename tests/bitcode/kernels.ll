@@ -21,4 +21,4 @@ define void @for_opencl(i32* %out) {
 !0 = !{void (i32*)* @for_cuda, !"kernel", i32 1}
 !1 = !{void (i32*)* @helper, !"maxntidx", i32 64}
 !2 = !{void (i32*)* @for_opencl, !3}
-!3 = !{!"reqd_work_group_size", i32 16, i32 2, i32 1}
+!3 = !{!"reqd_work_group_size", i32 16, i64 2, i16 1}

@@ -25,7 +25,7 @@ def outcome(*arguments):
 
 def entries(path):
     done = subprocess.run([BIN / "ll2spv", path, "--list-entries"], capture_output=True, text=True, check=True)
-    return sorted(line.split()[0] for line in done.stdout.splitlines())
+    return [line.split()[0] for line in done.stdout.splitlines()]
 
 
 def linked_files(path):
@@ -55,9 +55,8 @@ class Equivalence(CommandTest):
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             results = sum(pool.map(compare, range(len(files)), files), [])
         for assembler, text, bitcode, is_same in results:
-            if not is_same and is_sound(assembler, bitcode):  # Text has its entries in another order.
-                with self.subTest(assembler=assembler, file=text.name):
-                    self.assert_same_entries(text, bitcode, *linked_files(text))
+            with self.subTest(assembler=assembler, file=text.name):
+                self.assertTrue(is_same or not is_sound(assembler, bitcode))
         for assembler in OLDEST, NEWEST:  # Each refuses the syntax of some other versions.
             self.assertGreater(sum(result[0] == assembler for result in results), len(files) // 2, assembler)
 

@@ -101,13 +101,18 @@ static void submits_once_and_waits_only_when_asked(ll2spv_device *device)
     }
     EXPECT(submissions == 2 && waits == 0);
 
+    uint32_t is_done = 1;
     next_wait = VK_TIMEOUT;
+    EXPECT_OK(ll2spv_batch_poll(batches[0], &is_done, &error));
+    EXPECT(!is_done);
     EXPECT_REFUSED(ll2spv_batch_wait(batches[0], 5, NULL, &error), TIMEOUT, "within 5 ms");
     EXPECT_REFUSED(ll2spv_batch_reset(batches[0], &error), TIMEOUT, "still running");
     EXPECT_REFUSED(ll2spv_batch_submit(batches[1], &error), TIMEOUT, "still running");
     next_wait = VK_SUCCESS;
     EXPECT_OK(ll2spv_batch_wait(batches[0], 0, NULL, &error));
-    EXPECT_OK(submit_and_wait(batches[1]));
+    EXPECT_OK(ll2spv_batch_submit(batches[1], &error));
+    while (!is_done)
+        EXPECT_OK(ll2spv_batch_poll(batches[1], &is_done, &error));
     for (size_t i = 0; i < COUNT_OF(batches); i++)
         ll2spv_batch_destroy(batches[i]);
     scale_destroy(&scale);

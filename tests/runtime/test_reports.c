@@ -75,6 +75,14 @@ static void blames_the_batch_that_failed(ll2spv_device *device, const ll2spv_mod
     EXPECT_REFUSED(ll2spv_batch_wait(batches[0], 0, NULL, &error), STACK_OVERFLOW, "9 deep");
     expect_history(dispatch, "<1><7><0><8>", 1708);
 
+    /* Resetting drops a failure. */
+    EXPECT_OK(ll2spv_batch_reset(batches[1], &error));
+    queue_digit(batches[1], dispatch, ASSERTS);
+    EXPECT_OK(ll2spv_batch_submit(batches[1], &error));
+    EXPECT_OK(ll2spv_batch_reset(batches[1], &error));
+    EXPECT_OK(submit_and_wait(batches[1]));
+    set_word(dispatch, "x", 8);
+
     /* A failure goes with its batch, and outlasts its dispatch. */
     EXPECT_OK(ll2spv_batch_submit(batches[2], &error));
     ll2spv_batch_destroy(batches[2]);
@@ -92,6 +100,10 @@ static void refuses_what_commands_cannot_follow(ll2spv_device *device, const ll2
     ll2spv_batch *batch = create_batch(device);
     queue_digit(batch, dispatch, 2);
     EXPECT_OK(ll2spv_dispatch_write_variable(dispatch, "digits", 0, &(uint32_t){4}, 4, &error));
+    uint32_t bias = 0;
+    EXPECT_OK(ll2spv_dispatch_read_variable(dispatch, "bias", 0, &bias, sizeof bias, &error));
+    EXPECT_OK(
+        ll2spv_dispatch_write_variable(dispatch, "bias", 0, &bias, sizeof bias, &error)); /* No change. */
     EXPECT_OK(ll2spv_batch_submit(batch, &error));
     EXPECT_OK(ll2spv_dispatch_write_variable(dispatch, "bias", 0, &(uint32_t){5}, 4, &error));
     EXPECT_REFUSED(ll2spv_batch_submit(batch, &error), ARGUMENT, "a variable that is compiled into it");

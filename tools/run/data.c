@@ -73,7 +73,7 @@ static void read_input_file(Arena *arena, const ll2spv_check_job *job, const cha
 static ll2spv_check_input read_input(Arena *arena, const ll2spv_check_job *job, Assignment assignment)
 {
     ll2spv_check_input input = {.name = assignment.name,
-                                .flags = assignment.is_buffer ? LL2SPV_CHECK_EXTRA_BUFFER : 0};
+                                .flags = assignment.is_buffer ? LL2SPV_CHECK_INPUT_EXTRA_BUFFER : 0};
     const char *path = text_after(assignment.value, "@");
     if (path)
         read_input_file(arena, job, path, &input);
@@ -94,6 +94,7 @@ void data_read_inputs(Arena *arena, Options *options)
         LIST_PUSH(arena, inputs, options->traits.items[i]);
     options->job.inputs = inputs.items;
     options->job.input_count = inputs.count;
+    options->job.input_size = sizeof *inputs.items;
 }
 
 uint32_t data_find(const CheckResults *results, const char *name)
@@ -115,7 +116,7 @@ void data_save(Arena *arena, const Options *options, const CheckResults *results
     if (has_suffix(save.value, ".png") && buffer->texture) {
         picture_save_image(arena, save.value, use_find(&options->job, save.name), buffer);
     } else if (has_suffix(save.value, ".png")) {
-        if (!(options->job.flags & LL2SPV_CHECK_PIXELS) || resource->kind != RESOURCE_OUTPUT)
+        if (!(options->job.flags & LL2SPV_CHECK_JOB_PIXELS) || resource->kind != RESOURCE_OUTPUT)
             quit(LL2SPV_CHECK_MISUSED, "only an image, or the output of --image, can be saved as a picture");
         picture_save_output(arena, save.value, &results->grid, buffer, resource->stride);
     } else if (has_suffix(save.value, ".npy")) {

@@ -64,7 +64,7 @@ static void read_inputs(Arena *arena, Options *options)
             quit(LL2SPV_CHECK_MISUSED, "--report-failures applies to IR, and '%s' is already translated",
                  path);
         take_module(job, path, text, size);
-        job->sides = options->has_sides ? job->sides : LL2SPV_CHECK_VULKAN;
+        job->sides = options->has_sides ? job->sides : LL2SPV_CHECK_ON_VULKAN;
     }
     if (options->module_path) {
         const char *bytes = data_read_file(arena, options->module_path, &size);
@@ -119,7 +119,7 @@ static void run(void *state)
         return;
     }
     read_inputs(&command->context.arena, options);
-    if (options->job.sides != LL2SPV_CHECK_CPU)
+    if (options->job.sides != LL2SPV_CHECK_ON_CPU)
         require(ll2spv_device_open(&selection, &command->device, &error), &error);
 
     command->check = ll2spv_check_run(&options->job, command->device);

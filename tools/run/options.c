@@ -221,9 +221,9 @@ static void add_trait(Arena *arena, Options *options, const char *option, const 
 
 static void set_global_size(ll2spv_check_job *job, bool is_image, const char *text)
 {
-    if (job->global[0] && is_image != ((job->flags & LL2SPV_CHECK_PIXELS) != 0))
+    if (job->global[0] && is_image != ((job->flags & LL2SPV_CHECK_JOB_PIXELS) != 0))
         quit(LL2SPV_CHECK_MISUSED, "--image and --global cannot both be given");
-    job->flags |= is_image ? LL2SPV_CHECK_PIXELS : 0;
+    job->flags |= is_image ? LL2SPV_CHECK_JOB_PIXELS : 0;
     parse_sizes(is_image ? "--image" : "--global", text, is_image ? 'x' : ',', job->global);
 }
 
@@ -259,7 +259,7 @@ static void take_option(Arena *arena, Options *options, int option, const char *
     case OPTION_GLOBAL:
     case OPTION_IMAGE: set_global_size(job, option == OPTION_IMAGE, text); break;
     case OPTION_GLOBAL_OFFSET:
-        job->flags |= LL2SPV_CHECK_ZERO_OFFSET;
+        job->flags |= LL2SPV_CHECK_JOB_ZERO_OFFSET;
         if (!value_parse_sizes(text, ',', 0, job->global_offset))
             quit(LL2SPV_CHECK_MISUSED, "--global-offset takes numbers below 2^31 such as 100,0, not '%s'",
                  text);
@@ -287,7 +287,7 @@ static void take_option(Arena *arena, Options *options, int option, const char *
         break;
     case OPTION_STEPS: job->step_limit = parse_number("--steps", text, 1, UINT64_MAX); break;
     case OPTION_TEXTURE_SHAPES: translation->texture_shapes = text; break;
-    case OPTION_TIME: job->flags |= LL2SPV_CHECK_TIMED; break;
+    case OPTION_TIME: job->flags |= LL2SPV_CHECK_JOB_TIMED; break;
     case OPTION_TIMEOUT:
         job->timeout_ms = 1000 * (uint32_t)parse_number("--timeout", text, 0, LONGEST_TIMEOUT_SECONDS);
         break;
@@ -311,7 +311,7 @@ void options_parse(Arena *arena, int count, char **arguments, Options *options)
     }
     options->job.sampler =
         options->addressing ? options_join(arena, options->filter, options->addressing) : options->filter;
-    bool is_image = options->job.flags & LL2SPV_CHECK_PIXELS;
+    bool is_image = options->job.flags & LL2SPV_CHECK_JOB_PIXELS;
     char fault[OPTIONS_FAULT_CAPACITY];
     options->paths = arguments + optind;
     options->path_count = (size_t)(count - optind);
@@ -323,6 +323,6 @@ void options_parse(Arena *arena, int count, char **arguments, Options *options)
         quit(LL2SPV_CHECK_MISUSED, "%s", fault);
     if (options->mismatch_path && !is_image)
         quit(LL2SPV_CHECK_MISUSED, "--mismatch needs --image");
-    if (options->module_path && options->job.sides == LL2SPV_CHECK_CPU)
+    if (options->module_path && options->job.sides == LL2SPV_CHECK_ON_CPU)
         quit(LL2SPV_CHECK_MISUSED, "--module has no use with --on cpu");
 }

@@ -50,9 +50,9 @@ void report_summary(Arena *arena, const Options *options, const ll2spv_check *ch
     print_sizes(grid->local, grid->invocations > 1 ? grid->dimensions : 0);
     printf(" on %s\n", device ? ll2spv_device_get_info(device)->name : "the CPU reference");
     print_first_results(results);
-    if (options->job.flags & LL2SPV_CHECK_TIMED && device)
+    if (options->job.flags & LL2SPV_CHECK_JOB_TIMED && device)
         printf("Vulkan took %.3f ms\n", 1000 * report->device_seconds);
-    if (options->job.flags & LL2SPV_CHECK_TIMED && report->reference_steps)
+    if (options->job.flags & LL2SPV_CHECK_JOB_TIMED && report->reference_steps)
         printf("The CPU reference took %.3f ms for %" PRIu64 " steps\n", 1000 * report->reference_seconds,
                report->reference_steps);
     if (report->set_count > 1)
@@ -61,7 +61,7 @@ void report_summary(Arena *arena, const Options *options, const ll2spv_check *ch
         printf("The driver is slow, so %u further sets of inputs were skipped\n", report->skipped_set_count);
     if (*report->unreached)
         printf("Not reached: %s\n", report->unreached);
-    if (options->job.sides == LL2SPV_CHECK_BOTH)
+    if (options->job.sides == LL2SPV_CHECK_ON_BOTH)
         printf("Vulkan and the CPU agree: %" PRIu64 " compared (%" PRIu64 " exactly, %" PRIu64
                " within error bounds), %" PRIu64 " left out\n",
                report->compared, report->compared - report->bounded, report->bounded, report->left_out);

@@ -131,7 +131,7 @@ static void read_global(Reader *reader, const char *text)
 static void read_global_offset(Reader *reader, const char *text)
 {
     read_sizes(reader, text, ',', 0, reader->current->job.global_offset);
-    reader->current->job.flags |= LL2SPV_CHECK_ZERO_OFFSET;
+    reader->current->job.flags |= LL2SPV_CHECK_JOB_ZERO_OFFSET;
 }
 
 static void read_local(Reader *reader, const char *text)
@@ -167,7 +167,7 @@ static void read_set(Reader *reader, const char *text)
 static void read_buffer(Reader *reader, const char *text)
 {
     read_set(reader, text);
-    LIST_LAST(reader->current->inputs).flags = LL2SPV_CHECK_EXTRA_BUFFER;
+    LIST_LAST(reader->current->inputs).flags = LL2SPV_CHECK_INPUT_EXTRA_BUFFER;
 }
 
 static void read_expect(Reader *reader, const char *text)

@@ -96,8 +96,9 @@ static const char *judge_report(Runner *runner, Case *test, const ll2spv_check *
         return compare_with_golden(runner, test, report->message);
     if (report->verdict == LL2SPV_CHECK_NO_VERDICT && test->may_be_undefined)
         return NULL;
-    const char *side = test->job.sides == LL2SPV_CHECK_CPU ? "the CPU" : "Vulkan";
-    if (test->assertion && report->verdict == LL2SPV_CHECK_FAILED && strstr(report->message, test->assertion))
+    const char *side = test->job.sides == LL2SPV_CHECK_ON_CPU ? "the CPU" : "Vulkan";
+    if (test->assertion && report->verdict == LL2SPV_CHECK_ASSERTION_FAILED &&
+        strstr(report->message, test->assertion))
         return NULL;
     if (test->assertion && report->verdict == LL2SPV_CHECK_PASSED)
         return text_format(runner->arena, "on %s, no assertion fails\n", side);
@@ -115,13 +116,13 @@ static const char *run_on(Runner *runner, Case *test, ll2spv_check_sides sides)
 {
     ll2spv_error error;
     ll2spv_device_options selection = {.size = sizeof selection, .select = runner->device_name};
-    if (sides != LL2SPV_CHECK_CPU && runner->is_device_busy)
+    if (sides != LL2SPV_CHECK_ON_CPU && runner->is_device_busy)
         return "the device is still busy with a case that timed out\n";
-    if (sides != LL2SPV_CHECK_CPU && !runner->device &&
+    if (sides != LL2SPV_CHECK_ON_CPU && !runner->device &&
         ll2spv_device_open(&selection, &runner->device, &error) != LL2SPV_OK)
         return text_format(runner->arena, "%s\n", error.message);
     test->job.sides = sides;
-    ll2spv_check *check = ll2spv_check_run(&test->job, sides == LL2SPV_CHECK_CPU ? NULL : runner->device);
+    ll2spv_check *check = ll2spv_check_run(&test->job, sides == LL2SPV_CHECK_ON_CPU ? NULL : runner->device);
     const char *problem = judge_report(runner, test, check);
     if (ll2spv_check_get_report(check)->is_device_busy) /* Releasing it would wait for the device. */
         runner->is_device_busy = true;
@@ -170,21 +171,21 @@ static const char *judge_translation(Runner *runner, Case *test, const ll2spv_re
 /* With no device to compare against, the program must still be defined on the CPU. */
 static const char *compare_sides(Runner *runner, Case *test)
 {
-    const char *problem = run_on(runner, test, LL2SPV_CHECK_BOTH);
-    return test->lack ? run_on(runner, test, LL2SPV_CHECK_CPU) : problem;
+    const char *problem = run_on(runner, test, LL2SPV_CHECK_ON_BOTH);
+    return test->lack ? run_on(runner, test, LL2SPV_CHECK_ON_CPU) : problem;
 }
 
 /* The CPU goes first, so that a program that never ends cannot hang the device. */
 static const char *judge_run(Runner *runner, Case *test)
 {
     if (test->golden == GOLDEN_UNDEFINED)
-        return run_on(runner, test, LL2SPV_CHECK_CPU);
+        return run_on(runner, test, LL2SPV_CHECK_ON_CPU);
     if (!test->expectations.count && !test->lines.count && !test->assertion)
         return test->golden || test->options.stage != LL2SPV_STAGE_COMPUTE ? NULL
                                                                            : compare_sides(runner, test);
     test->job.global[0] = MAXIMUM(test->job.global[0], 1);
-    const char *problem = run_on(runner, test, LL2SPV_CHECK_CPU);
-    return problem ? problem : run_on(runner, test, LL2SPV_CHECK_VULKAN);
+    const char *problem = run_on(runner, test, LL2SPV_CHECK_ON_CPU);
+    return problem ? problem : run_on(runner, test, LL2SPV_CHECK_ON_VULKAN);
 }
 
 void judge_case(Runner *runner, Case *test)
@@ -196,6 +197,7 @@ void judge_case(Runner *runner, Case *test)
     job->options = &test->options;
     job->inputs = test->inputs.items;
     job->input_count = test->inputs.count;
+    job->input_size = sizeof *job->inputs;
     job->timeout_ms = TIMEOUT_MS;
     ll2spv_options options = check_translation_options(job);
     ll2spv_result *result = ll2spv_translate(job->sources, job->source_count, &options);

@@ -1,5 +1,6 @@
 #include "entry/choose.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "support/demangle.h"
@@ -40,6 +41,15 @@ static IrSymbolList find_all(Arena *arena, const IrSymbolList *symbols, SymbolTe
     return found;
 }
 
+static int compare_positions(const void *first, const void *second)
+{
+    const IrSymbol *a = *(IrSymbol *const *)first;
+    const IrSymbol *b = *(IrSymbol *const *)second;
+    return a->position != b->position ? (a->position > b->position) - (a->position < b->position)
+                                      : strcmp(a->name, b->name);
+}
+
+/* They are in the order of their definitions, although text makes a symbol where it is first mentioned. */
 IrSymbolList entry_candidates(Context *context, const IrModule *module)
 {
     static SymbolTest *const tests[] = {is_kernel, is_exported_on_purpose, is_exported,
@@ -47,6 +57,8 @@ IrSymbolList entry_candidates(Context *context, const IrModule *module)
     IrSymbolList candidates = {0};
     for (size_t i = 0; i < COUNT_OF(tests) && !candidates.count; i++)
         candidates = find_all(&context->arena, &module->symbols, tests[i]);
+    if (candidates.count)
+        qsort(candidates.items, candidates.count, sizeof(IrSymbol *), compare_positions);
     return candidates;
 }
 

@@ -35,7 +35,7 @@ static Range product(Range a, Range b)
     Range result = {0};
     for (int corner = 0; corner < 4; corner++) {
         int64_t value = 0;
-        if (__builtin_mul_overflow(corner & 1 ? a.low : a.high, corner & 2 ? b.low : b.high, &value))
+        if (signed_product_overflows(corner & 1 ? a.low : a.high, corner & 2 ? b.low : b.high, &value))
             return (Range){0};
         result = corner ? hull(result, between(value, value)) : between(value, value);
     }

@@ -42,11 +42,29 @@ void parse_metadata_definition(Parser *parser)
     skip_metadata(parser);
 }
 
+/* Returns the digits of the next operand that is an integer, of whatever width, or NULL. */
+static const char *next_integer(const char *text)
+{
+    while ((text = metadata_find(text, "i"))) {
+        size_t width = strspn(text, "0123456789");
+        if (width && text[width] == ' ')
+            return text + width + 1;
+    }
+    return NULL;
+}
+
+static uint32_t value_of(const char *digits)
+{
+    return digits ? (uint32_t)strtoul(digits, NULL, 10) : 0;
+}
+
 static void read_local_size(IrFunction *function, const char *node)
 {
-    for (size_t axis = 0; node && axis < COUNT_OF(function->local_size); axis++) {
-        function->local_size[axis] = MAXIMUM(metadata_number(node, "i32 "), 1);
-        node = metadata_find(node, "i32 ");
+    if (!node)
+        return;
+    for (size_t axis = 0; axis < COUNT_OF(function->local_size); axis++) {
+        node = next_integer(node);
+        function->local_size[axis] = MAXIMUM(value_of(node), 1);
     }
 }
 
@@ -75,7 +93,7 @@ static void read_module_flag(Parser *parser, const char *node)
     if (key)
         meaning_of_module_flag(parser->module,
                                arena_string(parser->module->scratch, key, strcspn(key, "\"\n")),
-                               metadata_number(key, "i32 "));
+                               value_of(next_integer(key)));
 }
 
 void apply_annotations(Parser *parser)
@@ -89,7 +107,7 @@ void apply_annotations(Parser *parser)
         const char *width =
             annotation->warp_width ? metadata_node(source, annotation->warp_width->text) : NULL;
         if (width)
-            annotation->function->warp_width = metadata_number(width, "i32 ");
+            annotation->function->warp_width = value_of(next_integer(width));
         if (annotation->local_size)
             read_local_size(annotation->function, metadata_node(source, annotation->local_size->text));
     }

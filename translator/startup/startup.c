@@ -141,8 +141,8 @@ static bool construct(IrModule *module, IrSymbol *constructor, uint64_t *steps_l
     return run.entry;
 }
 
-IrModule *start_program_from(Context *context, const ll2spv_source *sources, size_t count,
-                             RootChooser *choose_roots, const void *state)
+IrModule *start_program(Context *context, const ll2spv_source *sources, size_t count,
+                        RootChooser *choose_roots, const void *state)
 {
     IrModule *module = read_program(context, sources, count, choose_roots, state);
     supply_definitions(module);
@@ -159,15 +159,4 @@ IrSymbolList roots_of_options(const IrModule *module, const void *state)
 {
     ll2spv_options options = options_read(module->context, state);
     return choose_entries(module->context, module, &options);
-}
-
-static IrSymbolList every_symbol(const IrModule *module, const void *state)
-{
-    (void)state;
-    return module->symbols;
-}
-
-IrModule *start_program(Context *context, const ll2spv_source *sources, size_t count)
-{
-    return start_program_from(context, sources, count, every_symbol, NULL);
 }

@@ -7,11 +7,8 @@
 
 /* Reads the program, supplies what it only declares, and runs its constructors. If one cannot be run, each
  * variable that it may set refuses the entries that need its value. */
-IrModule *start_program_from(Context *context, const ll2spv_source *sources, size_t count,
-                             RootChooser *choose_roots, const void *state);
-
-/* The same with all of any bitcode read, for a caller that does not know its entry yet. */
-IrModule *start_program(Context *context, const ll2spv_source *sources, size_t count);
+IrModule *start_program(Context *context, const ll2spv_source *sources, size_t count,
+                        RootChooser *choose_roots, const void *state);
 
 /* The entries that the ll2spv_options in `state` ask for. */
 RootChooser roots_of_options;

@@ -9,15 +9,19 @@
 #define HAS_GNU_BUILTINS 0
 #endif
 
-/* These only bring on warnings, or spare them. */
+/* These only bear on warnings and on speed. */
 #ifdef __GNUC__
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #define NEVER_NULL __attribute__((returns_nonnull))
 #define MAYBE_UNUSED __attribute__((unused))
+#define NEVER_INLINED __attribute__((noinline))
+#define ALWAYS_INLINED __attribute__((always_inline))
 #else
 #define PRINTF_LIKE(format_index)
 #define NEVER_NULL
 #define MAYBE_UNUSED
+#define NEVER_INLINED
+#define ALWAYS_INLINED
 #endif
 
 #endif
