@@ -86,6 +86,9 @@ class BitcodeTest(CommandTest):
         self.command("ll2spv-run", TESTS / "bitcode/square-zig.bc", "--set", "0=u32:7,0", "--save", "0=out.bin")
         self.assertEqual((self.folder / "out.bin").read_bytes(), struct.pack("2i", 7, 49))
 
+    def test_the_intrinsics_of_libdevice(self):
+        self.command("ll2spv-test", TESTS / "bitcode/libdevice-intrinsics.ll")
+
     def test_the_wrapper(self):
         wrapped = self.bitcode("apple", 'target triple = "arm64-apple-macosx"\n' + STORE)
         self.assertEqual(wrapped[:4], b"\xde\xc0\x17\x0b")

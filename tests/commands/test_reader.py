@@ -27,6 +27,8 @@ FAULTS = [
     (function("%y = va_arg ptr %p, i32"), "2:6: error: 'va_arg' is not supported"),
     (function("call void @llvm.unheard.of()"), "2:1: error: the intrinsic @llvm.unheard.of is not supported"),
     (function("%y = call i32 @llvm.sqrt.i32(i32 %x)"), "2:6: error: @llvm.sqrt.i32 is not supported with these"),
+    ('target triple = "nvptx64"\n' + function("%a = getelementptr i32, ptr %p, i32 0, i32 1", "%y = load i32, ptr %a"),
+     "3:6: error: 'getelementptr' does not accept"),
     ('target datalayout = "E"\n' + function(), "1:21: error: big-endian"),
     ("%t = type { i8, %t }\n" + function(), "1:17: error: the type %t contains itself"),
 ]

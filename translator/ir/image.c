@@ -26,6 +26,8 @@ bool ir_gep_constant_offset(const IrValue *gep, int64_t *offset)
         if (!ir_get_constant(gep->operands[i], &index))
             return false;
         index = (uint64_t)sign_extend(index, ir_scalar_bits(gep->operands[i]->type));
+        if (i > 1 && (!ir_is_composite(type) || (type->kind == TYPE_STRUCT && index >= type->count)))
+            return false; /* desugar/ asks before the verifier has refused this. */
         sum += i == 1 ? index * type->size : ir_member_offset(type, index);
         type = i == 1 ? type : ir_member_type(type, index);
     }
