@@ -6,6 +6,6 @@ set_target_properties(test-lose-buffers PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CM
 add_test(NAME leaks/noticed COMMAND test-lose-buffers)
 set_tests_properties(leaks/noticed PROPERTIES PASS_REGULAR_EXPRESSION "Direct leak.* in ll2spv_buffer_create")
 
-foreach(program ll2spv-run ll2spv-test own-device translate-and-run test-lose-buffers)
+foreach(program ll2spv-run ll2spv-test own-device radix-sort radix-sort-test translate-and-run test-lose-buffers)
   target_link_libraries(${program} PRIVATE keep_loaded)
 endforeach()
