@@ -16,6 +16,8 @@ FAULTS = [
     (function("%y = fadd i32 %x, 1"), "2:6: error: 'fadd' does not accept"),
     (function("%y = trunc i32 %x to i64"), "2:6: error: 'trunc' cannot convert i32 to i64"),
     (function("%y = add i32 %z, 1", "%z = add i32 %x, 1"), "2:6: error: the definition of %z does not dominate"),
+    (function("store i32 %y, ptr %p", "ret void", "dead:", *(f"%v{n} = add i32 %x, 1" for n in range(16)),
+              "%y = add i32 %x, 1"), "2:1: error: the definition of %y does not dominate"),
     (function("br label %a", "a:", "%y = phi i32 [0, %a]"), "4:14: error: %a is not a predecessor"),
     (function("br label %nowhere"), "2:10: error: the block %nowhere is not defined"),
     (function("%x = add i32 1, 1"), "2:1: error: %x is defined twice"),

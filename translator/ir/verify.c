@@ -157,7 +157,7 @@ void ir_verify_types(IrModule *module, const IrValue *value)
 
 typedef struct Verifier {
     IrModule *module;
-    uint32_t first_id;
+    uint32_t first_id, id_count;
     bool *is_defined; /* By id, from `first_id`. Blocks are visited after their dominators. */
 } Verifier;
 
@@ -166,7 +166,8 @@ static void verify_use(const Verifier *verifier, const IrValue *value, const IrB
 {
     if (!value->block)
         return;
-    bool is_visited = value->id >= verifier->first_id && verifier->is_defined[value->id - verifier->first_id];
+    uint32_t index = value->id - verifier->first_id; /* A value in unreachable code may be out of range. */
+    bool is_visited = index < verifier->id_count && verifier->is_defined[index];
     if (!is_visited || !ir_dominates(value->block, block))
         fail_at(verifier->module->context, position, "the definition of %%%s does not dominate this use",
                 value->name ? value->name : "?");
@@ -214,8 +215,8 @@ static uint32_t find_ids(const IrFunction *function, uint32_t *first)
 void ir_verify_dominance(IrModule *module, IrFunction *function)
 {
     Verifier verifier = {.module = module};
-    uint32_t id_count = find_ids(function, &verifier.first_id);
-    verifier.is_defined = NEW_ARRAY(module->scratch, bool, id_count);
+    verifier.id_count = find_ids(function, &verifier.first_id);
+    verifier.is_defined = NEW_ARRAY(module->scratch, bool, verifier.id_count);
     for (uint32_t i = 0; i < function->blocks.count; i++) {
         const IrBlock *block = function->blocks.items[i];
         for (uint32_t j = 0; j < block->parameters.count; j++)
