@@ -51,7 +51,7 @@ static void refuse_fault(Check *check, const char *fault)
 
 static void take_input(Check *check, const ll2spv_check_input *input)
 {
-    CheckSetting setting;
+    CheckSetting setting = {0};
     refuse_fault(check, read_input(check->arena, input, &setting));
     if (!setting.bytes)
         setting.bytes = arena_allocate(check->arena, setting.size, 1);

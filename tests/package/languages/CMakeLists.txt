@@ -1,7 +1,9 @@
 # Embeds one kernel in each language, and checks it with the static libraries.
 cmake_minimum_required(VERSION 3.16) # Its policies must not reach our functions.
 project(languages LANGUAGES C)
-find_package(ll2spv 0.1 REQUIRED COMPONENTS check commands)
+if(NOT TARGET ll2spv::check) # Otherwise this is part of ll2spv's own tests.
+  find_package(ll2spv 0.1 REQUIRED COMPONENTS check commands)
+endif()
 
 add_executable(languages main.c)
 target_link_libraries(languages PRIVATE ll2spv::check_static)

@@ -41,6 +41,7 @@ int main(void)
     check_kernel(device, ARRAY(opencl_ir), ARRAY(opencl_spv));
     check_kernel(device, ARRAY(cuda_ir), ARRAY(cuda_spv));
     check_kernel(device, ARRAY(c_ir), ARRAY(c_spv));
+    putchar('\n');
     ll2spv_device_destroy(device);
     return EXIT_SUCCESS;
 }
