@@ -195,7 +195,7 @@ static void include_corners(unsigned bits, RealFunction *function, const Real *o
 {
     double samples[REAL_MOST_OPERANDS][MOST_SAMPLES] = {{0}};
     unsigned counts[REAL_MOST_OPERANDS] = {1, 1, 1};
-    for (unsigned i = 0; i < count; i++)
+    for (unsigned i = 0; i < count && i < REAL_MOST_OPERANDS; i++)
         counts[i] = sample(&operands[i], samples[i]);
     for (unsigned i = 0; i < counts[0]; i++) {
         for (unsigned j = 0; j < counts[1]; j++) {
