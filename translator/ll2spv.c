@@ -5,6 +5,7 @@
 
 #include "entry/choose.h"
 #include "entry/options.h"
+#include "reader/reach.h"
 #include "result.h"
 #include "startup/startup.h"
 #include "support/demangle.h"
@@ -37,8 +38,9 @@ static IrSymbolList roots_of_kernels(const IrModule *module, const void *state)
 static void read_for_one_translation(void *state)
 {
     const Reading *reading = state;
-    reading->program->module = start_program(&reading->program->context, reading->sources, reading->count,
-                                             roots_of_options, reading->options);
+    Context *context = &reading->program->context;
+    reading->program->module = start_program(context, reading->sources, reading->count,
+                                             wanted_by_options(context, reading->options));
 }
 
 static void read_for_any_translation(void *state)
@@ -47,7 +49,8 @@ static void read_for_any_translation(void *state)
     ll2spv_program *program = reading->program;
     Context *context = &program->context;
     Arena *arena = &context->arena;
-    program->module = start_program(context, reading->sources, reading->count, roots_of_kernels, NULL);
+    program->module = start_program(context, reading->sources, reading->count,
+                                    (Wanted){.choose_roots = roots_of_kernels, .whole_text = true});
     IrSymbolList candidates = entry_candidates(context, program->module);
     for (uint32_t i = 0; i < candidates.count; i++) {
         ll2spv_entry entry = {candidates.items[i]->name, demangle(arena, candidates.items[i]->name, true)};

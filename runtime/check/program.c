@@ -115,8 +115,11 @@ ll2spv_options check_translation_options(const ll2spv_check_job *job)
 
 Entry *check_read_entry(Context *context, const ll2spv_check_job *job)
 {
-    ll2spv_options roots = {.size = sizeof roots, .entry = job->options->entry};
-    IrModule *module = start_program(context, job->sources, job->source_count, roots_of_options, &roots);
+    ll2spv_options roots = {.size = sizeof roots,
+                            .flags = job->options->flags & LL2SPV_READ_WHOLE_TEXT,
+                            .entry = job->options->entry};
+    IrModule *module =
+        start_program(context, job->sources, job->source_count, wanted_by_options(context, &roots));
     ll2spv_options given = check_translation_options(job);
     ll2spv_options options = options_read(context, &given);
     return entry_describe_with_room(module, choose_entry(context, module, job->options->entry), &options,

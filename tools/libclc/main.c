@@ -10,6 +10,7 @@
 #include "bitcode/bitcode.h"
 #include "expand/routine_names.h"
 #include "print.h"
+#include "reader/reach.h"
 #include "support/diagnostic.h"
 
 enum { BYTES_PER_LINE = 32 };
@@ -67,7 +68,7 @@ static void extract(Job *job)
         add_routines(module, &routines, &functions[i]);
     add_routines(module, &routines, &remquo_info);
     add_routines(module, &routines, &lgamma_r_info);
-    bitcode_read_reached(module, routines);
+    read_reached(module, routines);
     print_library(&job->text, module, routines);
 }
 
@@ -81,7 +82,8 @@ static bool write_source(const char *path, const Text *text)
           output);
     for (uint32_t i = 0; i < text->characters.count; i++)
         fprintf(output, "%s%u,", i % BYTES_PER_LINE ? "" : "\n", (unsigned char)text->characters.items[i]);
-    fprintf(output, "0};\nconst size_t libclc_size = %u;\n", text->characters.count);
+    fprintf(output, "[%u] = 0};\nconst size_t libclc_size = %u;\n",
+            text->characters.count + SOURCE_PADDING - 1, text->characters.count);
     bool has_failed = ferror(output);
     return fclose(output) == 0 && !has_failed;
 }

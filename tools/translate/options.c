@@ -159,7 +159,10 @@ static void apply(Arena *arena, Options *options, int code)
         break;
     case NAME: options->variable = parse_identifier(); break;
     case REFLECT: options->reflection = optarg; break;
-    case VALIDATE: options->validates = true; break;
+    case VALIDATE:
+        options->validates = true;
+        options->translation.flags |= LL2SPV_READ_WHOLE_TEXT;
+        break;
     case STAGE:
         translation->stage = choose((const char *[]){"compute", "vertex", "fragment"},
                                     "--stage takes compute, vertex or fragment, not ");

@@ -11,8 +11,4 @@ bool is_bitcode(const char *bytes, size_t size);
 /* Copies the bytes. Each symbol that the file defines is left `unread`. */
 Input *bitcode_open(IrModule *module, const char *name, const char *bytes, size_t size);
 
-/* Reads the definitions of `roots`, and of all that those refer to in turn. The module's symbols are linked.
- */
-void bitcode_read_reached(IrModule *module, IrSymbolList roots);
-
 #endif

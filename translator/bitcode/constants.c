@@ -229,8 +229,7 @@ static Operand make_constant(Decoder *decoder, Slot *slot)
 static Operand address_of(Decoder *decoder, const Global *global)
 {
     IrModule *module = decoder->module;
-    if (decoder->mentioned && global->symbol->definition->unread)
-        LIST_PUSH(module->arena, *decoder->mentioned, global->symbol);
+    input_reach(&decoder->input, global->symbol);
     IrType *type = ir_pointer_type(module, global->address_space);
     return (Operand){
         .value = ir_intern(module, &(IrValue){.op = IR_SYMBOL, .type = type, .symbol = global->symbol})};

@@ -44,17 +44,15 @@ typedef struct Operand {
 } Operand;
 
 /* A function, variable or alias. */
-typedef IrUnread Global;
-
-struct IrUnread {
-    Decoder *decoder;
+typedef struct Global {
+    IrUnread unread;
     Record record; /* From after its name. The fields last only until it is declared. */
     const char *name;
     IrSymbol *symbol;
     uint32_t address_space;
     uint64_t contents; /* The number of its initialiser or aliasee, or of a function's type. */
     StreamBlock body;
-};
+} Global;
 
 /* An entry in the table of values: a global, a constant, a parameter or a result. */
 typedef struct Slot {
@@ -88,7 +86,6 @@ struct Decoder {
     Record kernel_lists[2]; /* OpenCL's and NVIDIA's. */
     Record module_flags;
     LIST(const char *) numerals; /* The names of values that have none. */
-    IrSymbolList *mentioned;     /* Takes each symbol that is referred to, unless it is NULL. */
 
     /* The function being read. */
     Body body;
@@ -116,7 +113,7 @@ const char *decoder_numeral(Decoder *decoder, uint32_t number);
 
 /* module.c */
 void read_module(Decoder *decoder, StreamBlock block, Blob strings);
-void read_definition(Global *global);
+void read_definition(IrUnread *unread);
 
 /* types.c */
 void read_types(Decoder *decoder, StreamBlock block);

@@ -129,10 +129,11 @@ Input *bitcode_open(IrModule *module, const char *name, const char *bytes, size_
 {
     Source *source = context_add_source(module->context, name, "", size);
     source->is_bitcode = true;
-    source->text = memcpy(arena_allocate(module->arena, size + STREAM_PADDING, 1), bytes, size);
+    source->text = arena_copy_padded(module->arena, bytes, size, STREAM_PADDING);
 
     Decoder *decoder = NEW(module->arena, Decoder);
-    decoder->input = (Input){.module = module, .source = source, .mentions = mentions};
+    decoder->input =
+        (Input){.module = module, .source = source, .mentions = mentions, .read = read_definition};
     decoder->module = module;
     decoder->stream.context = module->context;
     decoder_enter_place(decoder, (BitcodePlace){0});
@@ -142,20 +143,4 @@ Input *bitcode_open(IrModule *module, const char *name, const char *bytes, size_
     read_file(decoder, stream_open(&decoder->stream, module->context, bare.bytes + MAGIC_BYTES,
                                    bare.size - MAGIC_BYTES, source->start));
     return &decoder->input;
-}
-
-void bitcode_read_reached(IrModule *module, IrSymbolList roots)
-{
-    LIST_DETACH(module->arena, roots);
-    for (uint32_t i = 0; i < roots.count; i++) {
-        IrSymbol *symbol = roots.items[i]->definition;
-        Global *global = symbol->unread;
-        if (!global)
-            continue;
-        symbol->unread = NULL;
-        global->decoder->mentioned = &roots;
-        read_definition(global);
-        global->decoder->mentioned = NULL;
-        arena_reset(module->scratch);
-    }
 }

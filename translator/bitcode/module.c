@@ -90,7 +90,7 @@ static void add_global(const Header *header, Record *record)
     Decoder *decoder = header->decoder;
     Arena *arena = decoder->module->arena;
     Global *global = NEW(arena, Global);
-    global->decoder = decoder;
+    global->unread.input = &decoder->input;
     global->name = header->version == VERSION_WITH_STRING_TABLE ? take_name(header, record) : "";
     global->record = record_keep(decoder->module->scratch, *record);
     LIST_PUSH(arena, decoder->globals, global);
@@ -174,7 +174,7 @@ static void declare_variable(Decoder *decoder, Global *global)
     symbol->address_space = global->address_space = checked_space(decoder, kind >> VARIABLE_SPACE_SHIFT);
     uint64_t initializer = record_take(record);
     global->contents = initializer - 1;
-    symbol->unread = initializer ? global : NULL;
+    symbol->unread = initializer ? &global->unread : NULL;
     symbol->linkage = take_linkage(decoder, record);
     symbol->alignment = alignment_of_code(decoder, record_take(record));
     record_skip(record, 4);
@@ -206,7 +206,7 @@ static void declare_function(Decoder *decoder, Global *global)
     if (signature->type->kind != TYPE_FUNCTION)
         decoder_fail(decoder, "a function has the type of something else");
     uint64_t convention = record_take(record);
-    symbol->unread = record_take(record) ? NULL : global;
+    symbol->unread = record_take(record) ? NULL : &global->unread;
     symbol->linkage = take_linkage(decoder, record);
     uint32_t list = take_attribute_list(decoder, record);
     record_skip(record, 11);
@@ -232,7 +232,7 @@ static void declare_alias(Decoder *decoder, Global *global)
         record->code == MODULE_OLD_ALIAS ? type->address_space : checked_space(decoder, record_take(record));
     global->contents = record_take(record);
     global->symbol->linkage = take_linkage(decoder, record);
-    global->symbol->unread = global;
+    global->symbol->unread = &global->unread;
 }
 
 static void declare_globals(Decoder *decoder)
@@ -279,9 +279,10 @@ static void read_aliasee(Decoder *decoder, const Global *global)
             input_unsupported(&decoder->input, symbol->aliasee->type, symbol->position, "ifunc");
 }
 
-void read_definition(Global *global)
+void read_definition(IrUnread *unread)
 {
-    Decoder *decoder = global->decoder;
+    Global *global = (Global *)unread;
+    Decoder *decoder = (Decoder *)unread->input;
     IrSymbol *symbol = global->symbol;
     decoder->stream.position = symbol->position;
     if (symbol->function) {
@@ -314,7 +315,7 @@ void read_module(Decoder *decoder, StreamBlock block, Blob strings)
     for (uint32_t i = 0; i < decoder->globals.count; i++) {
         Global *global = decoder->globals.items[i];
         if (!global->symbol->function && !global->symbol->type)
-            read_definition(global);
+            read_definition(&global->unread);
     }
     arena_reset(decoder->module->scratch);
 }

@@ -75,8 +75,7 @@ static void rewrite_block(Rewriter *rewriter, IrBlock *block)
     while (next) {
         IrValue *instruction = next;
         next = next->next;
-        for (uint32_t i = 0; i < instruction->operand_count; i++)
-            instruction->operands[i] = ir_resolve(instruction->operands[i]);
+        ir_resolve_operands(instruction);
         builder->position = instruction->position;
         builder->float_flags = instruction->flags & FLAGS_FAST;
         replace(instruction, ir_emit_again(builder, instruction));

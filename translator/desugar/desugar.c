@@ -106,8 +106,7 @@ static void desugar_block(Desugarer *desugarer, IrBlock *block)
             ir_block_append(builder->block, instruction);
             continue;
         }
-        for (uint32_t i = 0; i < instruction->operand_count; i++)
-            instruction->operands[i] = ir_resolve(instruction->operands[i]);
+        ir_resolve_operands(instruction);
         IrValue *result = restate_or_refuse(desugarer, instruction);
         if (result == instruction) /* Unreachable code may use its own result. */
             result = source_undefined(builder, instruction->type);

@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-extern const unsigned char libclc_text[]; /* Followed by a zero byte. */
+extern const unsigned char libclc_text[]; /* Padded as a Source is. */
 extern const size_t libclc_size;
 
 #endif

@@ -46,7 +46,9 @@ enum {
     /* Report Rust's panics as assertions are reported, and C's assertions under the `default` preset too. */
     LL2SPV_REPORT_FAILURES = 1 << 4,
     /* A vertex shader's position has y upwards and z from -w to w, and is to be converted for Vulkan. */
-    LL2SPV_OPENGL_CLIP_SPACE = 1 << 5
+    LL2SPV_OPENGL_CLIP_SPACE = 1 << 5,
+    /* Report faults in the text of functions that no entry reaches, which are otherwise passed over. */
+    LL2SPV_READ_WHOLE_TEXT = 1 << 7
 };
 
 /* Set `size` to sizeof(ll2spv_options) and the rest to zero for the defaults. Later releases only append
@@ -120,8 +122,9 @@ typedef struct ll2spv_entry {
     const char *readable_name; /* Such as "saxpy(float, float*)". It is `name` if that is not mangled. */
 } ll2spv_entry;
 
-/* Nothing passed in is retained. Returns NULL only when out of memory. Of bitcode it reads the kernels and
- * shaders, and what they reach. To translate any other function, the program reads its copy again. */
+/* Nothing passed in is retained. Returns NULL only when out of memory. It reads text whole. Of bitcode it
+ * reads the kernels and shaders, and what they reach. To translate any other function, the program reads its
+ * copy again. */
 LL2SPV_API ll2spv_program *ll2spv_program_read(const ll2spv_source *sources, size_t count);
 
 /* NULL if the sources could be read. Otherwise a message like that of ll2spv_result_error(). */

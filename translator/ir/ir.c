@@ -75,14 +75,6 @@ IrValue *ir_block_add_parameter(IrModule *module, IrBlock *block, IrType *type)
     return parameter;
 }
 
-void ir_block_append(IrBlock *block, IrValue *instruction)
-{
-    instruction->block = block;
-    instruction->next = NULL;
-    *(block->last ? &block->last->next : &block->first) = instruction;
-    block->last = instruction;
-}
-
 void ir_block_prepend(IrBlock *block, IrValue *instruction)
 {
     instruction->block = block;
@@ -117,13 +109,6 @@ IrBlock *ir_block_split(IrModule *module, IrFunction *function, IrBlock *block, 
 bool ir_is_for(const IrModule *module, const char *architecture)
 {
     return module->triple && text_after(module->triple, architecture);
-}
-
-IrValue *ir_block_empty(IrBlock *block)
-{
-    IrValue *first = block->first;
-    block->first = block->last = NULL;
-    return first;
 }
 
 void ir_block_splice(IrBlock *block, const IrBlock *other)
@@ -279,25 +264,15 @@ uint32_t ir_constant_limb(const IrValue *constant, uint32_t index)
     return index < 2 ? (uint32_t)(constant->bits >> 32 * index) : 0;
 }
 
-bool ir_get_constant(const IrValue *value, uint64_t *bits)
+const IrValue *ir_repeated_lane(const IrValue *value)
 {
-    if (value->op == IR_COMPOSE && !value->block && value->type->kind == TYPE_VECTOR) {
-        for (uint32_t i = 1; i < value->operand_count; i++) {
-            if (value->operands[i] != value->operands[0])
-                return false;
-        }
-        value = value->operands[0];
+    if (value->op != IR_COMPOSE || value->block || value->type->kind != TYPE_VECTOR)
+        return value;
+    for (uint32_t i = 1; i < value->operand_count; i++) {
+        if (value->operands[i] != value->operands[0])
+            return value;
     }
-    if (value->op != IR_CONSTANT || is_wide_constant(value))
-        return false;
-    *bits = value->bits;
-    return true;
-}
-
-bool ir_is_constant(const IrValue *value, uint64_t bits)
-{
-    uint64_t found = 0;
-    return ir_get_constant(value, &found) && found == (bits & low_mask(ir_scalar_bits(value->type)));
+    return value->operands[0];
 }
 
 IrType *ir_accessed_type(const IrValue *access)
@@ -322,21 +297,6 @@ IrSymbol *ir_direct_callee(const IrValue *call)
         callee = callee->operands[0];
     return callee->op == IR_SYMBOL && callee->symbol->definition->function ? callee->symbol->definition
                                                                            : NULL;
-}
-
-void ir_visit_uses(IrBlock *block, IrUseVisitor *visit, void *state)
-{
-    IR_EACH_INSTRUCTION (instruction, block) {
-        for (uint32_t i = 0; i < instruction->operand_count; i++)
-            visit(state, &instruction->operands[i], block);
-    }
-    if (block->exit.operand)
-        visit(state, &block->exit.operand, block);
-    for (uint32_t i = 0; i < block->exit.edge_count; i++) {
-        IrValueList *arguments = &block->exit.edges[i].arguments;
-        for (uint32_t j = 0; j < arguments->count; j++)
-            visit(state, &arguments->items[j], block);
-    }
 }
 
 static void resolve_use(void *state, IrValue **use, IrBlock *block)

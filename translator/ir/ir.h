@@ -315,7 +315,7 @@ struct IrSymbol {
     IrType *type; /* Of a variable's contents. */
     IrValue *initializer;
     IrValue *aliasee;
-    IrUnread *unread;     /* Its definition is in bitcode, and nothing has reached it. */
+    IrUnread *unread;     /* Nothing has reached its definition, so that was passed over. */
     IrSymbol *definition; /* What references mean after linking. It may be this one, defined or not. */
 };
 
@@ -360,7 +360,14 @@ IrModule *ir_module_fork(Context *context, const IrModule *parent, Target target
 IrSymbol *ir_symbol_create(IrModule *module, const char *name, Position position);
 IrBlock *ir_block_create(IrModule *module, IrFunction *function);
 IrValue *ir_block_add_parameter(IrModule *module, IrBlock *block, IrType *type);
-void ir_block_append(IrBlock *block, IrValue *instruction);
+
+static inline void ir_block_append(IrBlock *block, IrValue *instruction)
+{
+    instruction->block = block;
+    instruction->next = NULL;
+    *(block->last ? &block->last->next : &block->first) = instruction;
+    block->last = instruction;
+}
 
 /* Returns a new block with this one's exit, and whatever follows its instruction `last`. The caller ends this
  * one anew. */
@@ -398,9 +405,25 @@ IrValue *ir_zero(IrModule *module, IrType *type);
 /* 32 bits of a scalar constant. */
 uint32_t ir_constant_limb(const IrValue *constant, uint32_t index);
 
+/* What each lane of a constant vector holds, if all hold the same. Otherwise `value` itself. */
+const IrValue *ir_repeated_lane(const IrValue *value);
+
 /* Whether `value` is one constant of up to 64 bits, in every lane. */
-bool ir_get_constant(const IrValue *value, uint64_t *bits);
-bool ir_is_constant(const IrValue *value, uint64_t bits);
+static inline bool ir_get_constant(const IrValue *value, uint64_t *bits)
+{
+    if (value->op == IR_COMPOSE)
+        value = ir_repeated_lane(value);
+    if (value->op != IR_CONSTANT || (value->type->kind == TYPE_INTEGER && value->type->bits > 64))
+        return false;
+    *bits = value->bits;
+    return true;
+}
+
+static inline bool ir_is_constant(const IrValue *value, uint64_t bits)
+{
+    uint64_t found = 0;
+    return ir_get_constant(value, &found) && found == (bits & low_mask(ir_scalar_bits(value->type)));
+}
 
 /* The type that a load, store or atomic operation moves. */
 IrType *ir_accessed_type(const IrValue *access);
@@ -445,6 +468,12 @@ static inline IrValue *ir_resolve(IrValue *value)
     return last;
 }
 
+static inline void ir_resolve_operands(IrValue *instruction)
+{
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        instruction->operands[i] = ir_resolve(instruction->operands[i]);
+}
+
 static inline bool ir_is_defined(const IrSymbol *symbol)
 {
     return symbol->initializer || symbol->aliasee || symbol->unread ||
@@ -458,14 +487,33 @@ static inline uint32_t ir_limb_count(uint32_t bits)
 
 typedef void IrUseVisitor(void *state, IrValue **use, IrBlock *block);
 
-/* Visits every operand of the block's instructions and of its exit, arguments included. */
-void ir_visit_uses(IrBlock *block, IrUseVisitor *visit, void *state);
+/* Visits every operand of the block's instructions and of its exit, arguments included. It is inline so that
+ * `visit` can be. */
+static inline ALWAYS_INLINED void ir_visit_uses(IrBlock *block, IrUseVisitor *visit, void *state)
+{
+    IR_EACH_INSTRUCTION (instruction, block) {
+        for (uint32_t i = 0; i < instruction->operand_count; i++)
+            visit(state, &instruction->operands[i], block);
+    }
+    if (block->exit.operand)
+        visit(state, &block->exit.operand, block);
+    for (uint32_t i = 0; i < block->exit.edge_count; i++) {
+        IrValueList *arguments = &block->exit.edges[i].arguments;
+        for (uint32_t j = 0; j < arguments->count; j++)
+            visit(state, &arguments->items[j], block);
+    }
+}
 
 /* Whether its target triple starts so. */
 bool ir_is_for(const IrModule *module, const char *architecture);
 
 /* Takes out its instructions, so that they can be put back one by one. Returns the first. */
-IrValue *ir_block_empty(IrBlock *block);
+static inline IrValue *ir_block_empty(IrBlock *block)
+{
+    IrValue *first = block->first;
+    block->first = block->last = NULL;
+    return first;
+}
 
 /* Points every use at the end of its chain of replacements. */
 void ir_resolve_uses(IrBlock *block);

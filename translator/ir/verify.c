@@ -157,18 +157,14 @@ void ir_verify_types(IrModule *module, const IrValue *value)
 
 typedef struct Verifier {
     IrModule *module;
-    uint32_t first_id, id_count;
-    bool *is_defined; /* By id, from `first_id`. Blocks are visited after their dominators. */
+    bool checks_types;
+    bool *is_defined; /* By id. Blocks are visited after their dominators. */
 } Verifier;
 
-static void verify_use(const Verifier *verifier, const IrValue *value, const IrBlock *block,
-                       Position position)
+static inline void verify_use(const Verifier *verifier, const IrValue *value, const IrBlock *block,
+                              Position position)
 {
-    if (!value->block)
-        return;
-    uint32_t index = value->id - verifier->first_id; /* A value in unreachable code may be out of range. */
-    bool is_visited = index < verifier->id_count && verifier->is_defined[index];
-    if (!is_visited || !ir_dominates(value->block, block))
+    if (value->block && !(verifier->is_defined[value->id] && ir_dominates(value->block, block)))
         fail_at(verifier->module->context, position, "the definition of %%%s does not dominate this use",
                 value->name ? value->name : "?");
 }
@@ -193,49 +189,51 @@ static void verify_exit(const Verifier *verifier, const IrBlock *block)
     }
 }
 
-/* The range of ids that the function defines, so that verifying many small functions stays linear. */
-static uint32_t find_ids(const IrFunction *function, uint32_t *first)
+static void verify_block(const Verifier *verifier, const IrBlock *block)
 {
-    uint32_t last = 0;
-    *first = UINT32_MAX;
-    for (uint32_t i = 0; i < function->blocks.count; i++) {
-        const IrBlock *block = function->blocks.items[i];
-        for (uint32_t j = 0; j < block->parameters.count; j++) {
-            *first = MINIMUM(*first, block->parameters.items[j]->id);
-            last = MAXIMUM(last, block->parameters.items[j]->id);
-        }
-        IR_EACH_INSTRUCTION (instruction, block) {
-            *first = MINIMUM(*first, instruction->id);
-            last = MAXIMUM(last, instruction->id);
-        }
+    for (uint32_t i = 0; i < block->parameters.count; i++)
+        verifier->is_defined[block->parameters.items[i]->id] = true;
+    IR_EACH_INSTRUCTION (instruction, block) {
+        if (verifier->checks_types)
+            ir_verify_types(verifier->module, instruction);
+        for (uint32_t i = 0; i < instruction->operand_count; i++)
+            verify_use(verifier, instruction->operands[i], block, instruction->position);
+        verifier->is_defined[instruction->id] = true;
     }
-    return *first <= last ? last - *first + 1 : 0;
+    verify_exit(verifier, block);
+}
+
+static void verify_blocks(const Verifier *verifier, const IrFunction *function)
+{
+    for (uint32_t i = 0; i < function->blocks.count; i++)
+        verify_block(verifier, function->blocks.items[i]);
 }
 
 void ir_verify_dominance(IrModule *module, IrFunction *function)
 {
-    Verifier verifier = {.module = module};
-    verifier.id_count = find_ids(function, &verifier.first_id);
-    verifier.is_defined = NEW_ARRAY(module->scratch, bool, verifier.id_count);
-    for (uint32_t i = 0; i < function->blocks.count; i++) {
-        const IrBlock *block = function->blocks.items[i];
-        for (uint32_t j = 0; j < block->parameters.count; j++)
-            verifier.is_defined[block->parameters.items[j]->id - verifier.first_id] = true;
-        IR_EACH_INSTRUCTION (instruction, block) {
-            for (uint32_t j = 0; j < instruction->operand_count; j++)
-                verify_use(&verifier, instruction->operands[j], block, instruction->position);
-            verifier.is_defined[instruction->id - verifier.first_id] = true;
-        }
-        verify_exit(&verifier, block);
-    }
+    verify_blocks(&(Verifier){module, false, NEW_ARRAY(module->scratch, bool, module->value_count)},
+                  function);
+}
+
+static void verify_function(const Verifier *verifier, IrFunction *function)
+{
+    ir_analyze_flow(verifier->module, function);
+    verify_blocks(verifier, function);
 }
 
 void ir_verify_function(IrModule *module, IrFunction *function)
 {
-    for (uint32_t i = 0; i < function->blocks.count; i++) {
-        IR_EACH_INSTRUCTION (instruction, function->blocks.items[i])
-            ir_verify_types(module, instruction);
+    verify_function(&(Verifier){module, true, NEW_ARRAY(module->scratch, bool, module->value_count)},
+                    function);
+}
+
+void ir_verify_module(IrModule *module)
+{
+    Verifier verifier = {module, true, NEW_ARRAY(module->arena, bool, module->value_count)};
+    for (uint32_t i = 0; i < module->symbols.count; i++) {
+        IrFunction *function = module->symbols.items[i]->function;
+        if (function && function->blocks.count)
+            verify_function(&verifier, function);
+        arena_reset(module->scratch);
     }
-    ir_analyze_flow(module, function);
-    ir_verify_dominance(module, function);
 }

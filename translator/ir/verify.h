@@ -10,6 +10,9 @@ void ir_verify_types(IrModule *module, const IrValue *value);
  * does not dominate. Leaves the function as ir_analyze_flow() does. */
 void ir_verify_function(IrModule *module, IrFunction *function);
 
+/* The same for each function that has been read. */
+void ir_verify_module(IrModule *module);
+
 /* The same without LLVM's type rules, for an analysed function that passes have changed. */
 void ir_verify_dominance(IrModule *module, IrFunction *function);
 

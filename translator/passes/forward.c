@@ -92,8 +92,7 @@ static bool forward_in_block(Knowledge *knowledge, IrBlock *block, bool drops_st
     while (next) {
         IrValue *instruction = next;
         next = next->next;
-        for (uint32_t i = 0; i < instruction->operand_count; i++)
-            instruction->operands[i] = ir_resolve(instruction->operands[i]);
+        ir_resolve_operands(instruction);
         if (take_in(knowledge, instruction, drops_stores))
             ir_block_append(block, instruction);
         else

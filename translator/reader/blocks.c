@@ -1,11 +1,14 @@
 #include "reader/blocks.h"
 
+enum { UNDEF_IS_REFERENCE = 1 }; /* The variant of what stands for a value that comes later. */
+
 IrBlock *body_begin(Body *body, IrModule *module, IrFunction *function, Position position)
 {
     body->module = module;
     body->function = function;
     body->switch_edges = (Map){0};
     body->forward_references.count = 0;
+    body->early_users.count = 0;
     body->phi_entries.count = 0;
     body->block = ir_block_create(module, function);
     for (uint32_t i = 0; i < function->type->count; i++)
@@ -21,12 +24,24 @@ IrBlock *body_add_block(Body *body, Position position)
     return block;
 }
 
+static bool has_reference(const IrValue *instruction)
+{
+    for (uint32_t i = 0; i < instruction->operand_count; i++) {
+        const IrValue *operand = instruction->operands[i];
+        if (operand->op == IR_UNDEF && operand->variant == UNDEF_IS_REFERENCE)
+            return true;
+    }
+    return false;
+}
+
 bool body_append(Body *body, IrValue *value, Position position)
 {
     if (value->type->kind == TYPE_FUNCTION)
         fail_at(body->module->context, position, "no value has a function type");
     if (value->op != IR_PARAMETER)
         ir_block_append(body->block, value);
+    if (has_reference(value))
+        LIST_PUSH(body->module->arena, body->early_users, value);
     return value->type->kind != TYPE_VOID;
 }
 
@@ -41,8 +56,9 @@ void body_check_type(const Body *body, const IrValue *value, const IrType *used_
 
 IrValue *body_forward_reference(Body *body, IrType *type, Position position)
 {
-    IrValue *reference =
-        ir_value_create(body->module, &(IrValue){.op = IR_UNDEF, .type = type, .position = position});
+    IrValue *reference = ir_value_create(
+        body->module,
+        &(IrValue){.op = IR_UNDEF, .variant = UNDEF_IS_REFERENCE, .type = type, .position = position});
     LIST_PUSH(body->module->arena, body->forward_references, reference);
     return reference;
 }
@@ -196,8 +212,11 @@ void body_finish(Body *body)
         if (blocks->items[i]->exit.kind == EXIT_NONE)
             fail_at(body->module->context, blocks->items[i]->exit.position, "the block %%%s is not defined",
                     blocks->items[i]->name);
-        ir_resolve_uses(blocks->items[i]);
+        if (blocks->items[i]->exit.operand)
+            blocks->items[i]->exit.operand = ir_resolve(blocks->items[i]->exit.operand);
     }
+    for (uint32_t i = 0; i < body->early_users.count; i++)
+        ir_resolve_operands(body->early_users.items[i]);
     for (uint32_t i = 0; i < body->phi_entries.count; i++)
         place_argument(body, &body->phi_entries.items[i]);
     for (uint32_t i = 0; i < blocks->count; i++)

@@ -19,6 +19,7 @@ typedef struct Body {
     IrBlock *block;       /* The one that is being read. */
     Map switch_edges;     /* A block and a successor -> the index of that edge. */
     IrValueList forward_references;
+    IrValueList early_users; /* The instructions that have one of those as an operand. */
     LIST(PhiEntry) phi_entries;
 } Body;
 

@@ -1,15 +1,14 @@
 /* A function's body: local names, blocks, phis and exits. */
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "reader/parser.h"
 
 static Name *in_scope(Parser *parser, Name *name)
 {
-    if (name->scope != parser->body.function) {
-        name->scope = parser->body.function;
+    if (name->scope != parser->body_count) {
+        name->scope = parser->body_count;
         name->value = NULL;
         name->block = NULL;
     }
@@ -22,9 +21,13 @@ static Name *claim_name(Parser *parser, Name *name)
     if (!name) {
         char digits[24];
         int length = snprintf(digits, sizeof digits, "%" PRIu64, parser->next_number++);
-        name = lexer_intern(parser->lexer, digits, (size_t)length);
-    } else if (*name->text <= '9' && name->length && strspn(name->text, "0123456789") == name->length) {
-        parser->next_number = strtoull(name->text, NULL, 10) + 1;
+        name = names_intern_bare(parser->module->context, &parser->lexer->locals, digits, (size_t)length);
+    } else if (*name->text <= '9' && name->length) {
+        uint64_t number = 0;
+        const char *digit = name->text;
+        for (; *digit >= '0' && *digit <= '9'; digit++)
+            number = number * 10 + (uint64_t)(*digit - '0');
+        parser->next_number = digit == name->text + name->length ? number + 1 : parser->next_number;
     }
     return in_scope(parser, name);
 }
@@ -249,6 +252,7 @@ void parse_body(Parser *parser, IrFunction *function, Name *const *parameter_nam
 {
     Position position = lexer_position(parser->lexer);
     parser->next_number = 0;
+    parser->body_count++;
     const IrBlock *entry = body_begin(&parser->body, parser->module, function, position);
     for (uint32_t i = 0; i < entry->parameters.count; i++)
         define_value(parser, parameter_names[i], entry->parameters.items[i], position);
@@ -261,4 +265,40 @@ void parse_body(Parser *parser, IrFunction *function, Name *const *parameter_nam
     else
         lexer_skip_group(parser->lexer); /* To the brace that closes the function. */
     body_finish(&parser->body);
+}
+
+typedef struct SkippedBody {
+    IrUnread unread;
+    IrFunction *function;
+    Name *const *parameter_names;
+    const char *start;
+    size_t line_count; /* A guess. */
+} SkippedBody;
+
+void skip_body(Parser *parser, IrSymbol *symbol, Name *const *parameter_names)
+{
+    enum { USUAL_LINE_BYTES = 40 };
+    Lexer *lexer = parser->lexer;
+    Arena *arena = parser->module->arena;
+    if (lexer->token.kind != '{')
+        lexer_fail_expecting_word(lexer, "{");
+    SkippedBody *body = NEW(arena, SkippedBody);
+    *body = (SkippedBody){{&parser->input},
+                          symbol->function,
+                          arena_copy(arena, parameter_names, symbol->function->type->count * sizeof(Name *)),
+                          lexer->token.start,
+                          0};
+    symbol->unread = &body->unread;
+    LIST_PUSH(arena, parser->definitions, symbol);
+    lexer_skip_group(lexer);
+    body->line_count = (size_t)(lexer->token.start - body->start) / USUAL_LINE_BYTES;
+}
+
+void parse_skipped_body(IrUnread *unread)
+{
+    const SkippedBody *body = (SkippedBody *)unread;
+    Parser *parser = (Parser *)unread->input;
+    names_reserve(parser->module->arena, &parser->lexer->locals, body->line_count);
+    lexer_seek(parser->lexer, body->start);
+    parse_body(parser, body->function, body->parameter_names);
 }

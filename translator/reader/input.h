@@ -10,17 +10,30 @@ enum { WIDEST_INTEGER = 1 << 23, LAST_ADDRESS_SPACE = (1 << 24) - 1 };
 
 typedef struct Input Input;
 
+/* A definition that has been passed over. Each reader's record of one starts with this. */
+struct IrUnread {
+    Input *input;
+};
+
 struct Input {
     IrModule *module;
     Source *source;
     /* Whether the name of some global in the file starts so. */
     bool (*mentions)(const Input *input, const char *prefix);
-    uint32_t depth; /* Of the types and constants that are being read. */
+    void (*read)(IrUnread *definition);
+    IrSymbolList *reached; /* While a definition is being read: takes the unread ones that it refers to. */
+    uint32_t depth;        /* Of the types and constants that are being read. */
     bool knows_chip, is_amdgcn;
     bool has_bfloat;         /* It is read as i16, and desugar/ knows it by what is done with it. */
     IrValueList expressions; /* Constant expressions, to verify once the layout is known. */
     IrValueList stack;       /* The operands of what is being read, innermost last. */
 };
+
+static inline void input_reach(Input *input, IrSymbol *symbol)
+{
+    if (input->reached && symbol->definition->unread)
+        LIST_PUSH(input->module->arena, *input->reached, symbol);
+}
 
 /* Goes one level into a type or a constant. The caller decrements `depth` on its way out. */
 void input_descend(Input *input, Position position);
@@ -40,7 +53,10 @@ void input_check_type_depth(Input *input, const IrType *type, Position position)
 
 /* input_values.c */
 
-void input_push(Input *input, IrValue *operand);
+static inline void input_push(Input *input, IrValue *operand)
+{
+    LIST_PUSH(input->module->arena, input->stack, operand);
+}
 
 /* Makes a value of `shape` whose operands are the stack's items from `base` up, and pops them. */
 IrValue *input_finish_value(Input *input, IrValue shape, uint32_t base);

@@ -3,11 +3,6 @@
 #include "reader/input.h"
 #include "support/text.h"
 
-void input_push(Input *input, IrValue *operand)
-{
-    LIST_PUSH(input->module->arena, input->stack, operand);
-}
-
 IrValue *input_finish_value(Input *input, IrValue shape, uint32_t base)
 {
     shape.operand_count = input->stack.count - base;

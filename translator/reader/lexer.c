@@ -11,13 +11,6 @@ static bool is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
-/* Letters, digits and -$._ as one bit for each ASCII code. */
-static bool is_name_character(char c)
-{
-    static const uint64_t bits[4] = {0x03FF601000000000, 0x07FFFFFE87FFFFFE};
-    return bits[(uint8_t)c / 64] >> (uint8_t)c % 64 & 1;
-}
-
 int lexer_digit(char character)
 {
     if (is_digit(character))
@@ -25,32 +18,16 @@ int lexer_digit(char character)
     return (unsigned)((character | 0x20) - 'a') < 6 ? (character | 0x20) - 'a' + 10 : -1;
 }
 
-static const char *skip_name(const char *text)
+Lexer *lexer_create(Context *context, Source *source)
 {
-    while (is_name_character(*text))
-        text++;
-    return text;
-}
-
-static bool same_name(const void *item, const void *key)
-{
-    const Name *a = item;
-    const Name *b = key;
-    return a->length == b->length && memcmp(a->text, b->text, a->length) == 0;
-}
-
-Name *lexer_intern(Lexer *lexer, const char *text, size_t length)
-{
-    Arena *arena = &lexer->context->arena;
-    Name key = {.text = text, .length = (uint32_t)length};
-    void **place = table_place(arena, &lexer->names, hash_bytes(text, length), same_name, &key);
-    if (!*place) {
-        Name *name = arena_allocate(arena, 1, sizeof *name + length + 1);
-        name->text = memcpy(name + 1, text, length);
-        name->length = key.length;
-        *place = name;
-    }
-    return *place;
+    enum { USUAL_WORD_COUNT = 255 };
+    Arena *arena = &context->arena;
+    Lexer *lexer = arena_copy(arena, &(Lexer){.context = context, .source = source}, sizeof *lexer);
+    names_reserve(arena, &lexer->words, USUAL_WORD_COUNT);
+    names_reserve(arena, &lexer->locals, 0);
+    names_reserve(arena, &lexer->globals, 0);
+    names_reserve(arena, &lexer->others, 0);
+    return lexer;
 }
 
 static _Noreturn void fail_on(Lexer *lexer, const char *text, const char *message)
@@ -68,10 +45,10 @@ static const char *find_closing_quote(Lexer *lexer, const char *opening)
 }
 
 /* Reads the string that opens at the cursor. Its only escapes are \\ and \ with two hexadecimal digits. */
-static Name *read_string(Lexer *lexer)
+static Name *read_string(Lexer *lexer, Names *names)
 {
     const char *end = find_closing_quote(lexer, lexer->cursor);
-    char *bytes = NEW_ARRAY(&lexer->context->scratch, char, (size_t)(end - lexer->cursor));
+    char *bytes = NEW_ARRAY(&lexer->context->scratch, char, (size_t)(end - lexer->cursor) + WORD_BYTES);
     size_t length = 0;
     for (const char *at = lexer->cursor + 1; at < end; at++) {
         if (at[0] == '\\' && lexer_digit(at[1]) >= 0 && lexer_digit(at[2]) >= 0) {
@@ -83,112 +60,165 @@ static Name *read_string(Lexer *lexer)
         }
     }
     lexer->cursor = end + 1;
-    return lexer_intern(lexer, bytes, length);
+    return names_intern(&lexer->context->arena, names, bytes, length);
 }
 
-static Name *read_name(Lexer *lexer)
+/* Returns the end of the comment that starts at `text`, or `text` if none does. */
+static const char *skip_comment(Lexer *lexer, const char *text)
 {
-    if (*lexer->cursor == '"')
-        return read_string(lexer);
-    const char *start = lexer->cursor;
-    lexer->cursor = skip_name(start);
-    if (lexer->cursor == start)
-        fail_on(lexer, start,
-                "expected a name; one with other characters than letters, digits and -$._ needs quotes");
-    return lexer_intern(lexer, start, (size_t)(lexer->cursor - start));
+    if (*text == ';')
+        return text + strcspn(text, "\r\n");
+    if (text[0] != '/' || text[1] != '*')
+        return text;
+    const char *end = strstr(text + 2, "*/");
+    if (!end)
+        fail_on(lexer, text, "this comment never ends");
+    return end + 2;
 }
 
 static const char *skip_space(Lexer *lexer, const char *text)
 {
-    for (;;) {
-        if (*text == ' ' || *text == '\t') {
-            text++;
-        } else if (*text == '\n' || *text == '\r') {
-            lexer->token.starts_line = true;
-            text++;
-        } else if (*text == ';') {
-            text += strcspn(text, "\r\n");
-        } else if (text[0] == '/' && text[1] == '*') {
-            const char *end = strstr(text + 2, "*/");
-            if (!end)
-                fail_on(lexer, text, "this comment never ends");
-            text = end + 2;
-        } else {
-            return text;
-        }
+    for (const char *after = text + 1; after != text;) {
+        for (; *text == ' ' || *text == '\t' || *text == '\n' || *text == '\r'; text++)
+            lexer->token.starts_line |= *text == '\n' || *text == '\r';
+        after = text;
+        text = skip_comment(lexer, text);
     }
+    return text;
 }
 
-static bool starts_number(const char *text)
+/* The token starts at the cursor, and is of this kind. `end` is just after it. */
+static inline void finish_token(Lexer *lexer, int kind, Name *name, const char *end)
 {
-    bool has_prefix = (*text == 'u' || *text == 's' || *text == 'f') && text[1] == '0' && text[2] == 'x';
+    lexer->token.kind = kind;
+    lexer->token.name = name;
+    lexer->token.length = (uint32_t)(end - lexer->token.start);
+    lexer->cursor = end;
+}
+
+static NEVER_INLINED void finish_string(Lexer *lexer, int kind, Names *names, const char *quote)
+{
+    lexer->cursor = quote;
+    Name *name = read_string(lexer, names);
+    finish_token(lexer, kind, name, lexer->cursor + (kind == TOKEN_LABEL));
+}
+
+static inline void finish_name(Lexer *lexer, int kind, Names *names, const char *start, const char *end)
+{
+    Name *name = names_intern(&lexer->context->arena, names, start, (size_t)(end - start));
+    finish_token(lexer, kind, name, end + (kind == TOKEN_LABEL));
+}
+
+/* What follows a sigil such as % or @. */
+static void read_name(Lexer *lexer, int kind, Names *names)
+{
+    const char *start = lexer->token.start + 1;
+    const char *end = scan_name(start);
+    if (end != start)
+        finish_name(lexer, kind, names, start, end);
+    else if (*start == '"')
+        finish_string(lexer, kind, names, start);
+    else
+        fail_on(lexer, start,
+                "expected a name; one with other characters than letters, digits and -$._ needs quotes");
+}
+
+static inline bool starts_number(const char *text)
+{
+    bool has_prefix = text[1] == '0' && text[2] == 'x' && (*text == 'u' || *text == 's' || *text == 'f');
     return is_digit(*text) || *text == '-' || *text == '+' || has_prefix;
 }
 
+/* As in LLVM, i32addrspace is two words. */
+static const char *end_of_word(const char *start, const char *end)
+{
+    if (*start != 'i' || !is_digit(start[1]) || (end - start <= 3 && is_digit(end[-1])))
+        return end;
+    return start + 1 + strspn(start + 1, "0123456789");
+}
+
 /* A word, a number, or either of them as a label. */
-static int read_bare(Lexer *lexer)
+static void read_bare(Lexer *lexer)
 {
-    const char *start = lexer->cursor;
-    const char *end = skip_name(start + 1);
-    if (*end != ':' && starts_number(start)) {
-        lexer->cursor = *end == '+' && strchr("eEpP", end[-1]) ? skip_name(end + 1) : end;
-        return TOKEN_NUMBER;
-    }
-    if (*start == 'c' && start[1] == '"') {
-        lexer->cursor++;
-        lexer->token.name = read_string(lexer);
-        return TOKEN_BYTES;
-    }
-    if (*end != ':' && *start == 'i' && is_digit(start[1])) { /* As in LLVM, i32addrspace is two words. */
-        for (end = start + 1; is_digit(*end);)
-            end++;
-    }
-    lexer->token.name = lexer_intern(lexer, start, (size_t)(end - start));
-    lexer->cursor = end + (*end == ':');
+    const char *start = lexer->token.start;
+    const char *end = scan_name(start + 1);
     if (*end == ':')
-        return TOKEN_LABEL;
-    if (*start == '$') {
-        lexer->token.name = *end == '"' ? read_string(lexer) : lexer->token.name;
-        return TOKEN_OTHER;
-    }
-    return *start == '.' && strcmp(lexer->token.name->text, "...") == 0 ? TOKEN_ELLIPSIS : TOKEN_WORD;
+        finish_name(lexer, TOKEN_LABEL, &lexer->locals, start, end);
+    else if (starts_number(start))
+        finish_token(lexer, TOKEN_NUMBER, NULL,
+                     *end == '+' && strchr("eEpP", end[-1]) ? scan_name(end + 1) : end);
+    else if (*end == '"' && *start == 'c' && end == start + 1)
+        finish_string(lexer, TOKEN_BYTES, &lexer->others, end);
+    else
+        finish_name(lexer, TOKEN_WORD, &lexer->words, start, end_of_word(start, end));
 }
 
-static int read_token(Lexer *lexer)
+/* $comdat, ... or else a word or label that starts as they do. */
+static void read_odd_word(Lexer *lexer)
 {
-    static const uint8_t sigils[128] = {['%'] = TOKEN_LOCAL,
-                                        ['@'] = TOKEN_GLOBAL,
-                                        ['!'] = TOKEN_METADATA,
-                                        ['#'] = TOKEN_HASH,
-                                        ['^'] = TOKEN_OTHER};
-    char first = *lexer->cursor;
-    if (is_name_character(first) || first == '+')
-        return read_bare(lexer);
-    if (first == '"') {
-        lexer->token.name = read_string(lexer);
-        bool is_label = *lexer->cursor == ':';
-        lexer->cursor += is_label;
-        return is_label ? TOKEN_LABEL : TOKEN_STRING;
-    }
-    if (first == '\0')
-        return TOKEN_END;
-    if ((uint8_t)first > '~' || first < ' ')
-        fail_on(lexer, lexer->cursor, "unexpected character outside a string or comment");
-    lexer->cursor++;
-    if (!sigils[(uint8_t)first] || (first == '!' && !is_name_character(*lexer->cursor)))
-        return first;
-    lexer->token.name = read_name(lexer);
-    return sigils[(uint8_t)first];
+    const char *start = lexer->token.start;
+    const char *end = scan_name(start);
+    if (*start == '$' && *end == '"')
+        finish_string(lexer, TOKEN_OTHER, &lexer->others, end);
+    else if (*start == '$' && *end != ':')
+        finish_name(lexer, TOKEN_OTHER, &lexer->others, start, end);
+    else if (*end != ':' && text_after(start, "...") == end)
+        finish_name(lexer, TOKEN_ELLIPSIS, &lexer->others, start, end);
+    else
+        read_bare(lexer);
 }
 
+static void read_quoted(Lexer *lexer)
+{
+    if (find_closing_quote(lexer, lexer->token.start)[1] == ':')
+        finish_string(lexer, TOKEN_LABEL, &lexer->locals, lexer->token.start);
+    else
+        finish_string(lexer, TOKEN_STRING, &lexer->others, lexer->token.start);
+}
+
+/* Any token but those that lexer_advance() reads itself, with any space before it. */
+static NEVER_INLINED void read_rare_token(Lexer *lexer)
+{
+    const char *start = lexer->token.start = skip_space(lexer, lexer->token.start);
+    char first = *start;
+    if (first == '%')
+        read_name(lexer, TOKEN_LOCAL, &lexer->locals);
+    else if (first == '@')
+        read_name(lexer, TOKEN_GLOBAL, &lexer->globals);
+    else if (first == '!' && is_name_character(start[1]))
+        read_name(lexer, TOKEN_METADATA, &lexer->others);
+    else if (first == '#' || first == '^')
+        read_name(lexer, first == '#' ? TOKEN_HASH : TOKEN_OTHER, &lexer->others);
+    else if (first == '$' || first == '.')
+        read_odd_word(lexer);
+    else if (is_name_character(first) || first == '+')
+        read_bare(lexer);
+    else if (first == '"')
+        read_quoted(lexer);
+    else if (first == '\0')
+        finish_token(lexer, TOKEN_END, NULL, start);
+    else if ((uint8_t)first > '~' || first < ' ')
+        fail_on(lexer, start, "unexpected character outside a string or comment");
+    else
+        finish_token(lexer, first, NULL, start + 1);
+}
+
+/* It is quickest on what LLVM prints: tokens a space apart, and instructions that are indented by two. */
 void lexer_advance(Lexer *lexer)
 {
-    Token *token = &lexer->token;
-    token->starts_line = false;
-    token->name = NULL;
-    token->start = lexer->cursor = skip_space(lexer, lexer->cursor);
-    token->kind = read_token(lexer);
-    token->length = (uint32_t)(lexer->cursor - token->start);
+    const char *start = lexer->cursor;
+    lexer->token.starts_line = memcmp(start, "\n  ", 3) == 0;
+    start += lexer->token.starts_line ? 3 : *start == ' ';
+    lexer->token.start = start;
+    char first = *start;
+    if (first == '%')
+        read_name(lexer, TOKEN_LOCAL, &lexer->locals);
+    else if ((first >= 'a' && first <= 'z') || is_digit(first))
+        read_bare(lexer);
+    else if (first == ',' || first == '=' || first == '[' || first == ']')
+        finish_token(lexer, first, NULL, start + 1);
+    else
+        read_rare_token(lexer);
 }
 
 void lexer_seek(Lexer *lexer, const char *text)
@@ -197,21 +227,25 @@ void lexer_seek(Lexer *lexer, const char *text)
     lexer_advance(lexer);
 }
 
-void lexer_skip_group(Lexer *lexer)
+/* `stops` holds an opening bracket, its partner, and whatever may start a string or a comment. */
+static void skip_to_closing(Lexer *lexer, const char *stops)
 {
     const char *at = lexer->cursor;
-    for (size_t depth = 1; depth; at++) {
-        at += strcspn(at, "()[]{}\";");
+    for (size_t depth = 1; depth;) {
+        at += strcspn(at, stops);
         if (*at == '\0')
             fail_on(lexer, lexer->token.start, "this bracket is never closed");
-        if (*at == '"')
-            at = find_closing_quote(lexer, at);
-        else if (*at == ';')
-            at += strcspn(at, "\r\n") - 1;
-        else
-            depth = strchr("([{", *at) ? depth + 1 : depth - 1;
+        depth += (*at == stops[0]) - (*at == stops[1]);
+        const char *after = *at == '"' ? find_closing_quote(lexer, at) + 1 : skip_comment(lexer, at);
+        at = MAXIMUM(after, at + 1);
     }
     lexer_seek(lexer, at);
+}
+
+void lexer_skip_group(Lexer *lexer)
+{
+    int opening = lexer->token.kind;
+    skip_to_closing(lexer, opening == '(' ? "()\";/" : opening == '[' ? "[]\";/" : "{}\";/");
 }
 
 void lexer_fail_expecting(const Lexer *lexer, const char *what)
@@ -223,48 +257,9 @@ void lexer_fail_expecting(const Lexer *lexer, const char *what)
             lexer->token.start);
 }
 
-bool lexer_is_word(const Lexer *lexer, const char *word)
+void lexer_fail_expecting_word(const Lexer *lexer, const char *word)
 {
-    return lexer->token.kind == TOKEN_WORD && lexer->token.name->text[0] == word[0] &&
-           strcmp(lexer->token.name->text, word) == 0;
-}
-
-bool lexer_is_class(const Lexer *lexer, WordClass word_class)
-{
-    return lexer->token.kind == TOKEN_WORD && lexer->token.name->word_class == word_class;
-}
-
-bool lexer_accept(Lexer *lexer, int kind)
-{
-    if (lexer->token.kind != kind)
-        return false;
-    lexer_advance(lexer);
-    return true;
-}
-
-bool lexer_accept_word(Lexer *lexer, const char *word)
-{
-    return lexer_is_word(lexer, word) && lexer_accept(lexer, TOKEN_WORD);
-}
-
-void lexer_expect(Lexer *lexer, char punctuation)
-{
-    if (!lexer_accept(lexer, punctuation))
-        lexer_fail_expecting(lexer, (char[]){'\'', punctuation, '\'', '\0'});
-}
-
-void lexer_expect_word(Lexer *lexer, const char *word)
-{
-    if (!lexer_accept_word(lexer, word))
-        lexer_fail_expecting(lexer, text_format(&lexer->context->scratch, "'%s'", word));
-}
-
-Name *lexer_expect_name(Lexer *lexer, TokenKind kind, const char *what)
-{
-    Name *name = lexer->token.name;
-    if (!lexer_accept(lexer, (int)kind))
-        lexer_fail_expecting(lexer, what);
-    return name;
+    lexer_fail_expecting(lexer, text_format(&lexer->context->scratch, "'%s'", word));
 }
 
 uint64_t lexer_expect_count(Lexer *lexer, uint64_t largest)

@@ -1,7 +1,7 @@
 #ifndef LL2SPV_READER_LEXER_H
 #define LL2SPV_READER_LEXER_H
 
-#include "ir/ir.h"
+#include "reader/names.h"
 
 /* A punctuation token's kind is its character. */
 typedef enum TokenKind {
@@ -19,30 +19,6 @@ typedef enum TokenKind {
     TOKEN_ELLIPSIS,
 } TokenKind;
 
-/* What a word can start. The unclassified ones are attributes, which is how new ones are skipped. */
-typedef enum WordClass {
-    WORD_ATTRIBUTE,
-    WORD_RESERVED,
-    WORD_TYPE,
-    WORD_CONSTANT,
-    WORD_OPERATION, /* `meaning` is the IrOp. */
-    WORD_STATEMENT, /* Another kind of instruction. */
-    WORD_FLAG,      /* `meaning` holds its FLAG_ bits. */
-} WordClass;
-
-/* An interned spelling, with what it is bound to in each of LLVM's name spaces. */
-typedef struct Name {
-    const char *text; /* Unescaped, and followed by a zero byte. */
-    uint32_t length;
-    uint8_t word_class;
-    uint16_t meaning;
-    const IrFunction *scope; /* The function in which `value` or `block` holds. */
-    IrValue *value;
-    IrBlock *block;
-    IrSymbol *symbol;
-    struct NamedType *type;
-} Name;
-
 typedef struct Token {
     int kind;
     bool starts_line;
@@ -54,16 +30,18 @@ typedef struct Token {
 typedef struct Lexer {
     Context *context;
     Source *source;
-    Table names;
+    Names words, locals, globals;
+    Names others;       /* Strings, metadata and attribute groups. */
     const char *cursor; /* Just after `token`. */
     Token token;
 } Lexer;
 
-Name *lexer_intern(Lexer *lexer, const char *text, size_t length);
+Lexer *lexer_create(Context *context, Source *source);
 void lexer_advance(Lexer *lexer);
 void lexer_seek(Lexer *lexer, const char *text);
 
-/* Skips from an opening bracket to the token after its partner, without interning what lies between. */
+/* Skips from an opening bracket to the token after its partner, without interning what lies between.
+ * From any other token, it skips past the brace that closes around it. */
 void lexer_skip_group(Lexer *lexer);
 
 static inline Position lexer_position(const Lexer *lexer)
@@ -72,13 +50,53 @@ static inline Position lexer_position(const Lexer *lexer)
 }
 
 _Noreturn void lexer_fail_expecting(const Lexer *lexer, const char *what);
-bool lexer_is_word(const Lexer *lexer, const char *word);
-bool lexer_is_class(const Lexer *lexer, WordClass word_class);
-bool lexer_accept(Lexer *lexer, int kind);
-bool lexer_accept_word(Lexer *lexer, const char *word);
-void lexer_expect(Lexer *lexer, char punctuation);
-void lexer_expect_word(Lexer *lexer, const char *word);
-Name *lexer_expect_name(Lexer *lexer, TokenKind kind, const char *what);
+_Noreturn void lexer_fail_expecting_word(const Lexer *lexer, const char *word);
+
+/* These are inline so that a comparison with a literal becomes one with a number or two. */
+static inline bool lexer_is_word(const Lexer *lexer, const char *word)
+{
+    return lexer->token.kind == TOKEN_WORD && lexer->token.length == strlen(word) &&
+           memcmp(lexer->token.start, word, strlen(word)) == 0;
+}
+
+static inline bool lexer_is_class(const Lexer *lexer, WordClass word_class)
+{
+    return lexer->token.kind == TOKEN_WORD && lexer->token.name->word_class == word_class;
+}
+
+static inline bool lexer_accept(Lexer *lexer, int kind)
+{
+    if (lexer->token.kind != kind)
+        return false;
+    lexer_advance(lexer);
+    return true;
+}
+
+static inline bool lexer_accept_word(Lexer *lexer, const char *word)
+{
+    return lexer_is_word(lexer, word) && lexer_accept(lexer, TOKEN_WORD);
+}
+
+static inline void lexer_expect(Lexer *lexer, char punctuation)
+{
+    if (!lexer_accept(lexer, punctuation))
+        lexer_fail_expecting_word(lexer, (char[]){punctuation, '\0'});
+}
+
+static inline void lexer_expect_word(Lexer *lexer, const char *word)
+{
+    if (!lexer_accept_word(lexer, word))
+        lexer_fail_expecting_word(lexer, word);
+}
+
+static inline Name *lexer_expect_name(Lexer *lexer, TokenKind kind, const char *what)
+{
+    Name *name = lexer->token.name;
+    if (!lexer_accept(lexer, (int)kind))
+        lexer_fail_expecting(lexer, what);
+    return name;
+}
+
 uint64_t lexer_expect_count(Lexer *lexer, uint64_t largest);
 
 /* The value of a hexadecimal digit, or -1. */

@@ -14,7 +14,7 @@ struct Library {
 Library *library_open(IrModule *module, const char *name, const char *text, size_t size)
 {
     Library *library = NEW(module->arena, Library);
-    library->parser = parser_create(module, context_add_source(module->context, name, text, size), 0);
+    library->parser = parser_create(module, context_add_source(module->context, name, text, size));
     Lexer *lexer = library->parser->lexer;
     for (const char *line = text; line; line = strchr(line, '\n')) {
         line += *line == '\n';
@@ -29,17 +29,22 @@ Library *library_open(IrModule *module, const char *name, const char *text, size
     return library;
 }
 
+static Name *global_named(Lexer *lexer, const char *name)
+{
+    return names_intern_bare(lexer->context, &lexer->globals, name, strlen(name));
+}
+
 IrSymbol *library_load(Library *library, const char *name)
 {
     Parser *parser = library->parser;
-    Name *wanted = lexer_intern(parser->lexer, name, strlen(name));
+    Name *wanted = global_named(parser->lexer, name);
     if (!map_get(&library->entities, (uintptr_t)wanted))
         return NULL;
     IrSymbol *result = parser_symbol(parser, wanted, 0);
     /* Parsing one entity appends the symbols that it refers to. */
     while (library->loaded_count < parser->symbols.count) {
         IrSymbol *symbol = parser->symbols.items[library->loaded_count++];
-        Name *key = lexer_intern(parser->lexer, symbol->name, strlen(symbol->name));
+        Name *key = global_named(parser->lexer, symbol->name);
         const char *text = map_get(&library->entities, (uintptr_t)key);
         symbol->is_in_library = true;
         if (!text)

@@ -9,17 +9,26 @@ static bool mentions(const Input *input, const char *prefix)
     return strstr(input->source->text, text_format(input->module->scratch, "@%s", prefix)) != NULL;
 }
 
-Parser *parser_create(IrModule *module, Source *source, uint32_t expected_names)
+Parser *parser_create(IrModule *module, Source *source)
 {
     Parser *parser = NEW(module->arena, Parser);
-    parser->input = (Input){.module = module, .source = source, .mentions = mentions};
+    parser->input =
+        (Input){.module = module, .source = source, .mentions = mentions, .read = parse_skipped_body};
     parser->module = module;
     parser->unsearched = source->text;
-    parser->lexer = NEW(module->arena, Lexer);
-    *parser->lexer = (Lexer){.context = module->context, .source = source};
-    table_reserve(module->arena, &parser->lexer->names, 256 + expected_names);
+    parser->lexer = lexer_create(module->context, source);
+    names_reserve(module->arena, &parser->types, 0);
     classify_words(parser->lexer);
     return parser;
+}
+
+/* Since LLVM 19 an intrinsic needs no declaration. */
+static void declare_implicitly(IrModule *module, IrSymbol *symbol)
+{
+    if (!text_after(symbol->name, "llvm."))
+        fail_at(module->context, symbol->position, "@%s is not declared", symbol->name);
+    symbol->function = NEW(module->arena, IrFunction);
+    symbol->function->type = ir_type(module, (IrType){.kind = TYPE_FUNCTION, .element = module->void_type});
 }
 
 IrSymbol *parser_symbol(Parser *parser, Name *name, Position position)
@@ -27,7 +36,10 @@ IrSymbol *parser_symbol(Parser *parser, Name *name, Position position)
     if (!name->symbol) {
         name->symbol = ir_symbol_create(parser->module, name->text, position);
         LIST_PUSH(parser->module->arena, parser->symbols, name->symbol);
+        if (parser->has_all_declarations)
+            declare_implicitly(parser->module, name->symbol);
     }
+    input_reach(&parser->input, name->symbol);
     return name->symbol;
 }
 
@@ -163,7 +175,9 @@ static void parse_function(Parser *parser, bool is_definition)
         meaning_of_typed_result(parser->module, symbol);
     annotation.group = attributes.group;
     LIST_PUSH(parser->module->arena, parser->annotations, annotation);
-    if (is_definition)
+    if (is_definition && parser->skips_bodies)
+        skip_body(parser, symbol, names);
+    else if (is_definition)
         parse_body(parser, function, names);
 }
 
@@ -231,8 +245,9 @@ void parse_entity(Parser *parser)
     }
 }
 
-void parse_file(Parser *parser)
+static void parse_entities(void *state)
 {
+    Parser *parser = state;
     const char *text = parser->lexer->source->text;
     const char *after_mark = text_after(text, "\xEF\xBB\xBF");
     lexer_seek(parser->lexer, after_mark ? after_mark : text);
@@ -240,15 +255,33 @@ void parse_file(Parser *parser)
         parse_entity(parser);
         arena_reset(parser->module->scratch);
     }
-    apply_annotations(parser);
     for (uint32_t i = 0; i < parser->symbols.count; i++) {
-        IrSymbol *symbol = parser->symbols.items[i];
-        if (symbol->is_declared)
-            continue;
-        if (!text_after(symbol->name, "llvm.")) /* Since 19 an intrinsic needs no declaration. */
-            fail_at(parser->module->context, symbol->position, "@%s is not declared", symbol->name);
-        symbol->function = NEW(parser->module->arena, IrFunction);
-        symbol->function->type =
-            ir_type(parser->module, (IrType){.kind = TYPE_FUNCTION, .element = parser->module->void_type});
+        if (!parser->symbols.items[i]->is_declared)
+            declare_implicitly(parser->module, parser->symbols.items[i]);
     }
+}
+
+/* A stray quote or brace in a body makes the skipping stop in the wrong place, and so shows as a fault
+ * further on. Reading the bodies up to there finds the true one. */
+static _Noreturn void fail_at_first_fault(Parser *parser)
+{
+    Context *context = parser->module->context;
+    Position position = context->failure_position;
+    char fault[MESSAGE_CAPACITY];
+    memcpy(fault, context->failure, sizeof fault);
+    parser->constant_depth = parser->type_definition_depth = parser->input.depth = 0;
+    for (uint32_t i = 0; !context->is_fatal && i < parser->definitions.count; i++) {
+        parse_skipped_body(parser->definitions.items[i]->unread);
+        arena_reset(parser->module->scratch);
+    }
+    fail_at(context, position, "%s", fault);
+}
+
+void parse_file(Parser *parser)
+{
+    parser->skips_bodies = true;
+    if (!context_try(parser->module->context, parse_entities, parser))
+        fail_at_first_fault(parser);
+    parser->has_all_declarations = true;
+    apply_annotations(parser);
 }

@@ -39,13 +39,18 @@ typedef struct Parser {
     const char *unsearched; /* Where the search for type definitions goes on. */
     bool
         has_explicit_types; /* Whether a `load` or `getelementptr` has shown that the file is 3.7 or later. */
-    LIST(IrSymbol *) symbols;
+    Names types;
+    IrSymbolList symbols;
+    IrSymbolList definitions; /* The functions whose bodies were skipped, in their order. */
+    bool skips_bodies;
+    bool has_all_declarations;
     LIST(Annotation) annotations;
     Map groups; /* The Name of an attribute group -> its Attributes. */
     const char *kernel_lists[2];
     const char *module_flags;
 
     Body body; /* Of the function being parsed, if any. */
+    uint32_t body_count;
     uint64_t next_number;
 } Parser;
 
@@ -65,9 +70,11 @@ enum Statement {
 void classify_words(Lexer *lexer);
 
 /* module.c */
-Parser *parser_create(IrModule *module, Source *source, uint32_t expected_names);
+Parser *parser_create(IrModule *module, Source *source);
 IrSymbol *parser_symbol(Parser *parser, Name *name, Position position);
 void parse_entity(Parser *parser);
+
+/* Leaves the bodies of functions `unread`. */
 void parse_file(Parser *parser);
 
 /* types.c */
@@ -106,5 +113,7 @@ IrValue *parse_call(Parser *parser, Position position);
 /* body.c */
 IrValue *parser_local(Parser *parser, Name *name, IrType *type, Position position);
 void parse_body(Parser *parser, IrFunction *function, Name *const *parameter_names);
+void skip_body(Parser *parser, IrSymbol *symbol, Name *const *parameter_names);
+void parse_skipped_body(IrUnread *unread);
 
 #endif

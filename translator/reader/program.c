@@ -7,12 +7,11 @@
 #include "desugar/long_double.h"
 #include "ir/verify.h"
 #include "reader/parser.h"
+#include "reader/reach.h"
 #include "reader/reader.h"
 #include "support/demangle.h"
 #include "support/limits.h"
 #include "support/text.h"
-
-enum { TYPICAL_LINE_BYTES = 40 };
 
 static const struct Mistake {
     const char *start;
@@ -54,10 +53,10 @@ static Input *read_source(IrModule *module, const ll2spv_source *input)
         return bitcode_open(module, name, input->text, input->size);
     Source *source = context_add_source(module->context, name, "", input->size);
     source->size = 0; /* Until the copy exists. */
-    source->text = arena_string(module->arena, input->text, input->size);
+    source->text = arena_copy_padded(module->arena, input->text, input->size, SOURCE_PADDING);
     source->size = (uint32_t)input->size;
     refuse_other_formats(module->context, source);
-    Parser *parser = parser_create(module, source, source->size / TYPICAL_LINE_BYTES);
+    Parser *parser = parser_create(module, source);
     parse_file(parser);
     return &parser->input;
 }
@@ -138,34 +137,28 @@ static void resolve_aliases(IrModule *module)
     }
 }
 
-bool has_unread_symbols(const IrModule *module)
+/* The variables of text are read at once, so the functions that they point at are reached. So are the
+ * constructors, which run before any entry. */
+static bool is_always_read(const IrModule *module, const IrSymbol *symbol, bool reads_whole_text)
 {
-    for (uint32_t i = 0; i < module->symbols.count; i++) {
-        if (module->symbols.items[i]->unread)
-            return true;
-    }
-    return false;
+    bool is_text = !context_source_at(module->context, symbol->position)->is_bitcode;
+    return (is_text && (reads_whole_text || symbol->is_address_taken)) ||
+           strcmp(symbol->name, "llvm.global_ctors") == 0;
 }
 
-/* Text is read whole, so all that it names is reached. So are the constructors, which run before any entry.
- */
-static void read_reached(IrModule *module, RootChooser *choose_roots, const void *state)
+static void read_wanted(IrModule *module, Wanted wanted)
 {
-    if (!has_unread_symbols(module))
-        return;
-    IrSymbolList roots = choose_roots(module, state);
-    LIST_DETACH(module->arena, roots);
+    IrSymbolList always = {0};
     for (uint32_t i = 0; i < module->symbols.count; i++) {
-        IrSymbol *symbol = module->symbols.items[i];
-        if (!context_source_at(module->context, symbol->position)->is_bitcode ||
-            strcmp(symbol->name, "llvm.global_ctors") == 0)
-            LIST_PUSH(module->arena, roots, symbol);
+        if (is_always_read(module, module->symbols.items[i], wanted.whole_text))
+            LIST_PUSH(module->arena, always, module->symbols.items[i]);
     }
-    bitcode_read_reached(module, roots);
+    read_reached(module, always);
+    if (has_unread_symbols(module))
+        read_reached(module, wanted.choose_roots(module, wanted.state));
 }
 
-IrModule *read_program(Context *context, const ll2spv_source *sources, size_t count,
-                       RootChooser *choose_roots, const void *state)
+IrModule *read_program(Context *context, const ll2spv_source *sources, size_t count, Wanted wanted)
 {
     IrModule *module = ir_module_create(context);
     Input **inputs = NEW_ARRAY(module->arena, Input *, count);
@@ -174,7 +167,7 @@ IrModule *read_program(Context *context, const ll2spv_source *sources, size_t co
     ir_layout_finish(module);
     link_symbols(module);
     resolve_aliases(module);
-    read_reached(module, choose_roots, state);
+    read_wanted(module, wanted);
     for (uint32_t i = 0; i < module->symbols.count; i++)
         module->symbols.items[i]->definition->is_address_taken |= module->symbols.items[i]->is_address_taken;
 
@@ -186,12 +179,7 @@ IrModule *read_program(Context *context, const ll2spv_source *sources, size_t co
         for (uint32_t j = 0; j < inputs[i]->expressions.count; j++)
             ir_verify_types(module, inputs[i]->expressions.items[j]);
     }
-    for (uint32_t i = 0; i < module->symbols.count; i++) {
-        IrFunction *function = module->symbols.items[i]->function;
-        if (function && function->blocks.count)
-            ir_verify_function(module, function);
-        arena_reset(module->scratch);
-    }
+    ir_verify_module(module);
     builtin_forget_report_routines(module);
     evaluate_long_doubles(module);
     return module;

@@ -85,6 +85,13 @@ static WrittenType parse_sequence(Parser *parser, IrTypeKind kind)
                          is_scalable ? NULL : written.pointee};
 }
 
+/* The lexer cannot tell a type's name from a value's, so it puts both among the locals. */
+static Name *parse_type_name(Parser *parser, const char *what)
+{
+    const Name *local = lexer_expect_name(parser->lexer, TOKEN_LOCAL, what);
+    return names_intern(parser->module->arena, &parser->types, local->text, local->length);
+}
+
 static NamedType *note_definition(Parser *parser, Name *name, const char *definition)
 {
     if (!name->type) {
@@ -104,7 +111,7 @@ static void search_for_definition(Parser *parser, const Name *wanted)
         if (*line != '%')
             continue;
         lexer_seek(lexer, line);
-        Name *name = lexer_expect_name(lexer, TOKEN_LOCAL, "a name");
+        Name *name = parse_type_name(parser, "a name");
         if (lexer_accept(lexer, '=') && lexer_is_word(lexer, "type"))
             note_definition(parser, name, lexer->cursor);
     }
@@ -128,7 +135,7 @@ static WrittenType parse_named_type(Parser *parser)
 {
     Lexer *lexer = parser->lexer;
     Position position = lexer_position(lexer);
-    Name *name = lexer_expect_name(lexer, TOKEN_LOCAL, "a type");
+    Name *name = parse_type_name(parser, "a type");
     if (name->type && name->type->meaning.type)
         return name->type->meaning;
 
@@ -158,7 +165,7 @@ void parse_type_definition(Parser *parser)
 {
     Lexer *lexer = parser->lexer;
     Position position = lexer_position(lexer);
-    Name *name = lexer_expect_name(lexer, TOKEN_LOCAL, "a name");
+    Name *name = parse_type_name(parser, "a name");
     lexer_expect(lexer, '=');
     const char *definition = lexer->cursor;
     lexer_expect_word(lexer, "type");
@@ -172,11 +179,13 @@ static IrType *parse_word_type(Parser *parser)
     Lexer *lexer = parser->lexer;
     if (!lexer_is_class(lexer, WORD_TYPE))
         lexer_fail_expecting(lexer, "a type");
-    const char *word = lexer_expect_name(lexer, TOKEN_WORD, "a type")->text;
-    if (strcmp(word, "ptr") == 0)
+    if (lexer_accept_word(lexer, "ptr"))
         return input_opaque_pointer_type(&parser->input, parse_address_space(parser));
-    if (strcmp(word, "target") != 0 || lexer->token.kind != '(')
-        return input_simple_type(&parser->input, word);
+    Name *word = lexer_expect_name(lexer, TOKEN_WORD, "a type");
+    if (strcmp(word->text, "target") != 0)
+        return word->plain_type = input_simple_type(&parser->input, word->text);
+    if (lexer->token.kind != '(')
+        return input_simple_type(&parser->input, word->text);
 
     const char *name = lexer->token.start + strspn(lexer->token.start, "(\" ");
     lexer_skip_group(lexer);
@@ -190,8 +199,8 @@ static WrittenType parse_base_type(Parser *parser)
     uint32_t width = integer_width(&lexer->token);
     IrType *type = NULL;
     if (width) {
+        type = lexer->token.name->plain_type = ir_integer_type(parser->module, width);
         lexer_advance(lexer);
-        type = ir_integer_type(parser->module, width);
     } else if (lexer->token.kind == TOKEN_LOCAL) {
         return parse_named_type(parser);
     } else if (lexer_accept(lexer, '[')) {
@@ -214,8 +223,15 @@ WrittenType parse_written_type(Parser *parser)
 {
     Lexer *lexer = parser->lexer;
     Position position = lexer_position(lexer);
+    WrittenType written = {lexer->token.kind == TOKEN_WORD ? lexer->token.name->plain_type : NULL, NULL};
+    if (written.type) { /* Most types are one word that has been met before, with a value after it. */
+        lexer_advance(lexer);
+        if (lexer->token.kind == TOKEN_LOCAL || lexer->token.kind == TOKEN_NUMBER)
+            return written;
+    }
     input_descend(&parser->input, position);
-    WrittenType written = parse_base_type(parser);
+    if (!written.type)
+        written = parse_base_type(parser);
     for (;;) {
         input_check_type_depth(&parser->input, written.type, position);
         if (lexer->token.kind == '*' || lexer_is_word(lexer, "addrspace")) {

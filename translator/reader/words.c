@@ -43,8 +43,9 @@ static const struct WordGroup {
     {WORD_FLAG, 0, "arcp inbounds nusw "}, /* Permissions that are never taken up. */
 };
 
-static void classify(Name *name, WordClass word_class, uint16_t meaning)
+static void classify(Lexer *lexer, const char *word, size_t length, WordClass word_class, uint16_t meaning)
 {
+    Name *name = names_intern_bare(lexer->context, &lexer->words, word, length);
     name->word_class = (uint8_t)word_class;
     name->meaning = meaning;
 }
@@ -53,11 +54,11 @@ void classify_words(Lexer *lexer)
 {
     for (size_t i = 0; i < COUNT_OF(groups); i++) {
         for (const char *word = groups[i].words; *word; word = strchr(word, ' ') + 1)
-            classify(lexer_intern(lexer, word, strcspn(word, " ")), groups[i].word_class, groups[i].meaning);
+            classify(lexer, word, (size_t)(strchr(word, ' ') - word), groups[i].word_class,
+                     groups[i].meaning);
     }
     for (int op = 0; op < IR_OP_COUNT; op++) {
         if (ir_ops[op].properties & OP_IN_LLVM)
-            classify(lexer_intern(lexer, ir_ops[op].text, strlen(ir_ops[op].text)), WORD_OPERATION,
-                     (uint16_t)op);
+            classify(lexer, ir_ops[op].text, strlen(ir_ops[op].text), WORD_OPERATION, (uint16_t)op);
     }
 }

@@ -141,10 +141,9 @@ static bool construct(IrModule *module, IrSymbol *constructor, uint64_t *steps_l
     return run.entry;
 }
 
-IrModule *start_program(Context *context, const ll2spv_source *sources, size_t count,
-                        RootChooser *choose_roots, const void *state)
+IrModule *start_program(Context *context, const ll2spv_source *sources, size_t count, Wanted wanted)
 {
-    IrModule *module = read_program(context, sources, count, choose_roots, state);
+    IrModule *module = read_program(context, sources, count, wanted);
     supply_definitions(module);
     ConstructorList constructors = find_constructors(module);
     uint64_t steps_left = LIMIT_CONSTRUCTOR_STEPS;
@@ -155,8 +154,14 @@ IrModule *start_program(Context *context, const ll2spv_source *sources, size_t c
     return module;
 }
 
-IrSymbolList roots_of_options(const IrModule *module, const void *state)
+static IrSymbolList roots_of_options(const IrModule *module, const void *state)
 {
-    ll2spv_options options = options_read(module->context, state);
-    return choose_entries(module->context, module, &options);
+    return choose_entries(module->context, module, state);
+}
+
+Wanted wanted_by_options(Context *context, const ll2spv_options *options)
+{
+    ll2spv_options *known = NEW(&context->arena, ll2spv_options);
+    *known = options_read(context, options);
+    return (Wanted){roots_of_options, known, known->flags & LL2SPV_READ_WHOLE_TEXT};
 }

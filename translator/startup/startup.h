@@ -7,10 +7,9 @@
 
 /* Reads the program, supplies what it only declares, and runs its constructors. If one cannot be run, each
  * variable that it may set refuses the entries that need its value. */
-IrModule *start_program(Context *context, const ll2spv_source *sources, size_t count,
-                        RootChooser *choose_roots, const void *state);
+IrModule *start_program(Context *context, const ll2spv_source *sources, size_t count, Wanted wanted);
 
-/* The entries that the ll2spv_options in `state` ask for. */
-RootChooser roots_of_options;
+/* The entries that the options ask for. They may be NULL, and otherwise outlive the result. */
+Wanted wanted_by_options(Context *context, const ll2spv_options *options);
 
 #endif

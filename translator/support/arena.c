@@ -8,7 +8,6 @@
 #endif
 
 #include "support/context.h"
-#include "support/number.h"
 
 /* Sanitizer builds set this to 0, which gives every allocation its own guarded block. */
 #ifndef ARENA_CHUNK_BYTES
@@ -17,7 +16,7 @@
 
 /* On a large input a third of the time would go to page faults and TLB misses, so past a size the chunks are
  * whole huge pages. */
-enum { ALIGNMENT = 8, HUGE_PAGE_BYTES = 2 << 20, HUGE_PAGES_FROM = 6 << 20 };
+enum { CLEARING_BYTES = 2048, HUGE_PAGE_BYTES = 2 << 20, HUGE_PAGES_FROM = 6 << 20 };
 
 struct ArenaChunk {
     ArenaChunk *next;
@@ -83,37 +82,51 @@ static ArenaChunk *take_chunk(Arena *arena, size_t least, size_t size)
     return chunk;
 }
 
-void *arena_allocate(Arena *arena, size_t count, size_t size)
+/* Starting a usual chunk for something so large could waste most of the old one. */
+static bool is_worth_own_chunk(const Arena *arena, size_t bytes)
+{
+    return bytes >= arena->cleared + arena->room && 2 * bytes >= usual_chunk_size(arena->context);
+}
+
+/* Small allocations are cleared many at a time, which is quicker and brings them into the cache together. */
+void *arena_allocate_slowly(Arena *arena, size_t count, size_t size)
 {
     uint64_t wanted = 0;
     if (product_overflows(count, size, &wanted) || wanted > arena->context->byte_limit)
         fail_at_limit(arena->context);
-    size_t bytes = (size_t)round_up(wanted, ALIGNMENT);
+    size_t bytes = (size_t)round_up(wanted, ARENA_ALIGNMENT);
 
-    if (bytes >= arena->room) {
-        size_t usual = usual_chunk_size(arena->context);
-        if (2 * bytes >= usual) /* Starting a new chunk for it could waste most of the old one. */
-            return memset(take_chunk(arena, bytes, bytes) + 1, 0, bytes);
-        ArenaChunk *chunk = take_chunk(arena, bytes, usual);
+    size_t room = arena->cleared + arena->room;
+    if (is_worth_own_chunk(arena, bytes))
+        return memset(take_chunk(arena, bytes, bytes) + 1, 0, bytes);
+    if (bytes >= room) {
+        ArenaChunk *chunk = take_chunk(arena, bytes, usual_chunk_size(arena->context));
         arena->cursor = (char *)(chunk + 1);
-        arena->room = chunk->size;
+        room = chunk->size;
     }
-    void *memory = arena->cursor;
+    arena->cleared = MINIMUM(CLEARING_BYTES, room - bytes);
+    arena->room = room - bytes - arena->cleared;
     arena->cursor += bytes;
-    arena->room -= bytes;
-    return memset(memory, 0, bytes);
+    return memset(arena->cursor - bytes, 0, bytes + arena->cleared);
 }
 
 void *arena_copy(Arena *arena, const void *data, size_t size)
 {
-    void *copy = arena_allocate(arena, size, 1);
+    return arena_copy_padded(arena, data, size, 0);
+}
+
+void *arena_copy_padded(Arena *arena, const void *data, size_t size, size_t padding)
+{
+    char *copy = is_worth_own_chunk(arena, size)
+                     ? (char *)(take_chunk(arena, size + padding, size + padding) + 1)
+                     : arena_allocate(arena, size + padding, 1);
+    memset(copy + size, 0, padding);
     return size ? memcpy(copy, data, size) : copy;
 }
 
 char *arena_string(Arena *arena, const char *text, size_t length)
 {
-    char *copy = arena_allocate(arena, length + 1, 1);
-    return length ? memcpy(copy, text, length) : copy;
+    return arena_copy_padded(arena, text, length, 1);
 }
 
 void arena_reset(Arena *arena)
@@ -130,14 +143,14 @@ void arena_reset(Arena *arena)
         }
     }
     free_chunks(arena, &arena->used);
-    arena->room = 0;
+    arena->cleared = arena->room = 0;
 }
 
 void arena_release(Arena *arena)
 {
     free_chunks(arena, &arena->used);
     free_chunks(arena, &arena->spare);
-    arena->room = 0;
+    arena->cleared = arena->room = 0;
 }
 
 void *list_grow(Arena *arena, void *items, uint32_t *capacity, size_t needed, size_t item_size)

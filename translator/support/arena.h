@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "support/compiler.h"
+#include "support/number.h"
 
 typedef struct Context Context;
 typedef struct ArenaChunk ArenaChunk;
@@ -15,11 +16,30 @@ typedef struct Arena {
     ArenaChunk *used;
     ArenaChunk *spare;
     char *cursor;
-    size_t room;
+    size_t cleared; /* The bytes from the cursor on that have been zeroed... */
+    size_t room;    /* ...and those after them, to the end of the chunk. */
 } Arena;
 
-void *arena_allocate(Arena *arena, size_t count, size_t size) NEVER_NULL;
+enum { ARENA_ALIGNMENT = 8 };
+
+/* What arena_allocate() does when too little has been cleared. */
+void *arena_allocate_slowly(Arena *arena, size_t count, size_t size) NEVER_NULL;
+
+static inline NEVER_NULL void *arena_allocate(Arena *arena, size_t count, size_t size)
+{
+    uint64_t bytes = 0;
+    if (product_overflows(count, size, &bytes) || bytes >= arena->cleared)
+        return arena_allocate_slowly(arena, count, size);
+    bytes = round_up(bytes, ARENA_ALIGNMENT);
+    arena->cleared -= bytes;
+    arena->cursor += bytes;
+    return arena->cursor - bytes;
+}
+
 void *arena_copy(Arena *arena, const void *data, size_t size);
+
+/* A copy with `padding` zero bytes after it. */
+void *arena_copy_padded(Arena *arena, const void *data, size_t size, size_t padding);
 char *arena_string(Arena *arena, const char *text, size_t length);
 
 /* Ends the life of everything in the arena, but keeps its memory for what comes next. */

@@ -33,9 +33,11 @@ typedef struct BitcodePlace {
     uint32_t line, column;
 } BitcodePlace;
 
+enum { SOURCE_PADDING = 16 };
+
 typedef struct Source {
     const char *name;
-    const char *text; /* Followed by a zero byte. */
+    const char *text; /* Followed by SOURCE_PADDING zero bytes. */
     uint32_t size;
     Position start;
     bool is_bitcode;
@@ -70,7 +72,7 @@ bool context_try(Context *context, void (*work)(void *state), void *state);
 /* Records why the input is refused, and unwinds to the innermost context_try(). */
 _Noreturn void fail_at(Context *context, Position position, const char *format, ...) PRINTF_LIKE(3);
 
-/* Registers `text`, which must outlive the context and be followed by a zero byte. */
+/* Registers `text`, which must outlive the context and have its padding. */
 Source *context_add_source(Context *context, const char *name, const char *text, size_t size);
 
 /* Gives a new context the sources of another, which must outlive it and is not changed. */

@@ -1,15 +1,5 @@
 #include "support/table.h"
 
-static TableSlot *probe(const Table *table, uint64_t hash, TableMatch *matches, const void *key)
-{
-    uint32_t mask = table->capacity - 1;
-    for (uint32_t i = hash & mask;; i = (i + 1) & mask) {
-        TableSlot *slot = &table->slots[i];
-        if (!slot->item || (slot->hash == hash && (!matches || matches(slot->item, key))))
-            return slot;
-    }
-}
-
 void table_reserve(Arena *arena, Table *table, uint32_t count)
 {
     if (count < table->capacity / 4 * 3)
@@ -31,17 +21,6 @@ void table_reserve(Arena *arena, Table *table, uint32_t count)
     table->capacity = capacity;
 }
 
-void **table_place(Arena *arena, Table *table, uint64_t hash, TableMatch *matches, const void *key)
-{
-    table_reserve(arena, table, table->count + 1);
-    TableSlot *slot = probe(table, hash, matches, key);
-    if (!slot->item) {
-        slot->hash = hash;
-        table->count++;
-    }
-    return &slot->item;
-}
-
 Table table_copy(Arena *arena, const Table *table)
 {
     return (Table){arena_copy(arena, table->slots, table->capacity * sizeof *table->slots), table->count,
@@ -55,7 +34,7 @@ void **map_place(Arena *arena, Map *map, uint64_t key)
 
 void *map_get(const Map *map, uint64_t key)
 {
-    return map->table.capacity ? probe(&map->table, hash_mix(0, key), NULL, NULL)->item : NULL;
+    return map->table.capacity ? table_probe(&map->table, hash_mix(0, key), NULL, NULL)->item : NULL;
 }
 
 uint64_t hash_bytes(const char *bytes, size_t size)

@@ -19,12 +19,34 @@ typedef struct Table {
 
 typedef bool TableMatch(const void *item, const void *key);
 
-/* Returns where the item for `key` is kept, until the next call. If NULL is there, the caller may store one.
- */
-void **table_place(Arena *arena, Table *table, uint64_t hash, TableMatch *matches, const void *key);
-
 /* Makes room for `count` items at once. */
 void table_reserve(Arena *arena, Table *table, uint32_t count);
+
+/* The slot for `key`, or else an empty one. These two are inline so that `matches` can be. */
+static inline TableSlot *table_probe(const Table *table, uint64_t hash, TableMatch *matches, const void *key)
+{
+    uint32_t mask = table->capacity - 1;
+    for (uint32_t i = hash & mask;; i = (i + 1) & mask) {
+        TableSlot *slot = &table->slots[i];
+        if (!slot->item || (slot->hash == hash && (!matches || matches(slot->item, key))))
+            return slot;
+    }
+}
+
+/* Returns where the item for `key` is kept, until the next call. If NULL is there, the caller may store one.
+ */
+static inline void **table_place(Arena *arena, Table *table, uint64_t hash, TableMatch *matches,
+                                 const void *key)
+{
+    if (table->count + 1 >= table->capacity / 4 * 3)
+        table_reserve(arena, table, table->count + 1);
+    TableSlot *slot = table_probe(table, hash, matches, key);
+    if (!slot->item) {
+        slot->hash = hash;
+        table->count++;
+    }
+    return &slot->item;
+}
 
 /* A table of the same items, which can grow apart from the original. */
 Table table_copy(Arena *arena, const Table *table);

@@ -89,8 +89,7 @@ static void meet_in_place(const Exchange *exchange, IrBlock *block, bool has_sub
             continue;
         }
         builder->position = instruction->position;
-        for (uint32_t i = 0; i < instruction->operand_count; i++)
-            instruction->operands[i] = ir_resolve(instruction->operands[i]);
+        ir_resolve_operands(instruction);
         instruction->replacement = has_subgroups && ir_meets_warp(instruction)
                                        ? meet_in_subgroup(builder, exchange->width, instruction)
                                        : exchange_in_place(exchange, instruction);
