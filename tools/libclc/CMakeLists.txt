@@ -9,8 +9,8 @@ endif()
 set(root ${CMAKE_CURRENT_SOURCE_DIR}/../..)
 file(GLOB bitcode_reader CONFIGURE_DEPENDS ${root}/translator/bitcode/*.c)
 set(borrowed
-    expand/routine_names.c ir/atomic.c ir/flow.c ir/ir.c ir/layout.c ir/type.c ir/verify.c reader/blocks.c
-    reader/input_types.c reader/input_values.c reader/meanings.c reader/predicates.c support/arena.c
+    expand/routine_names.c ir/atomic.c ir/flag_words.c ir/flow.c ir/ir.c ir/layout.c ir/type.c ir/verify.c
+    reader/blocks.c reader/input_types.c reader/input_values.c reader/meanings.c reader/predicates.c support/arena.c
     support/context.c support/diagnostic.c support/metadata.c support/number.c support/table.c support/text.c)
 list(TRANSFORM borrowed PREPEND ${root}/translator/)
 

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "ir/flag_words.h"
 #include "ir/verify.h"
 #include "reader/predicates.h"
 #include "support/number.h"
@@ -13,17 +14,6 @@ typedef struct Printer {
     IrSymbolList symbols; /* To print, in order. */
     bool *is_listed;      /* By id. */
 } Printer;
-
-/* The reader takes `exact` on any operation for the promise that it can make, such as `disjoint`. */
-static const struct {
-    uint16_t flag;
-    const char *word;
-} flag_words[] = {
-    {FLAG_NO_UNSIGNED_WRAP, "nuw"}, {FLAG_NO_SIGNED_WRAP, "nsw"}, {FLAG_EXACT, "exact"},
-    {FLAG_NO_NANS, "nnan"},         {FLAG_NO_INFINITIES, "ninf"}, {FLAG_NO_SIGNED_ZEROS, "nsz"},
-    {FLAG_REASSOCIATE, "reassoc"},  {FLAG_APPROXIMATE, "afn"},    {FLAG_CONTRACT, "contract"},
-    {FLAG_VOLATILE, "volatile"},
-};
 
 static void print_operation(Printer *printer, const IrValue *operation);
 static void print_typed(Printer *printer, const IrValue *value);
@@ -176,11 +166,9 @@ static void print_operation(Printer *printer, const IrValue *operation)
     Text *text = printer->text;
     if (!is_printable(operation))
         refuse(printer, operation->position, ir_ops[operation->op].text);
-    text_print(text, "%s ", ir_ops[operation->op].text);
-    for (size_t i = 0; i < COUNT_OF(flag_words); i++) {
-        if (operation->flags & flag_words[i].flag)
-            text_print(text, "%s ", flag_words[i].word);
-    }
+    text_print(text, "%s", ir_ops[operation->op].text);
+    ir_print_flags(text, operation->flags);
+    text_print(text, " ");
     if (operation->op == IR_ICMP || operation->op == IR_FCMP)
         text_print(text, "%s ", predicate_words(operation->op)[operation->variant]);
     if (operation->op == IR_CALL) {

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "ir/flag_words.h"
 #include "ir/graphics.h"
 #include "ir/meeting.h"
 #include "ir/memory.h"
@@ -33,16 +34,6 @@ static const char *const exit_names[] = {
     [EXIT_NONE] = "none",       [EXIT_JUMP] = "jump",     [EXIT_BRANCH] = "branch",
     [EXIT_SWITCH] = "switch",   [EXIT_RETURN] = "return", [EXIT_UNREACHABLE] = "unreachable",
     [EXIT_DISCARD] = "discard", [EXIT_CALL] = "call",     [EXIT_LEAVE] = "leave",
-};
-
-static const struct {
-    uint16_t flag;
-    const char *name;
-} flag_names[] = {
-    {FLAG_NO_UNSIGNED_WRAP, "nuw"}, {FLAG_NO_SIGNED_WRAP, "nsw"}, {FLAG_EXACT, "exact"},
-    {FLAG_NO_NANS, "nnan"},         {FLAG_NO_INFINITIES, "ninf"}, {FLAG_NO_SIGNED_ZEROS, "nsz"},
-    {FLAG_REASSOCIATE, "reassoc"},  {FLAG_APPROXIMATE, "afn"},    {FLAG_VOLATILE, "volatile"},
-    {FLAG_ATOMIC, "atomic"},        {FLAG_ORDERS, "ordered"},
 };
 
 static bool is_word(const char *name)
@@ -217,10 +208,7 @@ static void print_instruction(Printer *printer, const IrValue *instruction)
         text_print(printer->text, " = ");
     }
     text_print(printer->text, "%s", ir_ops[instruction->op].text);
-    for (size_t i = 0; i < COUNT_OF(flag_names); i++) {
-        if (instruction->flags & flag_names[i].flag)
-            text_print(printer->text, " %s", flag_names[i].name);
-    }
+    ir_print_flags(printer->text, instruction->flags);
     (detail_printers[instruction->op] ? detail_printers[instruction->op] : print_variant)(printer,
                                                                                           instruction);
     print_values(printer, " ", instruction->operands, instruction->operand_count, "");
