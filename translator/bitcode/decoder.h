@@ -84,8 +84,8 @@ struct Decoder {
     Map attribute_groups; /* By their ids. */
     Map attributes;       /* A list's number and a place in it -> its group. */
     uint32_t attribute_list_count;
-    Map metadata_kinds;     /* A number -> its name. */
-    Record kernel_lists[2]; /* OpenCL's and NVIDIA's. */
+    Map metadata_kinds; /* A number -> its name. */
+    Record kernel_lists[KERNEL_LIST_COUNT];
     Record module_flags;
     LIST(const char *) numerals; /* The names of values that have none. */
     IrSymbolList *mentioned;     /* Takes each symbol that is referred to, unless it is NULL. */

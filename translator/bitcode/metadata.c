@@ -23,8 +23,6 @@ enum MetadataCode {
     CODE_INDEX = 39,
 };
 
-enum { OPENCL_KERNELS, NVIDIA_ANNOTATIONS };
-
 /* No more of a tuple is looked at, which bounds the work on a list of lists. */
 enum { MOST_PROPERTIES = 32 };
 
@@ -49,8 +47,8 @@ static void add_string(Decoder *decoder, const char *text)
     LIST_PUSH(decoder->module->arena, decoder->metadata, ((Metadata){.code = CODE_STRING, .text = text}));
 }
 
-/* Since LLVM 3.9: [count, offset], and a blob that has their lengths, and from the offset their characters.
- */
+/* Since LLVM 3.9: [count, offset], and a blob that has their lengths, and from the offset
+ * their characters. */
 static void read_strings(Decoder *decoder, Record *record, Blob blob)
 {
     uint64_t count = record_take(record);
@@ -82,16 +80,11 @@ static void add_node(Decoder *decoder, Record record, Arena *arena)
 
 static void note_named_tuple(Decoder *decoder, const char *name, Record record)
 {
-    const struct {
-        const char *name;
-        Record *list;
-    } lists[] = {{"opencl.kernels", &decoder->kernel_lists[OPENCL_KERNELS]},
-                 {"nvvm.annotations", &decoder->kernel_lists[NVIDIA_ANNOTATIONS]},
-                 {"llvm.module.flags", &decoder->module_flags}};
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        if (strcmp(name, lists[i].name) == 0)
-            *lists[i].list = record_keep(decoder->module->arena, record);
-    }
+    KernelList list = meaning_of_list(name);
+    if (list < KERNEL_LIST_COUNT)
+        decoder->kernel_lists[list] = record_keep(decoder->module->arena, record);
+    else if (strcmp(name, METADATA_MODULE_FLAGS) == 0)
+        decoder->module_flags = record_keep(decoder->module->arena, record);
 }
 
 static void read_kind(Decoder *decoder, Record *record)
@@ -163,10 +156,8 @@ static uint32_t number_of(const Decoder *decoder, const Metadata *node)
 static void read_local_size(const Decoder *decoder, IrFunction *function, const Metadata *tuple,
                             uint32_t first)
 {
-    for (uint32_t axis = 0; axis < COUNT_OF(function->local_size); axis++) {
-        uint32_t size = number_of(decoder, member_of(decoder, tuple, first + axis));
-        function->local_size[axis] = MAXIMUM(size, 1);
-    }
+    for (uint32_t axis = 0; axis < COUNT_OF(function->local_size); axis++)
+        meaning_of_local_size(function, axis, number_of(decoder, member_of(decoder, tuple, first + axis)));
 }
 
 /* The function's own record is pairs of a kind and a node. An instruction's has its number in front. */
@@ -185,26 +176,27 @@ void read_attachments(Decoder *decoder, StreamBlock block)
     }
 }
 
-/* Older front ends mark a kernel by listing a tuple of it and its properties. */
-static void mark_kernel(const Decoder *decoder, const Metadata *tuple, bool is_kernel)
+/* The tuple has the function, and then its properties. */
+static void mark_kernel(const Decoder *decoder, const Metadata *tuple, KernelList list)
 {
+    bool has_key = false;
     const Slot *slot = slot_of(decoder, member_of(decoder, tuple, 0));
     IrFunction *function = slot && slot->global ? slot->global->symbol->function : NULL;
     for (uint32_t i = 1; function && i < tuple->record.count; i++) {
         const Metadata *property = member_of(decoder, tuple, i);
-        is_kernel |= strcmp(property->text, "kernel") == 0;
+        has_key |= strcmp(property->text, METADATA_KERNEL) == 0;
         if (strcmp(member_of(decoder, property, 0)->text, METADATA_LOCAL_SIZE) == 0)
             read_local_size(decoder, function, property, 1);
     }
-    if (function && is_kernel)
+    if (function && meaning_lists_kernel(list, has_key))
         function->role = ROLE_KERNEL;
 }
 
 void apply_named_metadata(Decoder *decoder)
 {
-    for (size_t i = 0; i < COUNT_OF(decoder->kernel_lists); i++) {
-        for (Record list = decoder->kernel_lists[i]; list.count;)
-            mark_kernel(decoder, node_numbered(decoder, record_take(&list)), i == OPENCL_KERNELS);
+    for (KernelList list = 0; list < KERNEL_LIST_COUNT; list++) {
+        for (Record tuples = decoder->kernel_lists[list]; tuples.count;)
+            mark_kernel(decoder, node_numbered(decoder, record_take(&tuples)), list);
     }
     for (Record list = decoder->module_flags; list.count;) { /* Each is {behaviour, key, value}. */
         const Metadata *flag = node_numbered(decoder, record_take(&list));

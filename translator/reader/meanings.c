@@ -115,6 +115,27 @@ void meaning_of_typed_result(IrModule *module, const IrSymbol *symbol)
         text_after(symbol->name, "llvm.amdgcn.");
 }
 
+KernelList meaning_of_list(const char *name)
+{
+    static const char *const names[KERNEL_LIST_COUNT] = {
+        [KERNEL_LIST_OPENCL] = "opencl.kernels", [KERNEL_LIST_NVIDIA] = "nvvm.annotations"};
+    KernelList list = 0;
+    while (list < KERNEL_LIST_COUNT && strcmp(name, names[list]) != 0)
+        list++;
+    return list;
+}
+
+/* NVIDIA's list annotates other functions and variables too. */
+bool meaning_lists_kernel(KernelList list, bool has_key)
+{
+    return list == KERNEL_LIST_OPENCL || has_key;
+}
+
+void meaning_of_local_size(IrFunction *function, uint32_t axis, uint32_t size)
+{
+    function->local_size[axis] = MAXIMUM(size, 1);
+}
+
 void meaning_of_module_flag(IrModule *module, const char *key, uint32_t value)
 {
     bool is_version =

@@ -35,8 +35,23 @@ IrArgument meaning_for_parameter(IrModule *module, const Attributes *attributes,
 /* Takes note of a function that returns a typed pointer. */
 void meaning_of_typed_result(IrModule *module, const IrSymbol *symbol);
 
-/* One of `llvm.module.flags` that is a number. */
+/* Older front ends mark a kernel by putting a tuple of it and its properties in one of these lists. */
+typedef enum KernelList { KERNEL_LIST_OPENCL, KERNEL_LIST_NVIDIA, KERNEL_LIST_COUNT } KernelList;
+
+/* Returns KERNEL_LIST_COUNT for other named metadata. */
+KernelList meaning_of_list(const char *name);
+
+/* Whether a tuple in that list makes its function a kernel. `has_key` is whether it holds METADATA_KERNEL. */
+bool meaning_lists_kernel(KernelList list, bool has_key);
+
+/* One operand of METADATA_LOCAL_SIZE, or 0 if it is missing. */
+void meaning_of_local_size(IrFunction *function, uint32_t axis, uint32_t size);
+
+/* One of METADATA_MODULE_FLAGS that is a number. */
 void meaning_of_module_flag(IrModule *module, const char *key, uint32_t value);
+
+#define METADATA_MODULE_FLAGS "llvm.module.flags"
+#define METADATA_KERNEL "kernel"
 
 /* The kinds of metadata that give a kernel's local size and the width of its warps. */
 #define METADATA_LOCAL_SIZE "reqd_work_group_size"

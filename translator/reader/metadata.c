@@ -31,13 +31,12 @@ void parse_metadata_definition(Parser *parser)
     const char *name = lexer_expect_name(lexer, TOKEN_METADATA, "metadata")->text;
     lexer_expect(lexer, '=');
     const char *text = lexer->token.start;
+    KernelList list = meaning_of_list(name);
     if (*name >= '0' && *name <= '9')
         *map_place(parser->module->arena, &lexer->source->metadata, strtoul(name, NULL, 10)) = (void *)text;
-    else if (strcmp(name, "opencl.kernels") == 0)
-        parser->kernel_lists[0] = text;
-    else if (strcmp(name, "nvvm.annotations") == 0)
-        parser->kernel_lists[1] = text;
-    else if (strcmp(name, "llvm.module.flags") == 0)
+    else if (list < KERNEL_LIST_COUNT)
+        parser->kernel_lists[list] = text;
+    else if (strcmp(name, METADATA_MODULE_FLAGS) == 0)
         parser->module_flags = text;
     skip_metadata(parser);
 }
@@ -62,14 +61,13 @@ static void read_local_size(IrFunction *function, const char *node)
 {
     if (!node)
         return;
-    for (size_t axis = 0; axis < COUNT_OF(function->local_size); axis++) {
+    for (uint32_t axis = 0; axis < COUNT_OF(function->local_size); axis++) {
         node = next_integer(node);
-        function->local_size[axis] = MAXIMUM(value_of(node), 1);
+        meaning_of_local_size(function, axis, value_of(node));
     }
 }
 
-/* Older front ends mark a kernel by listing a node that names it, with its properties or references to them.
- */
+/* The node names the function, and has its properties or references to them. */
 static void mark_kernel(Parser *parser, const char *node)
 {
     Lexer *lexer = parser->lexer;
@@ -113,10 +111,10 @@ void apply_annotations(Parser *parser)
     }
     for (const char *at = parser->module_flags; (at = metadata_find(at, "!"));)
         read_module_flag(parser, metadata_node(source, at));
-    for (size_t i = 0; i < COUNT_OF(parser->kernel_lists); i++) {
-        for (const char *at = parser->kernel_lists[i]; (at = metadata_find(at, "!"));) {
+    for (KernelList list = 0; list < KERNEL_LIST_COUNT; list++) {
+        for (const char *at = parser->kernel_lists[list]; (at = metadata_find(at, "!"));) {
             const char *node = metadata_node(source, at);
-            if (i == 0 || metadata_find(node, "\"kernel\""))
+            if (meaning_lists_kernel(list, metadata_find(node, "\"" METADATA_KERNEL "\"")))
                 mark_kernel(parser, node);
         }
     }
