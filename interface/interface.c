@@ -5,12 +5,11 @@
 
 #include "interface/target.h"
 
-const char *const interface_kind_words[] = {"buffer",    "value",   "varying", "local",  "constants",
-                                            "input",     "output",  "stream",  "return", "texture",
-                                            "arguments", "globals", "scratch", "status", "variable",
-                                            "reports",   "image",   "sampler", NULL};
-const char *const interface_element_words[] = {"unknown", "i8",  "i16", "i32", "i64",
-                                               "f16",     "f32", "f64", NULL};
+static const char *const kind_words[] = {"buffer",    "value",   "varying", "local",  "constants",
+                                         "input",     "output",  "stream",  "return", "texture",
+                                         "arguments", "globals", "scratch", "status", "variable",
+                                         "reports",   "image",   "sampler", NULL};
+static const char *const element_words[] = {"unknown", "i8", "i16", "i32", "i64", "f16", "f32", "f64", NULL};
 const char *const interface_shape_words[] = {"none",     "1d",       "2d",         "3d",     "cube",
                                              "1d-array", "2d-array", "cube-array", "buffer", NULL};
 const char *const interface_stage_words[] = {"compute", "vertex", "fragment", NULL};
@@ -44,7 +43,7 @@ const Field interface_module_fields[] = {
 };
 
 const Field interface_resource_fields[] = {
-    {"kind", offsetof(Resource, kind), NO_NUMBER, interface_kind_words},
+    {"kind", offsetof(Resource, kind), NO_NUMBER, kind_words},
     {"parameter", offsetof(Resource, parameter), NO_NUMBER, NULL},
     {"binding", offsetof(Resource, binding), NO_NUMBER, NULL},
     {"specialization", offsetof(Resource, specialization), NO_NUMBER, NULL},
@@ -56,7 +55,7 @@ const Field interface_resource_fields[] = {
     {"stride", offsetof(Resource, stride), 0, NULL},
     {"maximum_size", offsetof(Resource, maximum_size), NO_NUMBER, NULL},
     {"access", offsetof(Resource, access), NO_NUMBER, access_words},
-    {"element", offsetof(Resource, element), 0, interface_element_words},
+    {"element", offsetof(Resource, element), 0, element_words},
     {"shape", offsetof(Resource, shape), 0, interface_shape_words},
     {"compares", offsetof(Resource, compares), 0, NULL},
     {"holds_addresses", offsetof(Resource, holds_addresses), 0, NULL},

@@ -204,16 +204,14 @@ typedef struct Field {
 
 extern const Field interface_module_fields[];
 extern const Field interface_resource_fields[];
-extern const char *const interface_kind_words[];
-extern const char *const interface_element_words[];
 extern const char *const interface_shape_words[];
 extern const char *const interface_stage_words[];
 
 /* Whether the runtime provides it itself, so that a user never sees it. */
 bool resource_is_runtime_owned(ResourceKind kind);
 
-/* Whether it is one of the entry's parameters, a variable, a constant buffer or a shader's input registers.
- */
+/* Whether it is one of the entry's parameters, a variable, a constant buffer or a shader's
+ * input registers. */
 bool resource_is_input(ResourceKind kind);
 
 /* In bytes, and 0 for an unknown element. */
@@ -235,6 +233,13 @@ uint32_t texture_dimensions(TextureShape shape);
 static inline bool resource_has_texels(ResourceKind kind)
 {
     return kind == RESOURCE_TEXTURE || kind == RESOURCE_IMAGE;
+}
+
+/* Whether the module depends on what the host gives for it: on its contents, or only on where it lies. */
+static inline bool resource_is_used(const Resource *resource)
+{
+    return resource->access != ACCESS_NONE || resource->identity ||
+           resource->address_specialization != NO_NUMBER;
 }
 
 static inline bool resource_is_r600_texture(const Resource *resource)

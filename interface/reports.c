@@ -40,7 +40,8 @@ static int read_marked_field(const char **at, char mark, int without_mark)
     return read_field(at, 0);
 }
 
-bool specifier_find(const char *format, Specifier *specifier)
+/* Finds the first in `format`. Returns false if there is none. */
+static bool specifier_find(const char *format, Specifier *specifier)
 {
     const char *at = strchr(format, '%');
     if (!at)

@@ -1,7 +1,6 @@
 /* What a program tells its host: the calls of printf that it makes, and the assertion that fails. The device
  * formats nothing. It appends the arguments to the `reports` buffer, whose format docs/interface.md
- * specifies.
- */
+ * specifies. */
 #ifndef LL2SPV_INTERFACE_REPORTS_H
 #define LL2SPV_INTERFACE_REPORTS_H
 
@@ -21,8 +20,8 @@ enum {
 enum {
     REPORT_SIZE, /* In words. */
     REPORT_INVOCATION,
-    /* HIP prints in pieces. This is twice the position of the piece before, or 0, plus 1 in the last piece.
-     */
+    /* HIP prints in pieces. This is twice the position of the piece before, or 0, plus 1 in the
+     * last piece. */
     REPORT_LINK,
     REPORT_ITEMS, /* The format, then each argument, or each lane of one. */
 };
@@ -69,9 +68,6 @@ typedef struct Specifier {
     uint32_t integer_size; /* In bytes, as its length modifier says. */
     char letter;
 } Specifier;
-
-/* Finds the first in `format`. Returns false if there is none. */
-bool specifier_find(const char *format, Specifier *specifier);
 
 bool specifier_takes_float(const Specifier *specifier);
 

@@ -10,9 +10,6 @@ enum { KNOWN_FLAGS = LL2SPV_CHECK_JOB_PIXELS | LL2SPV_CHECK_JOB_TIMED | LL2SPV_C
 
 enum { FIRST_INPUT_SIZE = offsetof(ll2spv_check_input, flags) + sizeof(uint32_t) };
 
-#define SAMPLER_FAULT                                                                                        \
-    "a sampler is linear or nearest, an addressing mode and normalized, with commas between, not '%.40s'"
-
 static bool has_gap(const uint32_t sizes[3])
 {
     return (!sizes[0] && sizes[1]) || (!sizes[1] && sizes[2]);
@@ -25,14 +22,28 @@ static bool has_contents(const ll2spv_check_input *input)
     return input->bytes || input->size || input->text || !(has_extent || input->sampler);
 }
 
-static const char *read_input(Arena *arena, const ll2spv_check_input *input, CheckSetting *setting)
+/* `text` may be NULL, which gives 0. */
+static const char *read_sampler(Arena *arena, const char *text, uint32_t *sampler)
+{
+    *sampler = text ? samplers_parse(text) : 0;
+    if (!text || *sampler)
+        return NULL;
+    return text_format(
+        arena,
+        "a sampler is linear or nearest, an addressing mode and normalized, with commas between, not '%.40s'",
+        text);
+}
+
+static const char *read_input(Arena *arena, const ll2spv_check_input *input, CheckSetting *setting,
+                              CheckTrait *trait)
 {
     if (!input->name)
         return "an input has no name";
     if (input->flags & ~(uint32_t)LL2SPV_CHECK_INPUT_EXTRA_BUFFER)
         return text_format(arena, "'%s' has a flag that this release does not know", input->name);
-    if (input->sampler && !samplers_parse(input->sampler))
-        return text_format(arena, SAMPLER_FAULT, input->sampler);
+    const char *fault = read_sampler(arena, input->sampler, &trait->sampler);
+    if (fault)
+        return fault;
     if (!has_contents(input) && has_gap(input->extent))
         return text_format(arena, "the extent of '%s' has a 0 before its last size", input->name);
     return settings_read(arena, input, setting);
@@ -40,7 +51,7 @@ static const char *read_input(Arena *arena, const ll2spv_check_input *input, Che
 
 const char *check_input_fault(Arena *arena, const ll2spv_check_input *input)
 {
-    return read_input(arena, input, &(CheckSetting){0});
+    return read_input(arena, input, &(CheckSetting){0}, &(CheckTrait){0});
 }
 
 static void refuse_fault(Check *check, const char *fault)
@@ -52,10 +63,10 @@ static void refuse_fault(Check *check, const char *fault)
 static void take_input(Check *check, const ll2spv_check_input *input)
 {
     CheckSetting setting = {0};
-    refuse_fault(check, read_input(check->arena, input, &setting));
+    CheckTrait trait = {.name = input->name};
+    refuse_fault(check, read_input(check->arena, input, &setting, &trait));
     if (!setting.bytes)
         setting.bytes = arena_allocate(check->arena, setting.size, 1);
-    CheckTrait trait = {.name = input->name, .sampler = input->sampler ? samplers_parse(input->sampler) : 0};
     if (has_contents(input))
         LIST_PUSH(check->arena, check->settings, setting);
     else
@@ -86,41 +97,38 @@ static const char *fault_of(const Check *check)
         return "a run over pixels needs a width and a height for its global size";
     if (job->print_bytes > MOST_PRINT_BYTES)
         return text_format(check->arena, "the print buffer can have up to %d bytes", MOST_PRINT_BYTES);
-    if (job->sampler && !samplers_parse(job->sampler))
-        return text_format(check->arena, SAMPLER_FAULT, job->sampler);
     return NULL;
 }
 
-static void copy_struct(Check *check, const char *what, void *copy, size_t size, const void *given,
-                        size_t given_size)
+static _Noreturn void refuse_unknown_field(Check *check, const char *what)
 {
-    if (!status_copy_struct(copy, size, given, given_size))
-        check_stop(check, LL2SPV_CHECK_MISUSED, "error: %s has a field set that this release does not have\n",
-                   what);
+    check_stop(check, LL2SPV_CHECK_MISUSED, "error: %s has a field set that this release does not have\n",
+               what);
 }
 
-/* For a struct that starts with its size, and may be NULL. */
-static void copy_sized(Check *check, const char *what, void *copy, size_t size, const size_t *given)
+static void take_struct(Check *check, const char *what, void *copy, size_t size, const void *given)
 {
-    if (given && *given < sizeof *given)
+    CopyFault fault = status_copy_sized(copy, size, given);
+    if (fault == COPY_FAULT_NO_SIZE)
         check_stop(check, LL2SPV_CHECK_MISUSED, "error: the `size` of %s must be set to its sizeof\n", what);
-    copy_struct(check, what, copy, size, given, given ? *given : 0);
+    if (fault == COPY_FAULT_UNKNOWN_FIELD)
+        refuse_unknown_field(check, what);
 }
 
 void job_take(Check *check, const ll2spv_check_job *given)
 {
     ll2spv_check_job *job = &check->job;
-    copy_sized(check, "the job", job, sizeof *job, (const size_t *)given);
-    copy_sized(check, "the options' struct", &check->options, sizeof check->options,
-               (const size_t *)job->options);
+    take_struct(check, "the job", job, sizeof *job, given);
+    take_struct(check, "the options' struct", &check->options, sizeof check->options, job->options);
     job->options = &check->options;
     refuse_fault(check, fault_of(check));
     job->print_bytes = job->print_bytes ? job->print_bytes : DEFAULT_PRINT_BYTES;
-    check->sampler = job->sampler ? samplers_parse(job->sampler) : 0;
+    refuse_fault(check, read_sampler(check->arena, job->sampler, &check->sampler));
     for (size_t i = 0; i < job->input_count; i++) {
         ll2spv_check_input input;
-        copy_struct(check, "an input", &input, sizeof input, (const char *)job->inputs + i * job->input_size,
-                    job->input_size);
+        const char *bytes = (const char *)job->inputs + i * job->input_size;
+        if (!status_copy_struct(&input, sizeof input, bytes, job->input_size))
+            refuse_unknown_field(check, "an input");
         take_input(check, &input);
     }
 }

@@ -2,61 +2,29 @@
  * module that did nothing would fail it, and most of what it writes can be compared. The search starts from
  * the general profiles, keeps each run that does something new, and varies those until nothing more turns up.
  * Its budgets count steps and not time, so the same command always chooses the same inputs. */
+#include "check/search.h"
+
 #include "check/vary.h"
 
 enum {
     /* The cost after which it settles for what it has: good runs wherever any run went, a telling run, or
- neither. */
+     * neither. */
     BUDGET_WHEN_GOOD = 3000000,
     BUDGET_WHEN_TELLING = 9000000,
     BUDGET_OTHERWISE = 50000000,
     MOST_VARIATIONS = 600,
     MOST_FRUITLESS_VARIATIONS = 80,
-    FEWEST_SETS =
-        6, /* A wrong operation can hide in a run that covers it, so good runs are used up to here. */
-    MOST_SETS = 16,
-    SPARE_SETS_BUDGET = 3000000,
     RARE_GRIDS_BUDGET = 12000000,
 };
 
-typedef enum Grade { GRADE_STOPPED, GRADE_DEFINED, GRADE_GOOD, GRADE_COUNT } Grade;
-
-/* Whether a run of the first grade has at least the second. */
-static const bool counts_as[GRADE_COUNT][GRADE_COUNT] = {
-    [GRADE_STOPPED] = {[GRADE_STOPPED] = true},
-    [GRADE_DEFINED] = {[GRADE_STOPPED] = true, [GRADE_DEFINED] = true},
-    [GRADE_GOOD] = {[GRADE_STOPPED] = true, [GRADE_DEFINED] = true, [GRADE_GOOD] = true},
-};
-
-/* The attempts that stopped at one place. */
-typedef struct Failure {
-    const Attempt *example;
-    uint32_t count;
-    const Attempt *furthest; /* The one that took the most ways in. */
-} Failure;
-
-typedef struct Search {
-    Check *check;
-    uint8_t *seen[GRADE_COUNT]; /* By site: what runs of at least this grade have seen. */
-    AttemptList parents;        /* Those that did something new. */
-    AttemptList defined;
-    LIST(Failure) failures;
-    Attempt *best;          /* Its run is the check's `reference`. */
-    const Attempt *richest; /* The good run with the most variety. */
-    const Attempt *lead; /* Of those with tame inputs, the run that got furthest before it was undefined. */
-    uint64_t cost;
-    bool is_over;
-} Search;
-
-static Grade grade_of(const Attempt *attempt)
+Grade search_grade_of(const Attempt *attempt)
 {
     if (attempt->outcome.status != REFERENCE_DONE)
         return GRADE_STOPPED;
     return attempt_is_good(attempt) ? GRADE_GOOD : GRADE_DEFINED;
 }
 
-/* How many things the attempt saw that are not in `seen`. */
-static uint32_t count_new(const Check *check, const Attempt *attempt, const uint8_t *seen)
+uint32_t search_count_new(const Check *check, const Attempt *attempt, const uint8_t *seen)
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < check->sites->all.count; i++)
@@ -64,7 +32,7 @@ static uint32_t count_new(const Check *check, const Attempt *attempt, const uint
     return count;
 }
 
-static void add_seen(const Check *check, const Attempt *attempt, uint8_t *seen)
+void search_add_seen(const Check *check, const Attempt *attempt, uint8_t *seen)
 {
     for (uint32_t i = 0; i < check->sites->all.count; i++)
         seen[i] |= attempt->job.probes[i].seen;
@@ -142,16 +110,14 @@ static bool try_attempt(Search *search, Attempt *attempt, bool is_general)
         check->reference = run;
         search->best = attempt;
     }
-    Grade grade = grade_of(attempt);
+    Grade grade = search_grade_of(attempt);
     bool is_richest =
         grade == GRADE_GOOD &&
         (!search->richest || attempt->variety > search->richest->variety + search->richest->variety / 4);
     search->richest = is_richest ? attempt : search->richest;
-    bool is_progress = is_best || is_richest || count_new(check, attempt, search->seen[grade]);
-    for (Grade other = 0; other < GRADE_COUNT; other++) {
-        if (counts_as[grade][other])
-            add_seen(check, attempt, search->seen[other]);
-    }
+    bool is_progress = is_best || is_richest || search_count_new(check, attempt, search->seen[grade]);
+    for (Grade other = 0; other <= grade; other++)
+        search_add_seen(check, attempt, search->seen[other]);
     if (is_progress)
         LIST_PUSH(check->arena, search->parents, attempt);
     note_lead(search, attempt);
@@ -236,7 +202,7 @@ static void try_as_large(Search *search)
         attempt->allowance = model->allowance;
         attempt->most_steps = 2 * model->outcome.steps;
         try_attempt(search, attempt, false);
-        if (grade_of(attempt) == GRADE_GOOD)
+        if (search_grade_of(attempt) == GRADE_GOOD)
             return;
     }
 }
@@ -311,8 +277,8 @@ static void try_grids(Search *search)
         try_on_grid(search, search->richest, &check->grids[chosen + 1]);
 }
 
-/* Until one gives a good run. They have a budget of their own, so that they take nothing from the variations.
- */
+/* Until one gives a good run. They have a budget of their own, so that they take nothing from
+ * the variations. */
 static void try_further_grids(Search *search, uint32_t first)
 {
     const Check *check = search->check;
@@ -346,92 +312,6 @@ static void try_variations(Search *search)
                         false))
             fruitless = 0;
     }
-}
-
-static bool is_chosen(const AttemptList *chosen, const Attempt *attempt)
-{
-    for (uint32_t i = 0; i < chosen->count; i++) {
-        if (chosen->items[i] == attempt)
-            return true;
-    }
-    return false;
-}
-
-/* Greedily, as for any set cover. */
-static void cover(const Search *search, Grade least, uint8_t *seen, AttemptList *chosen)
-{
-    while (chosen->count < MOST_SETS) {
-        Attempt *next = NULL;
-        uint32_t most = 0;
-        for (uint32_t i = 0; i < search->defined.count; i++) {
-            Attempt *attempt = search->defined.items[i];
-            uint32_t gain = counts_as[grade_of(attempt)][least] ? count_new(search->check, attempt, seen) : 0;
-            next = gain > most ? attempt : next;
-            most = MAXIMUM(most, gain);
-        }
-        if (!next)
-            return;
-        add_seen(search->check, next, seen);
-        if (!is_chosen(chosen, next))
-            LIST_PUSH(search->check->arena, *chosen, next);
-    }
-}
-
-/* The wildest good run finds most faults in single operations, and the richest most in indices. */
-static void add_spare_sets(const Search *search, AttemptList *chosen)
-{
-    for (uint64_t added = 0, cost = 0; chosen->count < MOST_SETS; added++) {
-        Attempt *next = NULL;
-        for (uint32_t i = 0; i < search->defined.count; i++) {
-            Attempt *attempt = search->defined.items[i];
-            bool is_better = !next || (added % 2 == 0 && attempt->variety > next->variety);
-            if (is_better && attempt_is_good(attempt) && attempt->outcome.has_generated &&
-                !is_chosen(chosen, attempt))
-                next = attempt;
-        }
-        if (!next || (added >= 2 && (chosen->count >= FEWEST_SETS || cost > SPARE_SETS_BUDGET)))
-            return;
-        cost += next->cost;
-        LIST_PUSH(search->check->arena, *chosen, next);
-    }
-}
-
-/* Without an offset, a module could do anything with it unseen. Many kernels are not meant for one, so this
- * is no part of the search, and its failure is no reason to give. */
-static void add_offset_set(const Search *search, AttemptList *chosen)
-{
-    Check *check = search->check;
-    const Attempt *models[] = {search->best, search->richest};
-    for (size_t i = 0; i < COUNT_OF(models) && check->other_offset; i++) {
-        if (!models[i] || models[i]->allowance != ALLOWANCE_MODEST)
-            continue;
-        Attempt *attempt = attempt_copy(check, models[i]);
-        attempt->global_offset = check->other_offset;
-        reference_destroy(attempt_run(check, attempt));
-        if (grade_of(attempt) != GRADE_STOPPED && attempt->is_telling) {
-            check->spares_used = MAXIMUM(check->spares_used, attempt->outcome.spares_used);
-            LIST_PUSH(check->arena, *chosen, attempt);
-            return;
-        }
-    }
-}
-
-static AttemptList choose_sets(const Search *search)
-{
-    const Check *check = search->check;
-    AttemptList chosen = {0};
-    uint8_t *seen = NEW_ARRAY(check->arena, uint8_t, check->sites->all.count);
-    LIST_PUSH(check->arena, chosen, search->best);
-    if (check->job.sides != LL2SPV_CHECK_ON_BOTH)
-        return chosen;
-    if (attempt_is_good(search->best))
-        add_seen(check, search->best, seen);
-    cover(search, GRADE_GOOD, seen, &chosen);
-    add_seen(check, search->best, seen);
-    cover(search, GRADE_DEFINED, seen, &chosen);
-    add_spare_sets(search, &chosen);
-    add_offset_set(search, &chosen);
-    return chosen;
 }
 
 /* What the search could get past is not the real reason, so this is the failure that came latest in the
@@ -474,13 +354,13 @@ AttemptList search_inputs(Check *check)
     const Attempt *model = find_unfulfilled(&search);
     const Attempt *lead = search.lead;
     try_variations(&search);
-    if (find_unfulfilled(&search) != model ||
-        search.lead != lead) /* The way into the code has been found only now. */
+    /* The way into the code may have been found only now. */
+    if (find_unfulfilled(&search) != model || search.lead != lead)
         try_further_grids(&search, 2);
     try_larger(&search, general);
     try_as_large(&search);
     check->failure = choose_failure(&search);
     if (!search.best)
         explain_failure(check, &check->failure->outcome);
-    return choose_sets(&search);
+    return sets_choose(&search);
 }

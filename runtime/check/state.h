@@ -113,8 +113,9 @@ void pointees_restate(Check *check, uint32_t resource, uint8_t *bytes);
 /* grids.c: fills `grids` and `other_offset`. */
 void grids_plan(Check *check);
 uint64_t grids_reference_bytes(const Check *check, const uint32_t local[3]);
-uint32_t grids_spare_workgroup_bytes(const Check *check,
-                                     const uint32_t local[3]); /* For `local` resources. */
+
+/* What is left for `local` resources. */
+uint32_t grids_spare_workgroup_bytes(const Check *check, const uint32_t local[3]);
 
 /* inputs.c. The first gives the job's settings by resource. The second fills `given` from those, and gives
  * what is not set only its size. */
@@ -140,6 +141,11 @@ void images_read_back(Check *check, uint32_t index);
 
 /* search.c: chooses the sets of inputs, and leaves the run of the first and best in `reference`. */
 AttemptList search_inputs(Check *check);
+
+/* results.c. The first sets `inputs` and `buffers` for one set, from the run in `reference` if there is one.
+ * The second puts the buffers in `results`, once the set has run. */
+void results_begin(Check *check, const ReferenceInput *inputs);
+void results_finish(Check *check);
 
 /* dispatch.c: runs the module on `inputs`, and fills `buffers`. */
 void dispatch_on_device(Check *check, bool is_timed);

@@ -146,8 +146,8 @@ static void make_level(const Texture *texture, uint32_t level)
     }
 }
 
-/* Levels are unrelated, so that reading the wrong one shows. Integers are small enough to serve as indices.
- */
+/* Levels are unrelated, so that reading the wrong one shows. Integers are small enough to serve
+ * as indices. */
 static void generate_texels(const Check *check, const Resource *resource, const Texture *texture)
 {
     ChannelKind kind = texel_formats[texture->format].kind;

@@ -229,9 +229,7 @@ static ll2spv_status check_not_lost(const ll2spv_dispatch *dispatch, ll2spv_erro
 {
     for (uint32_t i = 0; i < dispatch->setting_count; i++) {
         const Resource *resource = &dispatch->module->interface.resources[i];
-        bool is_used = resource->access != ACCESS_NONE || resource->identity ||
-                       resource->address_specialization != NO_NUMBER;
-        if (is_used && dispatch->settings[i].is_lost && !dispatch->settings[i].is_set)
+        if (resource_is_used(resource) && dispatch->settings[i].is_lost && !dispatch->settings[i].is_set)
             return FAIL(error, LL2SPV_ERROR_ARGUMENT, "what was set for '%s' has been destroyed",
                         resource->name);
     }

@@ -64,12 +64,20 @@ bool status_copy_struct(void *copy, size_t size, const void *given, size_t given
     return true;
 }
 
-ll2spv_status status_copy_options(void *options, size_t size, const void *given, ll2spv_error *error)
+CopyFault status_copy_sized(void *copy, size_t size, const void *given)
 {
     size_t given_size = given ? *(const size_t *)given : 0;
-    if (!status_copy_struct(options, size, given, given_size))
+    if (!status_copy_struct(copy, size, given, given_size))
+        return COPY_FAULT_UNKNOWN_FIELD;
+    return given && given_size < sizeof given_size ? COPY_FAULT_NO_SIZE : COPY_FAULT_NONE;
+}
+
+ll2spv_status status_copy_options(void *options, size_t size, const void *given, ll2spv_error *error)
+{
+    CopyFault fault = status_copy_sized(options, size, given);
+    if (fault == COPY_FAULT_UNKNOWN_FIELD)
         return FAIL(error, LL2SPV_ERROR_ARGUMENT, "an option is set that needs a newer ll2spv runtime");
-    if (given && given_size < sizeof given_size)
+    if (fault == COPY_FAULT_NO_SIZE)
         return FAIL(error, LL2SPV_ERROR_ARGUMENT, "the `size` field must be set to the size of its struct");
     return LL2SPV_OK;
 }

@@ -38,9 +38,14 @@ ll2spv_status status_of_vulkan(ll2spv_error *error, const char *function, VkResu
 
 ll2spv_status status_of_creation(ll2spv_status status, void *handle, size_t handle_size);
 
+typedef enum CopyFault { COPY_FAULT_NONE, COPY_FAULT_NO_SIZE, COPY_FAULT_UNKNOWN_FIELD } CopyFault;
+
 /* Copies a struct that starts with its size, from any release, into this release's. Fields that the caller
  * does not have become zero; fields that only the caller has must be zero. `given` may be NULL.
  * A new field must start at or past the struct's old size: a caller need not have zeroed the padding. */
+CopyFault status_copy_sized(void *copy, size_t size, const void *given);
+
+/* The same, with a fault put into words. */
 ll2spv_status status_copy_options(void *options, size_t size, const void *given, ll2spv_error *error);
 
 /* The same for a struct whose size is given apart. Returns false if it sets a field that we do not have. */

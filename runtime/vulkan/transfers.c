@@ -43,6 +43,19 @@ static ll2spv_status copy_on_device(Queue *queue, VkBuffer from, VkBuffer to, Vk
     return queue_finish_transfer(queue, error);
 }
 
+/* Writes `size` bytes and then `zeros`, which together fit in the staging buffer. */
+static ll2spv_status write_staged(ll2spv_buffer *buffer, size_t offset, const void *bytes, size_t size,
+                                  size_t zeros, ll2spv_error *error)
+{
+    ll2spv_device *device = buffer->device;
+    TRY(provide_staging(device, error));
+    memcpy(device->staging.mapped, bytes, size);
+    memset(device->staging.mapped + size, 0, zeros);
+    TRY(memory_flush(device, &device->staging, error));
+    VkBufferCopy region = {.dstOffset = buffer->range.offset + offset, .size = size + zeros};
+    return copy_on_device(&device->queue, device->staging.buffer, buffer->range.buffer, region, error);
+}
+
 static size_t staged_part(size_t remaining)
 {
     return remaining < STAGING_BYTES ? remaining : STAGING_BYTES;
@@ -51,47 +64,35 @@ static size_t staged_part(size_t remaining)
 ll2spv_status ll2spv_buffer_write(ll2spv_buffer *buffer, size_t offset, const void *bytes, size_t size,
                                   ll2spv_error *error)
 {
-    ll2spv_device *device = buffer->device;
     uint8_t *mapped = mapped_bytes(buffer);
     TRY(buffer_check_range(buffer, offset, size, error));
-    TRY(queue_finish(&device->queue, error));
+    TRY(queue_finish(&buffer->device->queue, error));
     if (mapped && size) {
         memcpy(mapped + offset, bytes, size);
         return LL2SPV_OK;
     }
-    for (size_t done = 0; done < size; done += STAGING_BYTES) {
-        VkBufferCopy region = {.dstOffset = buffer->range.offset + offset + done,
-                               .size = staged_part(size - done)};
-        TRY(provide_staging(device, error));
-        memcpy(device->staging.mapped, (const uint8_t *)bytes + done, region.size);
-        TRY(memory_flush(device, &device->staging, error));
-        TRY(copy_on_device(&device->queue, device->staging.buffer, buffer->range.buffer, region, error));
-    }
+    for (size_t done = 0; done < size; done += STAGING_BYTES)
+        TRY(write_staged(buffer, offset + done, (const uint8_t *)bytes + done, staged_part(size - done), 0,
+                         error));
     return LL2SPV_OK;
 }
 
 ll2spv_status buffer_overwrite(ll2spv_buffer *buffer, const void *bytes, size_t size, ll2spv_error *error)
 {
-    ll2spv_device *device = buffer->device;
     uint8_t *mapped = buffer->allocation.mapped;
     VkDeviceSize whole = buffer->range.range;
     if (!size || (!mapped && whole > STAGING_BYTES)) {
         TRY(buffer_clear_from(buffer, size, error));
         return size ? ll2spv_buffer_write(buffer, 0, bytes, size, error) : LL2SPV_OK;
     }
-    /* Staging the zeros with the bytes spares a small buffer a second trip to the device. */
-    if (!mapped) {
-        TRY(queue_finish(&device->queue, error));
-        TRY(provide_staging(device, error));
-    }
-    uint8_t *target = mapped ? mapped : device->staging.mapped;
-    memcpy(target, bytes, size);
-    memset(target + size, 0, whole - size);
-    if (mapped)
+    if (mapped) {
+        memcpy(mapped, bytes, size);
+        memset(mapped + size, 0, whole - size);
         return LL2SPV_OK;
-    TRY(memory_flush(device, &device->staging, error));
-    return copy_on_device(&device->queue, device->staging.buffer, buffer->range.buffer,
-                          (VkBufferCopy){.size = whole}, error);
+    }
+    /* Staging the zeros with the bytes spares a small buffer a second trip to the device. */
+    TRY(queue_finish(&buffer->device->queue, error));
+    return write_staged(buffer, 0, bytes, size, whole - size, error);
 }
 
 /* Uncached memory is read in place only when no cached memory can be had to copy it into. */
