@@ -16,8 +16,6 @@
 #define WIDEST_BOX 3.0
 #define FURTHEST_TEXEL 0x1p22
 
-enum { FACE_NUMBERS = 8 }; /* A cube's layer lane is face + 8 * layer. */
-
 typedef struct Colour {
     Real channels[TEXEL_CHANNELS];
 } Colour;
@@ -286,23 +284,6 @@ static Cell give_channel(const Sampler *sampler, Real channel)
     return real_write(arithmetic, real_round(arithmetic, channel, accuracy));
 }
 
-static void sample(Sampler *sampler, Cell result[TEXEL_CHANNELS])
-{
-    const Arithmetic *arithmetic = sampler->sampling->arithmetic;
-    choose_slice(sampler);
-    Span detail = level_of_detail(sampler);
-    Colour colour = sample_between_levels(sampler, detail.value);
-    double level = detail.low;
-    for (bool has_more = sampler->is_bounded && detail.low < detail.high; has_more;
-         has_more = advance(&level, detail, 1)) {
-        Colour other = sample_between_levels(sampler, level);
-        widen(&colour, &other);
-    }
-    *arithmetic->has_doubt |= sampler->is_undefined && sampler->is_bounded;
-    for (int i = 0; i < TEXEL_CHANNELS; i++)
-        result[i] = give_channel(sampler, colour.channels[i]);
-}
-
 void sampler_run(const Sampling *sampling, Cell result[TEXEL_CHANNELS])
 {
     Sampler sampler = {.sampling = sampling,
@@ -312,5 +293,16 @@ void sampler_run(const Sampling *sampling, Cell result[TEXEL_CHANNELS])
                        .probe = {.texture = sampling->texture,
                                  .sampler = sampling->sampler,
                                  .compares = sampling->access->compares}};
-    sample(&sampler, result);
+    choose_slice(&sampler);
+    Span detail = level_of_detail(&sampler);
+    Colour colour = sample_between_levels(&sampler, detail.value);
+    double level = detail.low;
+    for (bool has_more = sampler.is_bounded && detail.low < detail.high; has_more;
+         has_more = advance(&level, detail, 1)) {
+        Colour other = sample_between_levels(&sampler, level);
+        widen(&colour, &other);
+    }
+    *sampling->arithmetic->has_doubt |= sampler.is_undefined && sampler.is_bounded;
+    for (int i = 0; i < TEXEL_CHANNELS; i++)
+        result[i] = give_channel(&sampler, colour.channels[i]);
 }

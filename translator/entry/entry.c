@@ -190,9 +190,9 @@ static void describe_shader_records(Describer *describer)
 static void name_later_table(const Describer *describer, Resource *constants, uint32_t number)
 {
     const IrValue *const *tables = describer->survey->constant_tables;
-    uint32_t own = origin_parameter(describer->entry, tables[number]);
+    uint32_t own = entry_parameter_number(describer->entry, tables[number]);
     for (uint32_t i = 0; own != NO_NUMBER && i < CONSTANT_BUFFER_COUNT; i++) {
-        if (origin_parameter(describer->entry, tables[i]) < own) {
+        if (entry_parameter_number(describer->entry, tables[i]) < own) {
             constants->table = own;
             constants->offset = VEC4_BYTES * number;
         }
@@ -209,7 +209,7 @@ static void describe_constants_and_textures(Describer *describer)
                                               BINDING_CONSTANTS + i);
             resource->size = CONSTANT_BUFFER_BYTES;
             resource->element = ELEMENT_F32;
-            resource->descriptor = origin_parameter(describer->entry, survey->constant_descriptors[i]);
+            resource->descriptor = entry_parameter_number(describer->entry, survey->constant_descriptors[i]);
             name_later_table(describer, resource, i);
         }
     }
@@ -326,6 +326,16 @@ Entry *entry_describe_with_room(IrModule *module, IrSymbol *symbol, const ll2spv
 Entry *entry_describe(IrModule *module, IrSymbol *symbol, const ll2spv_options *options)
 {
     return entry_describe_with_room(module, symbol, options, 0);
+}
+
+uint32_t entry_parameter_number(const Entry *entry, const IrValue *value)
+{
+    const IrValueList *parameters = &entry->original->blocks.items[0]->parameters;
+    for (uint32_t i = 0; i < parameters->count; i++) {
+        if (parameters->items[i] == value)
+            return i;
+    }
+    return NO_NUMBER;
 }
 
 uint32_t entry_export_slot(const Entry *entry, ExportTarget target)

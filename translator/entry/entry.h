@@ -57,8 +57,8 @@ typedef struct Entry {
     uint32_t warp_width;
     bool needs_reports;  /* It prints, or has an assertion that the IR does not show to end the invocation. */
     uint32_t dimensions; /* One more than the highest axis of an id that it reads. */
-    uint32_t local_dimensions,
-        group_dimensions; /* The same for ids that differ within a group, and between groups. */
+    /* The same for ids that differ within a group, and between groups. */
+    uint32_t local_dimensions, group_dimensions;
     bool sees_global_offset;
     bool needs_ordering; /* Otherwise nothing can tell an ordered atomic from a relaxed one. */
     /* SPIR-V has no such fence, and a driver may look through anything else that stands for one, so then no
@@ -86,6 +86,10 @@ typedef struct Entry {
 /* `options` is from options_read(), and `symbol` from choose_entry(). */
 Entry *entry_describe(IrModule *module, IrSymbol *symbol, const ll2spv_options *options);
 
+/* The same, with room for that many more resources at the end of its interface. */
+Entry *entry_describe_with_room(IrModule *module, IrSymbol *symbol, const ll2spv_options *options,
+                                size_t spare);
+
 /* Whether a lane's number comes from its local id. An entry that cannot tell its groups apart runs in groups
  * of any size, so there it comes from the global id. */
 static inline bool entry_counts_lanes_in_groups(const Entry *entry)
@@ -93,9 +97,8 @@ static inline bool entry_counts_lanes_in_groups(const Entry *entry)
     return !entry->interface.partial_groups;
 }
 
-/* The same, with room for that many more resources at the end of its interface. */
-Entry *entry_describe_with_room(IrModule *module, IrSymbol *symbol, const ll2spv_options *options,
-                                size_t spare);
+/* The position of one of the entry's own parameters, not its wrapper's, or else NO_NUMBER. */
+uint32_t entry_parameter_number(const Entry *entry, const IrValue *value);
 
 /* The resource that one of a call's choices stands for. See builtins/handles.h. */
 static inline Resource *entry_handle(const Entry *entry, uint64_t handle)

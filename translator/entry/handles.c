@@ -68,7 +68,7 @@ void finder_place_all(Finder *finder, Handle handle, uint32_t stride, HandleList
 
 static void place_origin(Finder *finder, Handle handle, Origin origin, HandleList *choices)
 {
-    handle.parameter = origin.base ? origin_parameter(finder->entry, origin.base) : NO_NUMBER;
+    handle.parameter = origin.base ? entry_parameter_number(finder->entry, origin.base) : NO_NUMBER;
     handle.is_behind = origin.kind == ORIGIN_CONTENTS;
     int64_t offset = handle.is_behind ? origin.distance.first : origin.part;
     if (handle.parameter == NO_NUMBER || offset < 0 || offset > LARGEST_TABLE || offset % sizeof(uint32_t) ||
@@ -97,7 +97,7 @@ static void note_opencl_sampler(Finder *finder, const IrValue *call)
     for (uint32_t i = 0; i < origins->count; i++) {
         Origin origin = origins->items[i];
         uint32_t parameter =
-            origin.kind == ORIGIN_VALUE ? origin_parameter(finder->entry, origin.base) : NO_NUMBER;
+            origin.kind == ORIGIN_VALUE ? entry_parameter_number(finder->entry, origin.base) : NO_NUMBER;
         if (parameter != NO_NUMBER && origin.base->type->kind == TYPE_POINTER)
             finder->handles.is_opencl_sampler[parameter] = true;
     }

@@ -5,6 +5,7 @@
 #include "builtins/handles.h"
 #include "ir/image.h"
 #include "ir/memory.h"
+#include "ir/steps.h"
 #include "support/number.h"
 #include "support/text.h"
 
@@ -27,16 +28,6 @@ struct Origins {
     LIST(Node *) nodes;
     bool has_grown;
 };
-
-uint32_t origin_parameter(const Entry *entry, const IrValue *base)
-{
-    const IrValueList *parameters = &entry->function->blocks.items[0]->parameters;
-    for (uint32_t i = 0; i < parameters->count; i++) {
-        if (parameters->items[i] == base)
-            return i;
-    }
-    return NO_NUMBER;
-}
 
 IrType *origin_copied_type(const Entry *entry, uint32_t parameter)
 {
@@ -131,36 +122,6 @@ const OriginList *origins_of(Origins *origins, const IrValue *value, uint32_t pa
     return ask(origins, (Node){.value = value, .part.first = part});
 }
 
-static uint32_t common_stride(uint64_t a, uint64_t b)
-{
-    while (b) {
-        uint64_t rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return (uint32_t)a;
-}
-
-/* From 0 up to the stride, if there is one. */
-static int64_t within_stride(int64_t bytes, uint32_t stride)
-{
-    return stride ? (bytes % stride + stride) % stride : bytes;
-}
-
-/* Only 32 bits of an address are followed. */
-static Distance distance_sum(Distance a, Distance b)
-{
-    Distance sum = {(int32_t)(uint32_t)(a.first + b.first), common_stride(a.stride, b.stride)};
-    sum.first = sum.first < 0 ? within_stride(sum.first, sum.stride) : sum.first;
-    return sum;
-}
-
-static Distance distance_times(Distance distance, uint64_t factor)
-{
-    return (Distance){(int32_t)(uint32_t)((uint64_t)distance.first * factor),
-                      (uint32_t)(distance.stride * factor)};
-}
-
 /* The values that an index may have. */
 static Distance distance_of(const Origins *origins, const IrValue *index, int depth)
 {
@@ -190,20 +151,12 @@ static Distance distance_of_steps(const Origins *origins, const IrValue *gep)
     const IrType *type = NULL;
     for (uint32_t i = 1; i < gep->operand_count; i++) {
         const IrValue *index = gep->operands[i];
-        bool is_member = type && type->kind == TYPE_STRUCT;
-        uint64_t size = type ? ir_member_offset(type, is_member ? index->bits : 1) : gep->subject->size;
-        sum = distance_sum(
-            sum,
-            distance_times(is_member ? (Distance){1, 0} : distance_of(origins, index, LONGEST_SUM), size));
-        type = type ? ir_member_type(type, index->bits) : gep->subject;
+        IrStep step = ir_step(gep, type, index);
+        Distance count = step.is_member ? (Distance){1, 0} : distance_of(origins, index, LONGEST_SUM);
+        sum = distance_sum(sum, distance_times(count, step.bytes));
+        type = step.type;
     }
     return sum;
-}
-
-static bool covers(Distance whole, Distance part)
-{
-    return within_stride(part.first - whole.first, whole.stride) == 0 && part.first >= whole.first &&
-           (whole.stride ? part.stride % whole.stride == 0 : !part.stride);
 }
 
 /* A pointer that a loop moves would have places without end, so after a few they become one with a stride. */
@@ -217,11 +170,11 @@ static void add_origin(Origins *origins, Node *node, Origin origin)
         const Origin *known = &node->answer.items[i];
         if (known->kind != origin.kind || known->base != origin.base || known->part != origin.part)
             continue;
-        if (covers(known->distance, origin.distance))
+        if (distance_covers(known->distance, origin.distance))
             return;
         int64_t gap = known->distance.first - all.first;
-        all.stride =
-            common_stride(common_stride(all.stride, known->distance.stride), (uint64_t)MAXIMUM(gap, -gap));
+        all.stride = distance_common_stride(distance_common_stride(all.stride, known->distance.stride),
+                                            (uint64_t)MAXIMUM(gap, -gap));
         all.first = MINIMUM(all.first, known->distance.first);
         places++;
     }
@@ -279,7 +232,7 @@ static void add_written(Origins *origins, Node *node, const IrValue *write, Dist
         size = write->operands[1]->type->store_size;
     else
         ir_get_constant(write->operands[2], &size);
-    place.first = within_stride(place.first, place.stride);
+    place.first = distance_within_stride(place.first, place.stride);
     if (place.first < 0 || (uint64_t)place.first >= MINIMUM(size, LIMIT_OBJECT_BYTES))
         return;
     if (write->op != IR_STORE) {
@@ -308,7 +261,7 @@ static void evaluate_memory(Origins *origins, Node *node)
             if (target.kind == ORIGIN_VALUE && target.base == base)
                 add_written(origins, node, write,
                             (Distance){node->part.first - target.distance.first,
-                                       common_stride(node->part.stride, target.distance.stride)});
+                                       distance_common_stride(node->part.stride, target.distance.stride)});
         }
     }
 }
@@ -438,7 +391,7 @@ static void evaluate_base(Origins *origins, Node *node)
 static void evaluate_inflows(Origins *origins, Node *node)
 {
     const IrValueList *inflows = map_get(&origins->inflows, node->value->id);
-    if (origin_parameter(origins->entry, node->value) != NO_NUMBER)
+    if (entry_parameter_number(origins->entry, node->value) != NO_NUMBER)
         evaluate_base(origins, node);
     else if (!inflows && node->value->op == IR_CALL)
         add_unknown(origins, node);
@@ -484,8 +437,8 @@ static void (*const evaluators[IR_OP_COUNT])(Origins *, Node *) = {
     [IR_LOAD] = evaluate_load,
 };
 
-/* Later nodes are those that earlier ones ask, so going backwards carries an answer all the way in one round.
- */
+/* Later nodes are those that earlier ones ask, so going backwards carries an answer all the way in
+ * one round. */
 void origins_solve(Origins *origins)
 {
     for (uint32_t seen = 0; origins->has_grown || seen < origins->nodes.count;) {

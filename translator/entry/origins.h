@@ -5,13 +5,8 @@
 #ifndef LL2SPV_ENTRY_ORIGINS_H
 #define LL2SPV_ENTRY_ORIGINS_H
 
+#include "entry/distance.h"
 #include "entry/entry.h"
-
-/* A number of bytes: `first`, plus any multiple of `stride`. */
-typedef struct Distance {
-    int64_t first;
-    uint32_t stride;
-} Distance;
 
 typedef enum OriginKind {
     ORIGIN_UNKNOWN,
@@ -36,9 +31,6 @@ Origins *origins_create(const Entry *entry);
 /* Asks about the word at byte `part` of the value. The answer is complete after the next origins_solve(). */
 const OriginList *origins_of(Origins *origins, const IrValue *value, uint32_t part);
 void origins_solve(Origins *origins);
-
-/* The position of one of the entry's parameters, or else NO_NUMBER. */
-uint32_t origin_parameter(const Entry *entry, const IrValue *base);
 
 /* What the entry gets a copy of through that parameter, or NULL. Old shaders mark their tables `byval` only
  * to have the pointer in scalar registers. */

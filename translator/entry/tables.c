@@ -25,8 +25,9 @@ static void visit_accesses(Finder *finder, AccessVisitor *visit)
                                             : NULL;
             for (uint32_t k = 0; visit && origins && k < origins->count; k++) {
                 Origin origin = origins->items[k];
-                uint32_t parameter =
-                    origin.kind == ORIGIN_VALUE ? origin_parameter(finder->entry, origin.base) : NO_NUMBER;
+                uint32_t parameter = origin.kind == ORIGIN_VALUE
+                                         ? entry_parameter_number(finder->entry, origin.base)
+                                         : NO_NUMBER;
                 if (parameter != NO_NUMBER && !origin_copied_type(finder->entry, parameter))
                     visit(finder, instruction, j, parameter, origin.distance);
             }

@@ -11,6 +11,8 @@ typedef struct TextureGradient {
     uint8_t argument, lane;
 } TextureGradient;
 
+enum { FACE_NUMBERS = 8 }; /* A cube's layer lane is face + 8 * layer. */
+
 /* The lanes are those of argument 0, and -1 where absent. A cube's coordinate is (s, t, face + 8 * layer),
  * with s and t from 1 to 2 across the face. Size queries give integer bits: the extent along each axis and
  * then any layers, 0 in the lanes that this leaves, and the levels in lane 3. A depth comparison (reference

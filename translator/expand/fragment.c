@@ -113,12 +113,7 @@ static uint32_t parameter_behind(const Entry *entry, const IrValue *weights)
     for (int depth = 0;
          depth < LIMIT_NESTING && (weights->op == IR_BITCAST || weights->op == IR_EXTRACT_ELEMENT); depth++)
         weights = weights->operands[0];
-    const IrValueList *parameters = &entry->original->blocks.items[0]->parameters;
-    for (uint32_t i = 0; i < parameters->count; i++) {
-        if (parameters->items[i] == weights)
-            return i;
-    }
-    return NO_NUMBER;
+    return entry_parameter_number(entry, weights);
 }
 
 static bool has_hardware_parameters(const Entry *entry)

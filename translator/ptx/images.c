@@ -1,9 +1,8 @@
 /* PTX's "Texture Instructions" and "Surface Instructions", on CUDA's texture and surface objects. */
+#include "entry/texture.h"
 #include "ptx/instruction.h"
 #include "resources/image.h"
 #include "support/number.h"
-
-enum { FACE_NUMBERS = 8 }; /* AMD's layer of a cube is face + 8 * layer. */
 
 #define PTX_SINGLE ((PtxType){PTX_FLOAT, 32, 1})
 #define PTX_OBJECT ((PtxType){PTX_UNSIGNED, 64, 1})
@@ -278,9 +277,9 @@ static void store_surface(Ptx *ptx, const PtxRow *row)
     for (uint32_t i = 0; i < TEXEL_CHANNELS; i++)
         lanes[i] = i < type->count ? ir_resize(builder, source_member(builder, channels, i), 32, false)
                                    : ir_word(builder, 0);
-    image_store(
-        &place.image, locate(ptx, &surface, &place),
-        source_compose(builder, ir_vector_type(ptx->module, ptx->module->i32, TEXEL_CHANNELS), lanes));
+    IrValue *texel =
+        source_compose(builder, ir_vector_type(ptx->module, ptx->module->i32, TEXEL_CHANNELS), lanes);
+    image_store(&place.image, locate(ptx, &surface, &place), texel);
 }
 
 static void query(Ptx *ptx, const PtxRow *row)

@@ -5,6 +5,7 @@
  *
  * A shader gets its tables as 32-bit pointers, and widens one by putting a fixed word above it. That is only
  * a cast. */
+#include "ir/steps.h"
 #include "resources/amd_buffer.h"
 #include "resources/resources.h"
 
@@ -114,12 +115,12 @@ static IrValue *step(IrBuilder *builder, const IrValue *gep)
         if (index->type->kind != TYPE_INTEGER || (type && !ir_is_composite(type)) ||
             (is_member && (index->op != IR_CONSTANT || index->bits >= type->count)))
             refuse(builder, "this step from a buffer pointer");
-        uint64_t size = type ? ir_member_offset(type, is_member ? index->bits : 1) : gep->subject->size;
-        IrValue *bytes = is_member
-                             ? ir_word(builder, (int64_t)size)
-                             : ir_with(builder, IR_MUL, ir_resize(builder, index, 32, true), (int64_t)size);
+        IrStep next = ir_step(gep, type, index);
+        IrValue *bytes = next.is_member ? ir_word(builder, (int64_t)next.bytes)
+                                        : ir_with(builder, IR_MUL, ir_resize(builder, index, 32, true),
+                                                  (int64_t)next.bytes);
         words[OFFSET_LANE] = ir_add(builder, words[OFFSET_LANE], bytes);
-        type = type ? ir_member_type(type, index->bits) : gep->subject;
+        type = next.type;
     }
     return source_compose(builder, gep->type, words);
 }
