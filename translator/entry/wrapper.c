@@ -73,9 +73,10 @@ static void store_handles(Wrapper *wrapper, uint32_t parameter, bool is_behind, 
     IrBuilder *builder = &wrapper->builder;
     for (uint32_t i = 0; i < wrapper->handles->all.count; i++) {
         const Handle *handle = &wrapper->handles->all.items[i];
-        if (handle->parameter == parameter && handle->is_behind == is_behind)
-            ir_store(builder, at_offset(builder, memory, handle->offset),
-                     descriptor_build(builder, wrapper->entry, wrapper->handles, i + 1), sizeof(uint32_t));
+        if (handle->parameter != parameter || handle->is_behind != is_behind)
+            continue;
+        IrValue *descriptor = descriptor_build(builder, wrapper->entry, wrapper->handles, i + 1);
+        ir_store(builder, at_offset(builder, memory, handle->offset), descriptor, sizeof(uint32_t));
     }
 }
 

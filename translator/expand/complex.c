@@ -378,8 +378,8 @@ static IrValue *real_of_reciprocal(Expander *expander, Complex z)
 {
     IrBuilder *builder = &expander->builder;
     IrValue *size = modulus(expander, z);
-    return expand_real_if(builder, ir_fcmp_with(builder, IR_EQ, size, INFINITY), 0,
-                          ir_fdiv(builder, ir_fdiv(builder, z.real, size), size));
+    IrValue *quotient = ir_fdiv(builder, ir_fdiv(builder, z.real, size), size);
+    return expand_real_if(builder, ir_fcmp_with(builder, IR_EQ, size, INFINITY), 0, quotient);
 }
 
 /* The real part is half the logarithm of |1 + z| / |1 - z|, which away from 1 is near zero. */

@@ -57,8 +57,9 @@ static IrValue *expand_cross(const Expansion *expansion)
         uint32_t next = (i + 1) % 3;
         uint32_t last = (i + 2) % 3;
         IrValue *subtracted = ir_fmul(builder, ir_lane(builder, x, last), ir_lane(builder, y, next));
-        lanes[i] = ir_multiply_add(builder, ir_lane(builder, x, next), ir_lane(builder, y, last),
-                                   ir_unary(builder, IR_FNEG, subtracted));
+        IrValue *addend = ir_unary(builder, IR_FNEG, subtracted);
+        IrValue *factor = ir_lane(builder, y, last);
+        lanes[i] = ir_multiply_add(builder, ir_lane(builder, x, next), factor, addend);
     }
     return ir_compose(builder, expansion->result, lanes);
 }

@@ -210,8 +210,8 @@ static IrValue *bessel_above_three(Expander *expander, Bessel which, IrValue *x)
     IrValue *sum = ir_fsub(builder, ir_fmul(builder, p, wave), ir_fmul(builder, q, quarter_behind));
     IrValue *amplitude =
         ir_with_real(builder, IR_FMUL, ir_unary(builder, IR_RSQRT, x), RECIPROCAL_ROOT_OF_PI);
-    return expand_real_if(builder, ir_fcmp_with(builder, IR_EQ, x, INFINITY), 0,
-                          ir_fmul(builder, amplitude, sum));
+    IrValue *product = ir_fmul(builder, amplitude, sum);
+    return expand_real_if(builder, ir_fcmp_with(builder, IR_EQ, x, INFINITY), 0, product);
 }
 
 /* A negative x gives Y its NaN, by the logarithm. J needs an x without a sign. */

@@ -55,8 +55,8 @@ static IrValue *wave(IrBuilder *builder, const Angle *angle, bool is_cosine)
 {
     IrValue *forms[] = {odd_function(builder, angle, sine_terms, COUNT_OF(sine_terms)),
                         ir_polynomial(builder, angle->square, cosine_terms, COUNT_OF(cosine_terms))};
-    return flip_sign(builder, ir_select(builder, angle->is_odd, forms[!is_cosine], forms[is_cosine]),
-                     ir_with(builder, IR_SHL, ir_with(builder, IR_ADD, angle->quarters, is_cosine), 30));
+    IrValue *sign = ir_with(builder, IR_SHL, ir_with(builder, IR_ADD, angle->quarters, is_cosine), 30);
+    return flip_sign(builder, ir_select(builder, angle->is_odd, forms[!is_cosine], forms[is_cosine]), sign);
 }
 
 IrValue *expand_trigonometry(IrBuilder *builder, MathFunction function, IrValue *x)

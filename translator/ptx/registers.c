@@ -55,11 +55,12 @@ IrValue *ptx_get(Ptx *ptx, PtxRegister *source)
 
 void ptx_set(Ptx *ptx, PtxRegister *target, IrValue *value)
 {
-    if (target->is_in_memory)
-        ir_store(ptx->builder, place_of(ptx, target),
-                 source_reinterpret(ptx->builder, value, ir_integer_type(ptx->module, target->bits)), 1);
-    else
+    if (!target->is_in_memory) {
         target->value = value;
+        return;
+    }
+    IrValue *bits = source_reinterpret(ptx->builder, value, ir_integer_type(ptx->module, target->bits));
+    ir_store(ptx->builder, place_of(ptx, target), bits, 1);
 }
 
 /* NULL for a name that has not been declared. */
