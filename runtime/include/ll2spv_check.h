@@ -41,10 +41,10 @@ typedef enum ll2spv_check_sides {
 } ll2spv_check_sides;
 
 enum {
-    LL2SPV_CHECK_JOB_PIXELS =
-        1 << 0, /* A pixel shader runs over `global`, with each position in register 0. */
-    LL2SPV_CHECK_JOB_TIMED =
-        1 << 1, /* Dispatch once more for `device_seconds`, since the first run compiles. */
+    /* A pixel shader runs over `global`, with each position in register 0. */
+    LL2SPV_CHECK_JOB_PIXELS = 1 << 0,
+    /* Dispatch once more for `device_seconds`, since the first run compiles. */
+    LL2SPV_CHECK_JOB_TIMED = 1 << 1,
     LL2SPV_CHECK_JOB_ZERO_OFFSET =
         1 << 2 /* A `global_offset` of zero is meant, so no other is to be tried. */
 };

@@ -110,7 +110,8 @@ typedef struct ll2spv_device_options {
 } ll2spv_device_options;
 
 /* Opens the best device selected (discrete, then integrated, virtual and CPU) with every LL2SPV_FEATURE that
- * it has. `options` may be NULL. Opening and adopting both run one small dispatch, to see how it computes. */
+ * it has. `options` may be NULL. Opening and adopting both run up to two small dispatches, to see how it
+ * computes. */
 LL2SPV_API ll2spv_status ll2spv_device_open(const ll2spv_device_options *options, ll2spv_device **device,
                                             ll2spv_error *error);
 
@@ -515,8 +516,8 @@ LL2SPV_API ll2spv_status ll2spv_batch_wait(ll2spv_batch *batch, uint32_t timeout
  * failure of a dispatch for ll2spv_batch_wait(). */
 LL2SPV_API ll2spv_status ll2spv_batch_poll(ll2spv_batch *batch, uint32_t *is_done, ll2spv_error *error);
 
-/* Empties the batch, once what it has submitted has finished. A failure that was not waited for is dropped.
- */
+/* Empties the batch, once what it has submitted has finished. A failure that was not waited for
+ * is dropped. */
 LL2SPV_API ll2spv_status ll2spv_batch_reset(ll2spv_batch *batch, ll2spv_error *error);
 
 /* Waits for what the batch has submitted, and drops what it has not. */

@@ -72,8 +72,8 @@ static bool note_distance(const Cell *from, const Cell *to, unsigned bits, Cell 
     return true;
 }
 
-/* A vectoriser's test for overlap may take the distance between two buffers first, and add its indices after.
- */
+/* A vectoriser's test for overlap may take the distance between two buffers first, and add its
+ * indices after. */
 static bool shift_distance(const Cell *distance, uint64_t step, unsigned bits, Cell *result)
 {
     Note note = distance->note;

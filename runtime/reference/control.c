@@ -9,8 +9,8 @@
 
 enum {
     DEEPEST_CALL = 2 * LIMIT_STACK_DEPTH,
-    RECURSION_TRIPS =
-        4, /* About what a call and its return cost a module whose recursion has become loops. */
+    /* About what a call and its return cost a module whose recursion has become loops. */
+    RECURSION_TRIPS = 4,
     REGISTER_BYTES = 16,
     SPINNING_POLLS = 1000,
     HOPELESS_POLLS = 10000

@@ -15,8 +15,8 @@ typedef enum Overflow { WRAPS, SATURATES, IS_REPORTED } Overflow;
 typedef struct Definition {
     Wide (*function)(const Arguments *x);
     Overflow overflow;
-    unsigned
-        moved_count; /* The leading arguments whose bits it only moves, so that undefined ones stay apart. */
+    /* The leading arguments whose bits it only moves, so that undefined ones stay apart. */
+    unsigned moved_count;
 } Definition;
 
 static Action apply;

@@ -83,8 +83,8 @@ typedef struct Invocation {
     const Step *next;            /* Where its next turn starts. */
     uint32_t released, observed; /* The moments that its relaxed atomics pass on, and have brought it. */
     uint32_t moment;             /* What its next turn comes after, besides the last barrier. */
-    uint32_t
-        *follows; /* By lane of its warp: the moment up to which that lane's accesses come before its own. */
+    /* By lane of its warp: the moment up to which that lane's accesses come before its own. */
+    uint32_t *follows;
     LIST(Cell) cells;
     LIST(Frame) frames;
     LIST(Object *) allocas;

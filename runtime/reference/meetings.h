@@ -8,8 +8,8 @@
 
 /* Those who have come to a meeting. */
 typedef struct Gathering {
-    Invocation *
-        *members; /* By lane, or by local index if the party is a group. NULL for one that takes no part. */
+    /* By lane, or by local index if the party is a group. NULL for one that takes no part. */
+    Invocation **members;
     uint32_t count;
 } Gathering;
 

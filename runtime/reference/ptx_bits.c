@@ -11,8 +11,8 @@ typedef struct Arguments {
 
 typedef struct Definition {
     bool (*bit_of_result)(const Arguments *x, unsigned index);
-    unsigned
-        moved_count; /* The leading arguments whose bits it only moves, so that undefined ones stay apart. */
+    /* The leading arguments whose bits it only moves, so that undefined ones stay apart. */
+    unsigned moved_count;
 } Definition;
 
 static bool bit(uint64_t value, uint64_t index)

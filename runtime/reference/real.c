@@ -168,8 +168,8 @@ static unsigned sample(const Real *real, double samples[MOST_SAMPLES])
     return count;
 }
 
-/* An ulp doubles at each power of two. Over a range it is taken at its widest, to keep the bound monotonic.
- */
+/* An ulp doubles at each power of two. Over a range it is taken at its widest, to keep the
+ * bound monotonic. */
 static double allowed_error(unsigned bits, double exact, Accuracy accuracy, bool is_alone)
 {
     if (!isfinite(exact))

@@ -70,8 +70,8 @@ static void read_addressed_lane(Machine *machine, Gathering gathering)
 COLLECTIVE(READ_ADDRESSED_LANE, read_addressed_lane, 2);
 
 /* A module reads zero from any lane that its mask leaves out. On NVIDIA's devices, one that is at the same
- * call may give its value instead, so nothing is promised of that. The invocations of a group lie in order.
- */
+ * call may give its value instead, so nothing is promised of that. The invocations of a group lie
+ * in order. */
 static bool gives_zero(const Machine *machine, const Invocation *member, int64_t lane, int64_t source)
 {
     if (member->meeting->builtin.party != PARTY_NAMED || member->named >> source & 1)

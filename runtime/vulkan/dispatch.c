@@ -94,8 +94,8 @@ static ll2spv_status check_stack(ll2spv_dispatch *dispatch, ll2spv_error *error)
                 interface->stack_depth);
 }
 
-/* Both are cleared. An overflow is the one to tell, since the results that it loses can break an assertion.
- */
+/* Both are cleared. An overflow is the one to tell, since the results that it loses can break
+ * an assertion. */
 ll2spv_status ll2spv_dispatch_check_status(ll2spv_dispatch *dispatch, ll2spv_error *error)
 {
     ll2spv_status failure = output_check_failure(dispatch, error);

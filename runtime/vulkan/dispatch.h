@@ -12,8 +12,8 @@ typedef struct Setting {
     bool is_lost;          /* Unless it is set again: what was set has been destroyed. */
     ll2spv_buffer *buffer; /* NULL for a null pointer. */
     size_t offset;
-    ll2spv_buffer
-        *own_buffer; /* The dispatch's: for constants given as bytes, and what it provides itself. */
+    /* The dispatch's: for constants given as bytes, and what it provides itself. */
+    ll2spv_buffer *own_buffer;
     ll2spv_texture *texture;
     ll2spv_sampler *sampler;
     uint32_t local_bytes;

@@ -89,8 +89,8 @@ static void fit_interface_to_foreign_module(Interface *interface, const Declarat
         Resource *resource = &interface->resources[i];
         if (resource->binding >= BINDING_COUNT)
             continue;
-        resource->place_specialization = resource->address_specialization =
-            NO_NUMBER; /* Those of buffers are not for others to declare. */
+        /* Those of buffers are not for others to declare. */
+        resource->place_specialization = resource->address_specialization = NO_NUMBER;
         resource->identity = 0;
         if (declared->bindings[resource->binding] == DESCRIPTOR_NONE)
             resource->access = ACCESS_NONE;

@@ -8,8 +8,8 @@
 #include "module.h"
 
 /* Gives a copy of the module's words in which binding n starts `shifts[n]` bytes into its descriptor. The
- * caller frees `shifted->begin`. Refuses a shift that is no multiple of an element that the module accesses.
- */
+ * caller frees `shifted->begin`. Refuses a shift that is no multiple of an element that the
+ * module accesses. */
 ll2spv_status shift_bindings(const ll2spv_module *module, const uint32_t shifts[BINDING_COUNT],
                              Words *shifted, ll2spv_error *error);
 

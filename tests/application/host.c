@@ -1,5 +1,5 @@
-/* What passes between a host and its kernels besides parameters: variables, addresses, output and failures.
- */
+/* What passes between a host and its kernels besides parameters: variables, addresses, output
+ * and failures. */
 #include <string.h>
 
 #include "ll2spv.h"

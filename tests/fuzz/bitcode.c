@@ -1,5 +1,5 @@
-/* libFuzzer target: the reader of bitcode, and the pipeline behind it. bitcode_mutator.c varies the inputs.
- */
+/* libFuzzer target: the reader of bitcode, and the pipeline behind it. bitcode_mutator.c varies
+ * the inputs. */
 #include "judge.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -1,6 +1,6 @@
 /* Nearly every change to the bytes of bitcode breaks its container, and gets no further. So most mutations
- * here change one record, and write the file anew around it, with no abbreviations but those that blobs need.
- */
+ * here change one record, and write the file anew around it, with no abbreviations but those that
+ * blobs need. */
 #include <string.h>
 
 #include "bitcode/stream.h"

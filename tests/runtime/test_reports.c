@@ -102,8 +102,8 @@ static void refuses_what_commands_cannot_follow(ll2spv_device *device, const ll2
     EXPECT_OK(ll2spv_dispatch_write_variable(dispatch, "digits", 0, &(uint32_t){4}, 4, &error));
     uint32_t bias = 0;
     EXPECT_OK(ll2spv_dispatch_read_variable(dispatch, "bias", 0, &bias, sizeof bias, &error));
-    EXPECT_OK(
-        ll2spv_dispatch_write_variable(dispatch, "bias", 0, &bias, sizeof bias, &error)); /* No change. */
+    /* No change. */
+    EXPECT_OK(ll2spv_dispatch_write_variable(dispatch, "bias", 0, &bias, sizeof bias, &error));
     EXPECT_OK(ll2spv_batch_submit(batch, &error));
     EXPECT_OK(ll2spv_dispatch_write_variable(dispatch, "bias", 0, &(uint32_t){5}, 4, &error));
     EXPECT_REFUSED(ll2spv_batch_submit(batch, &error), ARGUMENT, "a variable that is compiled into it");

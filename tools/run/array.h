@@ -1,6 +1,5 @@
 /* An array from a file, and how its numbers become those that the entry takes. docs/arrays.md gives the
- * rules.
- */
+ * rules. */
 #ifndef LL2SPV_TOOLS_RUN_ARRAY_H
 #define LL2SPV_TOOLS_RUN_ARRAY_H
 

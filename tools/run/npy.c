@@ -73,8 +73,8 @@ Array npy_decode(Arena *arena, const char *path, const uint8_t *file, size_t siz
     return array;
 }
 
-/* An image with one level has (layers or depth, height, width, channels), less the axes that its shape lacks.
- */
+/* An image with one level has (layers or depth, height, width, channels), less the axes that its
+ * shape lacks. */
 static const char *shape_of(Arena *arena, const CheckBuffer *buffer, ValueType type)
 {
     const Texture *texture = buffer->texture;

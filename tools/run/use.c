@@ -11,8 +11,8 @@
 enum {
     MARK_ADDRESS = 1 << 0, /* It points into the buffer. */
     MARK_INTEGER = 1 << 1, /* It is an integer that came from the buffer. */
-    /* Unoptimised code keeps both in variables. A variable's address has the marks of its contents, shifted.
-     */
+    /* Unoptimised code keeps both in variables. A variable's address has the marks of its
+     * contents, shifted. */
     CONTENTS_SHIFT = 2,
     OWN_MARKS = MARK_ADDRESS | MARK_INTEGER,
 };

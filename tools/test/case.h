@@ -59,8 +59,8 @@ typedef struct Runner {
     bool is_device_busy;
 } Runner;
 
-/* directives.c. Adds the file's cases. A file that cannot be read or understood is one case that has failed.
- */
+/* directives.c. Adds the file's cases. A file that cannot be read or understood is one case that
+ * has failed. */
 void read_cases(Runner *runner, const char *path, CaseList *cases);
 
 /* Returns NULL, with errno set, if the file cannot be read. */
@@ -69,8 +69,8 @@ const char *read_text(Arena *arena, const char *path, size_t *size);
 /* judge.c. Sets the case's `failure` or `lack`. */
 void judge_case(Runner *runner, Case *test);
 
-/* golden.c. Returns the difference from the golden file, or NULL. Rewrites the file instead under --update.
- */
+/* golden.c. Returns the difference from the golden file, or NULL. Rewrites the file instead
+ * under --update. */
 const char *compare_with_golden(Runner *runner, Case *test, const char *actual);
 
 /* junit.c */

@@ -40,8 +40,8 @@ static const char *file_name(const char *path)
     return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
 }
 
-/* It is named without its folder, so that a golden diagnostic does not depend on where the runner is started.
- */
+/* It is named without its folder, so that a golden diagnostic does not depend on where the runner
+ * is started. */
 static ll2spv_source read_source(const Reader *reader, const char *path)
 {
     ll2spv_source source = {.name = file_name(path)};

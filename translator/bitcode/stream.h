@@ -50,8 +50,8 @@ typedef struct StreamEntry {
     Blob blob; /* Of the record, if it has one. */
 } StreamEntry;
 
-/* `bytes` follow the magic number. Returns the top level, in which stream_next_file_block() finds the blocks.
- */
+/* `bytes` follow the magic number. Returns the top level, in which stream_next_file_block() finds
+ * the blocks. */
 StreamBlock stream_open(Stream *stream, Context *context, const uint8_t *bytes, size_t size,
                         Position position);
 bool stream_next_file_block(StreamBlock *top, StreamBlock *block);

@@ -93,8 +93,7 @@ uint32_t checked_space(const Decoder *decoder, uint64_t space)
 }
 
 /* [address space], or [pointee, address space]. Not looking at the pointee breaks every cycle that LLVM
- * allows.
- */
+ * allows. */
 static IrType *make_pointer(Decoder *decoder, Record *record)
 {
     bool is_typed = record->code == CODE_TYPED_POINTER;

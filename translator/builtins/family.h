@@ -17,8 +17,8 @@ typedef struct BuiltinRow {
         }                                                                                                    \
     }
 
-/* Families offer candidates for a name, and the first that fits the call is taken. That resolves overloads.
- */
+/* Families offer candidates for a name, and the first that fits the call is taken.
+ * That resolves overloads. */
 typedef struct Search {
     const IrValue *call;
     Builtin found;

@@ -99,8 +99,8 @@ static const BuiltinRow rows[] = {
     ROW("prefetch", NOTHING),
 };
 
-/* After atomic_, atom_ or atomic_fetch_. The unsigned rows follow the signed ones that search_atomic() adds.
- */
+/* After atomic_, atom_ or atomic_fetch_. The unsigned rows follow the signed ones that
+ * search_atomic() adds. */
 static const BuiltinRow atomic_rows[] = {
     ROW("add", ATOMIC, .variant = ATOMIC_ADD),
     ROW("add", ATOMIC, .variant = ATOMIC_FADD),

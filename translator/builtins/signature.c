@@ -1,5 +1,5 @@
-/* Checks a call against a builtin's signature, so that whatever expands or evaluates it can trust the types.
- */
+/* Checks a call against a builtin's signature, so that whatever expands or evaluates it can trust
+ * the types. */
 #include "builtins/collectives.h"
 #include "builtins/family.h"
 #include "builtins/variants.h"

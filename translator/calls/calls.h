@@ -8,12 +8,11 @@
 bool merge_functions(Program *program);
 
 /* Gives a function the values that its pointer parameters point at, and has it return those that it writes.
- * Only for a target that avoids large arrays: any other runs shared calls faster with pointers.
- */
+ * Only for a target that avoids large arrays: any other runs shared calls faster with pointers. */
 bool pass_by_value(Program *program);
 
-/* Gives each private object of a function its place: one copy, or in a recursive function one for each level.
- */
+/* Gives each private object of a function its place: one copy, or in a recursive function one for
+ * each level. */
 bool is_local_address(const IrValue *value);
 bool place_locals(Program *program);
 
@@ -22,8 +21,8 @@ bool place_locals(Program *program);
 bool is_call_depth(const IrValue *value);
 bool remove_recursion(Program *program);
 
-/* Sends many calls of a large function through one, so that a driver which inlines every call makes one copy.
- */
+/* Sends many calls of a large function through one, so that a driver which inlines every call makes
+ * one copy. */
 bool share_calls(Program *program);
 
 /* Moves each function's blocks to an IrFunction of its own, and makes its calls instructions. */

@@ -1,7 +1,6 @@
 /* Lavapipe 22 builds a dominator tree of the whole shader for each access to memory, and each access adds
  * blocks to that tree. Fitted to its compile times, 1,000 accesses cost as much as 250,000 other
- * instructions.
- */
+ * instructions. */
 #include "calls/effort.h"
 
 #include "support/number.h"

@@ -4,8 +4,8 @@
  * - no write through another pointer can come before one of its reads; and
  * - no access through another pointer can come after one of its writes.
  *
- * So it does not matter which pointers alias: `multiply(x, x, y)` qualifies if it reads all before it writes.
- */
+ * So it does not matter which pointers alias: `multiply(x, x, y)` qualifies if it reads all before
+ * it writes. */
 #include "calls/pointees.h"
 
 #include "ir/flow.h"

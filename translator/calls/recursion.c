@@ -284,8 +284,8 @@ bool remove_recursion(Program *program)
                        .spiller = spiller_create(program)};
     remover.saved = find_values_across_recursion(program, &remover.bodies);
     remover.is_in_cycle = NEW_ARRAY(module->scratch, bool, remover.bodies.all.count);
-    /* Functions are in the order in which they are first called, so a cycle's head comes before its others.
-     */
+    /* Functions are in the order in which they are first called, so a cycle's head comes before
+     * its others. */
     for (uint32_t i = 0; i < remover.bodies.all.count; i++) {
         if (remover.bodies.all.items[i]->calls_recursively && !remover.is_in_cycle[i])
             remove_cycle(&remover, remover.bodies.all.items[i]);

@@ -6,8 +6,8 @@
  *     use(b);              back0: site = 1; argument = result + 1; goto hub;
  *                          back1: use(result);
  *
- * That makes a loop, and keeps in variables what lives across a call, so it is done only for a large saving.
- */
+ * That makes a loop, and keeps in variables what lives across a call, so it is done only for a
+ * large saving. */
 #include "calls/calls.h"
 #include "calls/slots.h"
 #include "calls/stretches.h"

@@ -1,5 +1,5 @@
-/* AMD's instructions that are a few plain operations each, such as those that pack two numbers into a word.
- */
+/* AMD's instructions that are a few plain operations each, such as those that pack two numbers into
+ * a word. */
 #ifndef LL2SPV_DESUGAR_AMD_ARITHMETIC_H
 #define LL2SPV_DESUGAR_AMD_ARITHMETIC_H
 

@@ -106,8 +106,8 @@ static IrType *take_result(Statement *statement)
     return type->kind == TYPE_STRUCT ? type->members[index] : type;
 }
 
-/* A number ties an input to that output. After `*`, the operand is in memory and the argument is its address.
- */
+/* A number ties an input to that output. After `*`, the operand is in memory and the argument is
+ * its address. */
 static void bind(Statement *statement, const char *constraint)
 {
     size_t marks = strspn(constraint, "=&*%");

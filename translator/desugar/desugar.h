@@ -6,8 +6,8 @@
 
 #include "ir/ir.h"
 
-/* The reader gives inline assembly as a callee that is `unsupported`, with this `variant` and this `detail`.
- */
+/* The reader gives inline assembly as a callee that is `unsupported`, with this `variant` and
+ * this `detail`. */
 enum { CALLEE_IS_ASSEMBLY = 1 };
 
 typedef struct Assembly {

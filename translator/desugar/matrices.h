@@ -1,5 +1,5 @@
-/* CUDA's nvcuda::wmma, whose lanes each hold a fragment of a matrix, in terms of loads, stores and shuffles.
- */
+/* CUDA's nvcuda::wmma, whose lanes each hold a fragment of a matrix, in terms of loads, stores
+ * and shuffles. */
 #ifndef LL2SPV_DESUGAR_MATRICES_H
 #define LL2SPV_DESUGAR_MATRICES_H
 

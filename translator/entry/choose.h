@@ -13,8 +13,7 @@ IrSymbolList entry_candidates(Context *context, const IrModule *module);
 IrSymbolList entry_kernels(Context *context, const IrModule *module);
 
 /* The function called `name`. Without a name: the only kernel or shader, else main, else the only exported
- * function.
- */
+ * function. */
 IrSymbol *choose_entry(Context *context, const IrModule *module, const char *name);
 
 /* All that the options ask for, and at least one. */

@@ -188,8 +188,8 @@ static void survey_function(Surveyor *surveyor, IrSymbol *symbol)
     }
 }
 
-/* A builtin whose address is taken, as in `id = get_global_id`, may be the callee of any call that fits it.
- */
+/* A builtin whose address is taken, as in `id = get_global_id`, may be the callee of any call that
+ * fits it. */
 static void survey_indirect_calls(Surveyor *surveyor, const IrSymbol *target)
 {
     for (uint32_t i = 0; i < surveyor->indirect_calls.count; i++) {

@@ -120,8 +120,8 @@ static void **place_of_instance(Expander *expander, const Instance *wanted)
                        hash_mix(hash, wanted->node->symbol->id), is_same_instance, wanted);
 }
 
-/* The combinations of origins can be as many as the calls. Past the limit, one instance takes any pointers.
- */
+/* The combinations of origins can be as many as the calls. Past the limit, one instance takes
+ * any pointers. */
 static bool may_add_instance(Expander *expander, const CallNode *node)
 {
     Arena *scratch = expander->module->scratch;

@@ -1,5 +1,5 @@
-/* The steps that every collective builtin is built from: meetings of its party, each of which moves one word.
- */
+/* The steps that every collective builtin is built from: meetings of its party, each of which moves
+ * one word. */
 #ifndef LL2SPV_EXPAND_PARTY_H
 #define LL2SPV_EXPAND_PARTY_H
 

@@ -66,8 +66,8 @@ static Scan scan_warp(const Expansion *expansion, IrValue *value)
     return scan;
 }
 
-/* A butterfly at constant distances, which GPUs run best. In a short warp it leaves the total only in lane 0.
- */
+/* A butterfly at constant distances, which GPUs run best. In a short warp it leaves the total only in
+ * lane 0. */
 static IrValue *reduce_whole_warp(const Expansion *expansion, IrValue *total)
 {
     IrBuilder *builder = expansion->builder;

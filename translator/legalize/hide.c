@@ -147,8 +147,8 @@ static IrValue *hide_operands(IrBuilder *builder, const IrValue *instruction)
     return rebuilt;
 }
 
-/* A loop of 2^31 trips starts or ends near there. Other integers stay visible, so that loops can be unrolled.
- */
+/* A loop of 2^31 trips starts or ends near there. Other integers stay visible, so that loops can
+ * be unrolled. */
 static void hide_loop_limits(IrBuilder *builder, IrExit *exit)
 {
     if (exit->kind != EXIT_CALL || !target_has(builder->module->target, AVOID_LONG_COUNTERS))

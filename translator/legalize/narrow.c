@@ -1,7 +1,7 @@
 /* Front ends for 64-bit targets do their index arithmetic in i64, which GPUs emulate or lack. An operation is
  * done in 32 bits if its low half follows from its operands' low halves, and either nothing needs its high
- * half or its range shows that to be a mere extension. Its users then see an extension, which they fold away.
- */
+ * half or its range shows that to be a mere extension. Its users then see an extension, which they
+ * fold away. */
 #include "ir/flow.h"
 #include "legalize/legalize.h"
 #include "legalize/ranges.h"

@@ -133,8 +133,8 @@ static void copy_sign(Ptx *ptx, const PtxRow *row)
     finish(ptx, &arithmetic, PTX_CALL(ptx, row->builtin, sign->type, read_source(ptx, &arithmetic), sign));
 }
 
-/* With .NaN, the builtin in the variant lets a NaN win. With .xorsign.abs, the sign is that of the product.
- */
+/* With .NaN, the builtin in the variant lets a NaN win. With .xorsign.abs, the sign is that of
+ * the product. */
 static void extreme(Ptx *ptx, const PtxRow *row)
 {
     IrBuilder *builder = ptx->builder;

@@ -1,8 +1,8 @@
 /* What the files of this folder share.
  *
  * An instruction's handler takes the modifiers that it understands, reads its sources and writes its results.
- * If a modifier or an operand is left over, the instruction is refused, so none is ever ignored by accident.
- */
+ * If a modifier or an operand is left over, the instruction is refused, so none is ever ignored
+ * by accident. */
 #ifndef LL2SPV_PTX_INSTRUCTION_H
 #define LL2SPV_PTX_INSTRUCTION_H
 
@@ -104,8 +104,10 @@ PtxOperand *ptx_next(Ptx *ptx);
 bool ptx_has_next(const Ptx *ptx);
 IrValue *ptx_read(Ptx *ptx, const PtxOperand *operand, PtxType type);
 IrValue *ptx_read_next(Ptx *ptx, PtxType type);
-IrValue *ptx_read_as_it_is(Ptx *ptx,
-                           const PtxOperand *operand); /* A register, with the type last put there. */
+
+/* A register, with the type last put there. */
+IrValue *ptx_read_as_it_is(Ptx *ptx, const PtxOperand *operand);
+
 void ptx_write(Ptx *ptx, const PtxOperand *operand, PtxType type, IrValue *value);
 void ptx_write_carry(Ptx *ptx, IrValue *value);
 IrValue *ptx_get(Ptx *ptx, PtxRegister *source);

@@ -48,8 +48,8 @@ IrValue *image_is_inside(const Image *image, Texel texel);
 IrValue *image_widen(IrBuilder *builder, IrValue *channel, IrValue *texel_type);
 IrValue *image_narrow(IrBuilder *builder, IrValue *channel, IrValue *texel_type, IrType *type);
 
-/* To a channel of integers: from a float that is normalised, where NaN becomes 0, as an i32; and from an i32.
- */
+/* To a channel of integers: from a float that is normalised, where NaN becomes 0, as an i32; and from
+ * an i32. */
 IrValue *image_quantize(IrBuilder *builder, IrValue *x, uint32_t bits, bool is_signed);
 IrValue *image_saturate(IrBuilder *builder, IrValue *word, IrType *type, bool is_signed);
 

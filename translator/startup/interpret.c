@@ -74,8 +74,8 @@ static IrValue *evaluate_real(IrBuilder *builder, const IrValue *instruction)
     return ir_float_constant(builder->module, instruction->type, x);
 }
 
-/* A right angle is taken in three parts, so that the first two products are exact. That suffices up to 2^24.
- */
+/* A right angle is taken in three parts, so that the first two products are exact.
+ * That suffices up to 2^24. */
 static IrValue *reduce_angle(IrBuilder *builder, const IrValue *instruction)
 {
     static const double right_angle[] = {0x1.921fb54p0, 0x1.10b4611p-30, 0x1.4c4c6628b80dcp-59};

@@ -259,8 +259,8 @@ static void take_sum(const Round *round)
 }
 
 /* Where there are only barriers, every survivor goes on, and one real barrier will do. Survivors write the
- * number of the round into one of two words, which nobody writes again until another barrier has been passed.
- */
+ * number of the round into one of two words, which nobody writes again until another barrier has
+ * been passed. */
 static Verdict call_roll(const Board *board)
 {
     IrBuilder *builder = board->exchange->builder;

@@ -50,8 +50,8 @@ typedef struct Analysis {
 
     /* Of the branch whose ways are being followed. */
     const IrBlock *fork;
-    uint32_t open_count,
-        meeting_count; /* The labels that are on their way, and those that lead to a meeting. */
+    /* The labels that are on their way, and those that lead to a meeting. */
+    uint32_t open_count, meeting_count;
     bool has_ended;
 } Analysis;
 
