@@ -35,9 +35,10 @@ enum {
     /* Adds named entries, of which there may be several, `status`, `reports`, `needs_`, `address_access`, and
      * what docs/images.md and AMD's descriptors need. */
     INTERFACE_VERSION = 2,
+    VEC4_BYTES = 16, /* Of a register, an export or an element of a constant buffer. */
     CONSTANT_BUFFER_COUNT = 16,
-    CONSTANT_BUFFER_BYTES = 1024 * 16,
-    LARGEST_CONSTANT_BUFFER = 4096 * 16, /* R600's own. Vulkan only promises the size above. */
+    CONSTANT_BUFFER_BYTES = 1024 * VEC4_BYTES,
+    LARGEST_CONSTANT_BUFFER = 4096 * VEC4_BYTES, /* R600's own. Vulkan only promises the size above. */
     STREAM_COUNT = 4,
     CUBE_FACES = 6,
     TEXTURE_COUNT = 160,

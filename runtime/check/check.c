@@ -7,7 +7,6 @@
 #include <time.h>
 
 #include "check/attempt.h"
-#include "check/values.h"
 #include "support/text.h"
 #include "vulkan/module_interface.h"
 

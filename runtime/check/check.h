@@ -12,6 +12,8 @@
 
 typedef struct ll2spv_check Check;
 
+enum { MOST_ZEROS = 1 << 30 }; /* The bytes of an input that gives only its size. */
+
 /* Returns NULL, or else why a job with this input would be refused. */
 const char *check_input_fault(Arena *arena, const ll2spv_check_input *input);
 

@@ -1,7 +1,6 @@
 /* The buffers of one set of inputs: what they start with, and how the caller sees them afterwards. */
 #include "check/generate.h"
 #include "check/state.h"
-#include "check/values.h"
 #include "vulkan/module_interface.h"
 
 enum { MOST_SPARES_SHOWN = 4 };

@@ -6,8 +6,6 @@
 #include "check/values.h"
 #include "support/text.h"
 
-enum { MOST_ZEROS = 1 << 30 };
-
 typedef struct ListReader {
     Arena *arena;
     ValueType type; /* Its kind is 'p' for pointers. */

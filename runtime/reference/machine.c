@@ -42,6 +42,11 @@ void machine_stop(Machine *machine, ReferenceStatus status, const char *format, 
     fail_at(machine->context, position, "%s (invocation %u)", reason, machine->invocation->index);
 }
 
+void machine_refuse(Machine *machine, const Step *step)
+{
+    machine_stop(machine, REFERENCE_REFUSED, "%s", (const char *)step->detail);
+}
+
 void machine_act_on_undefined(Machine *machine, const char *what)
 {
     Invocation *invocation = machine->invocation;

@@ -190,6 +190,9 @@ struct Machine {
 /* Ends the run, blaming the current step. */
 _Noreturn void machine_stop(Machine *machine, ReferenceStatus status, const char *format, ...) PRINTF_LIKE(3);
 
+/* The action of a step that cannot be run. Its `detail` is the reason. */
+void machine_refuse(Machine *machine, const Step *step);
+
 /* Called before acting on an undefined value. Stops the run, unless the cause may be rounding and it is
  * enough to leave out this invocation's results. */
 void machine_act_on_undefined(Machine *machine, const char *what);

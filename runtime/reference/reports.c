@@ -170,11 +170,6 @@ static void print_from_memory(Machine *machine, const Step *step)
     give(machine, step, printed.values.count - 1);
 }
 
-static void refuse(Machine *machine, const Step *step)
-{
-    machine_stop(machine, REFERENCE_REFUSED, "%s", (const char *)step->detail);
-}
-
 static const IrFunction *function_of(const Entry *entry, const IrBlock *block)
 {
     for (uint32_t i = 0;; i++) {
@@ -190,7 +185,7 @@ static Action *formatted_action(Machine *machine, Step *step)
     step->detail = builtin_print_refusal(entry->module, function_of(entry, step->source->block), step->source,
                                          step->builtin.id);
     if (step->detail)
-        return refuse;
+        return machine_refuse;
     return step->builtin.id == BUILTIN_PRINTF ? print_arguments : print_from_memory;
 }
 MEANING(PRINTF, .finder = formatted_action);

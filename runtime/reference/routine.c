@@ -23,15 +23,10 @@ static ActionFinder *const instruction_finders[] = {
 static void decode_instruction(Decoder *decoder, const IrValue *instruction, Step *step);
 static Operand decode_operand(Decoder *decoder, const IrValue *value);
 
-static void refuse(Machine *machine, const Step *step)
-{
-    machine_stop(machine, REFERENCE_REFUSED, "%s", (const char *)step->detail);
-}
-
 static void apply_refusal(Decoder *decoder, Step *step)
 {
     if (decoder->refusal) {
-        step->action = refuse;
+        step->action = machine_refuse;
         step->detail = decoder->refusal;
     }
     decoder->refusal = NULL;

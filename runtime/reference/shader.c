@@ -5,7 +5,7 @@
 #include "reference/control.h"
 #include "reference/memory.h"
 
-enum { WORD_BYTES = 4, VEC4_BYTES = 16 };
+enum { WORD_BYTES = 4 };
 
 static void read_input(Machine *machine, const Step *step)
 {

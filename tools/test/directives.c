@@ -1,3 +1,4 @@
+/* Reads the directives in a file's comments, and makes its cases of them. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -6,8 +7,6 @@
 #include "case.h"
 #include "files.h"
 #include "translation_options.h"
-
-enum { MOST_ZEROS = 1 << 30 };
 
 typedef struct Reader {
     Context *context;

@@ -1,3 +1,4 @@
+/* Compares a case's output with its golden file, or rewrites that file. */
 #include <errno.h>
 #include <string.h>
 

@@ -1,3 +1,4 @@
+/* Translates and runs a case, and decides whether it passes. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,3 +1,4 @@
+/* Writes the results as JUnit XML. */
 #include <string.h>
 
 #include "case.h"

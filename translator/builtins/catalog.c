@@ -1,3 +1,4 @@
+/* Finds the builtin that a call names, and holds the tables that the families share. */
 #include <string.h>
 
 #include "builtins/family.h"

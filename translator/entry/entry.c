@@ -14,7 +14,7 @@
 #include "support/number.h"
 #include "support/text.h"
 
-enum { VEC4_BYTES = 16, DEFAULT_INVOCATIONS = 64, LARGEST_ARGUMENT_BLOCK = 65536 };
+enum { DEFAULT_INVOCATIONS = 64, LARGEST_ARGUMENT_BLOCK = 65536 };
 
 typedef struct Describer {
     Entry *entry;

@@ -1,3 +1,4 @@
+/* The options of a translation, as an application gives them. */
 #ifndef LL2SPV_ENTRY_OPTIONS_H
 #define LL2SPV_ENTRY_OPTIONS_H
 

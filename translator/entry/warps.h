@@ -1,3 +1,4 @@
+/* What an entry's source says of its warps. docs/warps.md has the rules. */
 #ifndef LL2SPV_ENTRY_WARPS_H
 #define LL2SPV_ENTRY_WARPS_H
 

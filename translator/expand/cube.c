@@ -1,10 +1,6 @@
 /* Between a direction and AMD's coordinates on a cube. */
+#include "expand/maths.h"
 #include "expand/texture.h"
-
-static IrValue *negated_if(IrBuilder *builder, IrValue *condition, IrValue *x)
-{
-    return ir_select(builder, condition, ir_unary(builder, IR_FNEG, x), x);
-}
 
 /* The largest magnitude picks the face. Ties prefer z, then y. */
 static IrValue *expand_cube(const Expansion *expansion)
@@ -24,10 +20,10 @@ static IrValue *expand_cube(const Expansion *expansion)
     IrValue *axis = ir_select(builder, is_z, ir_word(builder, 4),
                               ir_select(builder, is_y, ir_word(builder, 2), ir_word(builder, 0)));
     IrValue *lanes[] = {
-        ir_select(builder, is_y, negated_if(builder, is_back, v[2]), ir_unary(builder, IR_FNEG, v[1])),
-        ir_select(
-            builder, is_y, v[0],
-            negated_if(builder, is_back, ir_select(builder, is_z, v[0], ir_unary(builder, IR_FNEG, v[2])))),
+        ir_select(builder, is_y, expand_negated_if(builder, is_back, v[2]), ir_unary(builder, IR_FNEG, v[1])),
+        ir_select(builder, is_y, v[0],
+                  expand_negated_if(builder, is_back,
+                                    ir_select(builder, is_z, v[0], ir_unary(builder, IR_FNEG, v[2])))),
         ir_with_real(builder, IR_FMUL, major, 2),
         ir_cast(builder, IR_UITOFP, ir_add(builder, axis, ir_resize(builder, is_back, 32, false)),
                 major->type),
@@ -56,12 +52,12 @@ void cube_to_direction(IrBuilder *builder, IrValue **lanes)
     IrValue *is_back = ir_resize(builder, face, 1, false);
     IrValue *is_x = ir_icmp_with(builder, IR_LT, face, 2);
     IrValue *is_z = ir_icmp_with(builder, IR_GE, face, 4);
-    IrValue *major = negated_if(builder, is_back, ir_real_like(builder, across, 0.5));
-    IrValue *mirrored = negated_if(builder, is_back, across);
+    IrValue *major = expand_negated_if(builder, is_back, ir_real_like(builder, across, 0.5));
+    IrValue *mirrored = expand_negated_if(builder, is_back, across);
     lanes[0] = ir_select(builder, is_x, major, ir_select(builder, is_z, mirrored, across));
     lanes[1] = ir_select(builder, ir_or(builder, is_x, is_z), up, major);
-    lanes[2] = ir_select(
-        builder, is_z, major,
-        ir_select(builder, is_x, ir_unary(builder, IR_FNEG, mirrored), negated_if(builder, is_back, down)));
+    lanes[2] = ir_select(builder, is_z, major,
+                         ir_select(builder, is_x, ir_unary(builder, IR_FNEG, mirrored),
+                                   expand_negated_if(builder, is_back, down)));
     lanes[3] = ir_cast(builder, IR_SITOFP, ir_with(builder, IR_ASHR, code, 3), across->type);
 }

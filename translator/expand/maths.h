@@ -44,6 +44,11 @@ static inline IrValue *expand_real_if(IrBuilder *builder, IrValue *condition, do
     return ir_select(builder, condition, ir_real_like(builder, x, constant), x);
 }
 
+static inline IrValue *expand_negated_if(IrBuilder *builder, IrValue *condition, IrValue *x)
+{
+    return ir_select(builder, condition, ir_unary(builder, IR_FNEG, x), x);
+}
+
 /* constant - x, or constant / x. */
 static inline IrValue *expand_from_real(IrBuilder *builder, IrOp op, double constant, IrValue *x)
 {

@@ -4,8 +4,6 @@
 #include "expand/expander.h"
 #include "support/text.h"
 
-enum { VEC4_BYTES = 16 };
-
 static Stage stage_of(const Expansion *expansion)
 {
     return expansion->expander->entry->interface.stage;

@@ -222,11 +222,6 @@ static IrValue *bessel(Expander *expander, Bessel which, IrValue *x)
     return expand_end_if(&choice, bessel_below_three(expander, which, x));
 }
 
-static IrValue *negate_if(IrBuilder *builder, IrValue *condition, IrValue *x)
-{
-    return ir_select(builder, condition, ir_unary(builder, IR_FNEG, x), x);
-}
-
 static IrValue *has_sign(IrBuilder *builder, IrValue *x)
 {
     return ir_icmp_with(builder, IR_SLT, ir_top_word(builder, x), 0);
@@ -298,7 +293,7 @@ static IrValue *bessel_of_order(Expander *expander, bool is_second_kind, IrValue
         is_reflected = ir_xor(builder, is_reflected, has_sign(builder, x));
     IrValue *value = is_second_kind ? raise_order(expander, true, order, x)
                                     : first_kind_of_order(expander, order, ir_unary(builder, IR_FABS, x));
-    return negate_if(builder, ir_and(builder, is_reflected, ir_resize(builder, n, 1, false)), value);
+    return expand_negated_if(builder, ir_and(builder, is_reflected, ir_resize(builder, n, 1, false)), value);
 }
 
 static IrValue *wave_of_turns(Expander *expander, MathFunction function, IrValue *turns)
@@ -336,7 +331,7 @@ static IrValue *evaluate(Expander *expander, SpecialFunction function, IrValue *
     case SPECIAL_J0: return bessel(expander, (Bessel){false, 0}, ir_unary(builder, IR_FABS, x));
     case SPECIAL_J1: {
         IrValue *value = bessel(expander, (Bessel){false, 1}, ir_unary(builder, IR_FABS, x));
-        return negate_if(builder, has_sign(builder, x), value);
+        return expand_negated_if(builder, has_sign(builder, x), value);
     }
     case SPECIAL_Y0: return bessel(expander, (Bessel){true, 0}, x);
     case SPECIAL_Y1: return bessel(expander, (Bessel){true, 1}, x);

@@ -6,7 +6,7 @@
 #include "expand/expander.h"
 #include "ir/graphics.h"
 
-enum { VEC4_BYTES = 16, COLOUR_TARGETS = 8, PARAMETER_TARGETS = 32 };
+enum { COLOUR_TARGETS = 8, PARAMETER_TARGETS = 32 };
 
 static Resource *resource_at(const Expander *expander, uint32_t binding)
 {
