@@ -35,9 +35,10 @@ enum {
     /* Adds named entries, of which there may be several, `status`, `reports`, `needs_`, `address_access`, and
      * what docs/images.md and AMD's descriptors need. */
     INTERFACE_VERSION = 2,
+    VEC4_BYTES = 16, /* Of a register, an export or an element of a constant buffer. */
     CONSTANT_BUFFER_COUNT = 16,
-    CONSTANT_BUFFER_BYTES = 1024 * 16,
-    LARGEST_CONSTANT_BUFFER = 4096 * 16, /* R600's own. Vulkan only promises the size above. */
+    CONSTANT_BUFFER_BYTES = 1024 * VEC4_BYTES,
+    LARGEST_CONSTANT_BUFFER = 4096 * VEC4_BYTES, /* R600's own. Vulkan only promises the size above. */
     STREAM_COUNT = 4,
     CUBE_FACES = 6,
     TEXTURE_COUNT = 160,
@@ -204,16 +205,14 @@ typedef struct Field {
 
 extern const Field interface_module_fields[];
 extern const Field interface_resource_fields[];
-extern const char *const interface_kind_words[];
-extern const char *const interface_element_words[];
 extern const char *const interface_shape_words[];
 extern const char *const interface_stage_words[];
 
 /* Whether the runtime provides it itself, so that a user never sees it. */
 bool resource_is_runtime_owned(ResourceKind kind);
 
-/* Whether it is one of the entry's parameters, a variable, a constant buffer or a shader's input registers.
- */
+/* Whether it is one of the entry's parameters, a variable, a constant buffer or a shader's
+ * input registers. */
 bool resource_is_input(ResourceKind kind);
 
 /* In bytes, and 0 for an unknown element. */
@@ -235,6 +234,13 @@ uint32_t texture_dimensions(TextureShape shape);
 static inline bool resource_has_texels(ResourceKind kind)
 {
     return kind == RESOURCE_TEXTURE || kind == RESOURCE_IMAGE;
+}
+
+/* Whether the module depends on what the host gives for it: on its contents, or only on where it lies. */
+static inline bool resource_is_used(const Resource *resource)
+{
+    return resource->access != ACCESS_NONE || resource->identity ||
+           resource->address_specialization != NO_NUMBER;
 }
 
 static inline bool resource_is_r600_texture(const Resource *resource)

@@ -1,3 +1,4 @@
+/* Reads the directives in a file's comments, and makes its cases of them. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -6,8 +7,6 @@
 #include "case.h"
 #include "files.h"
 #include "translation_options.h"
-
-enum { MOST_ZEROS = 1 << 30 };
 
 typedef struct Reader {
     Context *context;
@@ -40,8 +39,8 @@ static const char *file_name(const char *path)
     return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
 }
 
-/* It is named without its folder, so that a golden diagnostic does not depend on where the runner is started.
- */
+/* It is named without its folder, so that a golden diagnostic does not depend on where the runner
+ * is started. */
 static ll2spv_source read_source(const Reader *reader, const char *path)
 {
     ll2spv_source source = {.name = file_name(path)};
