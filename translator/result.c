@@ -21,9 +21,9 @@ ll2spv_result *result_create(ll2spv_result shape)
         malloc(sizeof *result + word_bytes + text_bytes + listing_bytes + lack_bytes + advice_bytes);
     if (!result)
         return NULL;
-    char *end = (char *)(result + 1);
+    char *end = (char *)(result + 1) + word_bytes;
     *result = shape;
-    result->words = append(&end, shape.words, word_bytes);
+    result->words = word_bytes ? (uint32_t *)(result + 1) : NULL;
     result->text = append(&end, shape.text, text_bytes);
     result->listing = append(&end, shape.listing, listing_bytes);
     result->lack = append(&end, shape.lack, lack_bytes);

@@ -5,7 +5,7 @@
 #include "ll2spv.h"
 
 struct ll2spv_result {
-    const uint32_t *words;
+    uint32_t *words;
     size_t word_count;       /* 0 on failure. */
     const char *text;        /* The reflection, or the error. */
     size_t first_error_size; /* The part of an error that is about the first obstacle, or 0 for all of it. */
@@ -14,7 +14,8 @@ struct ll2spv_result {
     const char *lack; /* If the error is that the target lacks something: its message, without a position. */
 };
 
-/* A copy of `shape` and all that it points at, in one allocation. Returns NULL when out of memory. */
+/* A copy of `shape` and all that it points at, in one allocation. Its words are left for the caller to fill.
+ * Returns NULL when out of memory. */
 ll2spv_result *result_create(ll2spv_result shape);
 
 #endif

@@ -60,7 +60,6 @@ struct Translation {
     Writer *writer;
     Advice advice;
     Text reflection, listing, note, refusal;
-    Words words;
     const Attempt *failure;
 };
 
@@ -228,7 +227,6 @@ static void translate(void *state)
             return;
     }
     text_print(&translation->reflection, translation->names_entries ? "\n  ]\n}\n" : "\n");
-    translation->words = spirv_finish(translation->writer);
     advice_write(&translation->note, translation->advice, translation->options.features);
 }
 
@@ -248,14 +246,14 @@ static void describe_refusal(void *state)
 
 static ll2spv_result *conclude(Translation *translation, bool has_finished)
 {
-    ll2spv_result shape = {.words = translation->words.items,
-                           .word_count = translation->words.count,
-                           .text = text_string(&translation->reflection),
+    ll2spv_result shape = {.text = text_string(&translation->reflection),
                            .listing = text_string(&translation->listing),
                            .advice =
                                translation->note.characters.count ? text_string(&translation->note) : NULL};
     char error[DIAGNOSTIC_CAPACITY];
-    if (!has_finished || translation->failure) {
+    if (has_finished && !translation->failure) {
+        shape.word_count = spirv_word_count(translation->writer);
+    } else {
         const Context *context = has_finished ? &translation->failure->context : &translation->context;
         const Obstacle *first = has_finished ? translation->failure->program.obstacles.list.items : NULL;
         diagnostic_format(context, first ? first->position : context->failure_position, "error",
@@ -266,7 +264,10 @@ static ll2spv_result *conclude(Translation *translation, bool has_finished)
         shape.first_error_size = strlen(error);
         shape.lack = first && translation->failure->needs_only_features ? first->message : NULL;
     }
-    return result_create(shape);
+    ll2spv_result *result = result_create(shape);
+    if (result && result->word_count)
+        spirv_finish(translation->writer, result->words);
+    return result;
 }
 
 ll2spv_result *translate_module(const IrModule *source, const ll2spv_options *options)

@@ -76,7 +76,8 @@ struct IrView {
 struct IrVariable {
     IrType *type;
     const char *name;
-    uint32_t number; /* Its place, from 1, among those being turned into SSA form. Otherwise 0. */
+    uint32_t number;    /* Its place, from 1, among those being turned into SSA form. Otherwise 0. */
+    uint32_t result_id; /* Once the emitter has declared it. */
 };
 
 IrVariable *ir_variable_create(IrModule *module, IrType *type, const char *name);

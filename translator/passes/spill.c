@@ -8,10 +8,16 @@ typedef struct Spill {
     IrValue *latest_copy; /* What stands for the value in the last block that needed it. */
 } Spill;
 
+typedef struct Use {
+    IrValue **place;
+    IrBlock *block;
+} Use;
+
 struct Spiller {
     IrBuilder builder;
-    Spill *spills; /* By id. */
+    Map spills; /* By id. */
     Slots slots;
+    LIST(Use) undominated;
 };
 
 Spiller *spiller_create(Program *program)
@@ -19,13 +25,19 @@ Spiller *spiller_create(Program *program)
     IrModule *module = program->module;
     Spiller *spiller = NEW(module->scratch, Spiller);
     spiller->builder = (IrBuilder){.module = module, .function = program->function};
-    spiller->spills = NEW_ARRAY(module->scratch, Spill, module->value_count);
     return spiller;
+}
+
+static Spill *spill_of(Spiller *spiller, const IrValue *value)
+{
+    Arena *scratch = spiller->builder.module->scratch;
+    void **place = map_place(scratch, &spiller->spills, value->id);
+    return *place = *place ? *place : NEW(scratch, Spill);
 }
 
 IrVariable *spill_value(Spiller *spiller, IrValue *value)
 {
-    Spill *spill = &spiller->spills[value->id];
+    Spill *spill = spill_of(spiller, value);
     if (!spill->variable) {
         IrVariable *slot = value->id < spiller->slots.count ? spiller->slots.by_id[value->id] : NULL;
         spill->variable = slot ? slot : ir_variable_create(spiller->builder.module, value->type, value->name);
@@ -38,7 +50,7 @@ IrVariable *spill_value(Spiller *spiller, IrValue *value)
 void spill_use(Spiller *spiller, IrValue **use, IrBlock *block)
 {
     IrVariable *variable = spill_value(spiller, *use);
-    IrValue **get = &spiller->spills[(*use)->id].latest_copy;
+    IrValue **get = &spill_of(spiller, *use)->latest_copy;
     if (!*get || (*get)->block != block) {
         *get = ir_value_create(spiller->builder.module,
                                &(IrValue){.op = IR_GET, .type = variable->type, .variable = variable});
@@ -50,7 +62,7 @@ void spill_use(Spiller *spiller, IrValue **use, IrBlock *block)
 /* The fields of an object are many offsets from one base. Adding each again leaves only the base to keep. */
 static void add_again(Spiller *spiller, IrValue **use, IrBlock *block)
 {
-    Spill *spill = &spiller->spills[(*use)->id];
+    Spill *spill = spill_of(spiller, *use);
     if (!spill->latest_copy || spill->latest_copy->block != block) {
         IrValue *sum = spill->latest_copy = ir_value_create(spiller->builder.module, *use);
         sum->operands[0] = spill->base;
@@ -64,19 +76,14 @@ static void add_again(Spiller *spiller, IrValue **use, IrBlock *block)
     *use = spill->latest_copy;
 }
 
-static void repair_use(void *state, IrValue **use, IrBlock *block)
+static void note_use(void *state, IrValue **use, IrBlock *block)
 {
     Spiller *spiller = state;
-    if ((*use)->block && !ir_dominates((*use)->block, block))
-        (spiller->spills[(*use)->id].base ? add_again : spill_use)(spiller, use, block);
-}
-
-static void note_bases(Spiller *spiller, const IrBlock *block)
-{
-    IR_EACH_INSTRUCTION (instruction, block) {
-        if (is_constant_offset(instruction))
-            spiller->spills[instruction->id].base = instruction->operands[0];
-    }
+    if (!(*use)->block || (*use)->block == block || ir_dominates((*use)->block, block))
+        return;
+    LIST_PUSH(spiller->builder.module->scratch, spiller->undominated, ((Use){use, block}));
+    if (is_constant_offset(*use))
+        spill_of(spiller, *use)->base = (*use)->operands[0];
 }
 
 void repair_dominance(Program *program, Slots slots)
@@ -84,7 +91,9 @@ void repair_dominance(Program *program, Slots slots)
     Spiller *spiller = spiller_create(program);
     spiller->slots = slots;
     for (uint32_t i = 0; i < program->function->blocks.count; i++)
-        note_bases(spiller, program->function->blocks.items[i]);
-    for (uint32_t i = 0; i < program->function->blocks.count; i++)
-        ir_visit_uses(program->function->blocks.items[i], repair_use, spiller);
+        ir_visit_uses(program->function->blocks.items[i], note_use, spiller);
+    for (uint32_t i = 0; i < spiller->undominated.count; i++) {
+        Use use = spiller->undominated.items[i];
+        (spill_of(spiller, *use.place)->base ? add_again : spill_use)(spiller, use.place, use.block);
+    }
 }

@@ -12,7 +12,7 @@ static inline bool is_constant_offset(const IrValue *value)
     return value->op == IR_ADD && value->operands[0]->block && !value->operands[1]->block;
 }
 
-/* For the values that exist now. It lives in the scratch arena. */
+/* It lives in the scratch arena. */
 Spiller *spiller_create(Program *program);
 
 /* The value's variable. The first call makes the value's block set it at its end. */

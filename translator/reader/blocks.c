@@ -9,7 +9,7 @@ IrBlock *body_begin(Body *body, IrModule *module, IrFunction *function, Position
     body->switch_edges = (Map){0};
     body->forward_references.count = 0;
     body->early_users.count = 0;
-    body->phi_entries.count = 0;
+    body->phi_entries.count = body->waiting_count = 0;
     body->block = ir_block_create(module, function);
     for (uint32_t i = 0; i < function->type->count; i++)
         ir_block_add_parameter(module, body->block, function->type->members[i])->position = position;
@@ -24,11 +24,15 @@ IrBlock *body_add_block(Body *body, Position position)
     return block;
 }
 
+static bool is_reference(const IrValue *value)
+{
+    return value->op == IR_UNDEF && value->variant == UNDEF_IS_REFERENCE;
+}
+
 static bool has_reference(const IrValue *instruction)
 {
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
-        const IrValue *operand = instruction->operands[i];
-        if (operand->op == IR_UNDEF && operand->variant == UNDEF_IS_REFERENCE)
+        if (is_reference(instruction->operands[i]))
             return true;
     }
     return false;
@@ -67,22 +71,6 @@ void body_resolve(const Body *body, IrValue *reference, IrValue *definition)
 {
     body_check_type(body, definition, reference->type, reference->position);
     reference->replacement = definition;
-}
-
-IrValue *body_add_phi(Body *body, IrType *type, Position position)
-{
-    if (body->block->first || body->block->index == 0)
-        fail_at(body->module->context, position, "a phi must be at the top of a block other than the entry");
-    IrValue *phi = ir_block_add_parameter(body->module, body->block, type);
-    phi->position = position;
-    return phi;
-}
-
-void body_add_phi_entry(Body *body, IrValue *value, IrBlock *predecessor, Position position)
-{
-    const IrValueList *phis = &body->block->parameters;
-    PhiEntry entry = {LIST_LAST(*phis), value, predecessor, phis->count - 1, position};
-    LIST_PUSH(body->module->arena, body->phi_entries, entry);
 }
 
 void body_set_return(Body *body, IrValue *value)
@@ -170,12 +158,12 @@ static IrEdge *find_edge(const Body *body, const IrBlock *source, const IrBlock 
     return NULL;
 }
 
-static void place_argument(const Body *body, const PhiEntry *entry)
+/* Returns false if there is no such edge, or it has another value already. */
+static bool place_argument(const Body *body, const PhiEntry *entry)
 {
     IrEdge *edge = find_edge(body, entry->predecessor, entry->phi->block);
     if (!edge)
-        fail_at(body->module->context, entry->position, "%%%s is not a predecessor of this block",
-                entry->predecessor->name);
+        return false;
     if (!edge->arguments.count) {
         LIST_RESERVE(body->module->arena, edge->arguments, edge->target->parameters.count);
         edge->arguments.count = edge->target->parameters.count;
@@ -183,9 +171,49 @@ static void place_argument(const Body *body, const PhiEntry *entry)
     IrValue **argument = &edge->arguments.items[entry->parameter_index];
     IrValue *value = ir_resolve(entry->value);
     if (*argument && *argument != value && (value->block || !value->operand_count))
-        fail_at(body->module->context, entry->position, "this phi has two values for %%%s",
-                entry->predecessor->name);
+        return false;
     *argument = value;
+    return true;
+}
+
+static void place_or_refuse(const Body *body, const PhiEntry *entry)
+{
+    if (place_argument(body, entry))
+        return;
+    Context *context = body->module->context;
+    if (find_edge(body, entry->predecessor, entry->phi->block))
+        fail_at(context, entry->position, "this phi has two values for %%%s", entry->predecessor->name);
+    fail_at(context, entry->position, "%%%s is not a predecessor of this block", entry->predecessor->name);
+}
+
+/* Most entries of a block's phis can go to their edges as soon as its number of phis is known. */
+static void place_ready_arguments(Body *body)
+{
+    uint32_t kept = body->waiting_count;
+    for (uint32_t i = kept; i < body->phi_entries.count; i++) {
+        const PhiEntry *entry = &body->phi_entries.items[i];
+        if (is_reference(entry->value) || !place_argument(body, entry))
+            body->phi_entries.items[kept++] = *entry;
+    }
+    body->waiting_count = body->phi_entries.count = kept;
+}
+
+IrValue *body_add_phi(Body *body, IrType *type, Position position)
+{
+    if (body->block->first || body->block->index == 0)
+        fail_at(body->module->context, position, "a phi must be at the top of a block other than the entry");
+    if (!body->block->parameters.count)
+        place_ready_arguments(body);
+    IrValue *phi = ir_block_add_parameter(body->module, body->block, type);
+    phi->position = position;
+    return phi;
+}
+
+void body_add_phi_entry(Body *body, IrValue *value, IrBlock *predecessor, Position position)
+{
+    const IrValueList *phis = &body->block->parameters;
+    PhiEntry entry = {LIST_LAST(*phis), value, predecessor, phis->count - 1, position};
+    LIST_PUSH(body->module->arena, body->phi_entries, entry);
 }
 
 static void check_arguments(const Body *body, const IrBlock *block)
@@ -218,7 +246,7 @@ void body_finish(Body *body)
     for (uint32_t i = 0; i < body->early_users.count; i++)
         ir_resolve_operands(body->early_users.items[i]);
     for (uint32_t i = 0; i < body->phi_entries.count; i++)
-        place_argument(body, &body->phi_entries.items[i]);
+        place_or_refuse(body, &body->phi_entries.items[i]);
     for (uint32_t i = 0; i < blocks->count; i++)
         check_arguments(body, blocks->items[i]);
     body->function = NULL;

@@ -19,8 +19,9 @@ typedef struct Body {
     IrBlock *block;       /* The one that is being read. */
     Map switch_edges;     /* A block and a successor -> the index of that edge. */
     IrValueList forward_references;
-    IrValueList early_users; /* The instructions that have one of those as an operand. */
-    LIST(PhiEntry) phi_entries;
+    IrValueList early_users;    /* The instructions that have one of those as an operand. */
+    LIST(PhiEntry) phi_entries; /* Those that are on no edge yet. */
+    uint32_t waiting_count;     /* Of those, how many wait for the end of the function. */
 } Body;
 
 /* A zeroed one collects the successors of an exit that is not supported. */

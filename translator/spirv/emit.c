@@ -6,6 +6,8 @@
 #include "support/metadata.h"
 #include "support/text.h"
 
+enum { HEADER_WORDS = 5 };
+
 static const uint32_t versions[] = {[LL2SPV_TARGET_VULKAN_1_1] = 0x10300,
                                     [LL2SPV_TARGET_VULKAN_1_2] = 0x10500,
                                     [LL2SPV_TARGET_VULKAN_1_3] = 0x10600};
@@ -53,27 +55,24 @@ static void mark_line(Writer *writer, Position position)
 
 static void emit_phi(Writer *writer, const IrBlock *block, uint32_t index)
 {
-    uint32_t start = writer->sections[SECTION_CODE].count;
     spirv_define(writer, block->parameters.items[index], SpvOpPhi, NULL, 0);
     for (uint32_t i = 0; i < block->predecessor_count; i++) {
         const IrEdge *edge = block->predecessors[i];
         spirv_extend(
-            writer, SECTION_CODE, start,
+            writer, SECTION_CODE,
             WORDS(spirv_value(writer, edge->arguments.items[index]), label_of(writer, edge->source)));
     }
 }
 
 static void emit_switch(Writer *writer, const IrExit *exit)
 {
-    uint32_t start = writer->sections[SECTION_CODE].count;
     spirv_write(writer, SECTION_CODE, SpvOpSwitch,
                 WORDS(spirv_value(writer, exit->operand), label_of(writer, exit->edges[0].target)));
     for (uint32_t i = 0; i < exit->case_count; i++) {
         uint64_t bits = exit->cases[i].value->bits;
-        spirv_extend(writer, SECTION_CODE, start, (const uint32_t[]){(uint32_t)bits, (uint32_t)(bits >> 32)},
+        spirv_extend(writer, SECTION_CODE, (const uint32_t[]){(uint32_t)bits, (uint32_t)(bits >> 32)},
                      ir_limb_count(exit->operand->type->bits));
-        spirv_extend(writer, SECTION_CODE, start,
-                     WORDS(label_of(writer, exit->edges[exit->cases[i].edge].target)));
+        spirv_extend(writer, SECTION_CODE, WORDS(label_of(writer, exit->edges[exit->cases[i].edge].target)));
     }
 }
 
@@ -121,25 +120,10 @@ static void emit_block(Writer *writer, const IrBlock *block)
     emit_exit(writer, block);
 }
 
-static void append_words(Arena *arena, Words *words, const uint32_t *more, size_t count)
-{
-    LIST_RESERVE(arena, *words, words->count + count);
-    if (count)
-        memcpy(words->items + words->count, more, count * sizeof *more);
-    words->count += (uint32_t)count;
-}
-
-static void move_section(Writer *writer, Section from, Section to)
-{
-    append_words(writer->arena, &writer->sections[to], writer->sections[from].items,
-                 writer->sections[from].count);
-    writer->sections[from].count = 0;
-}
-
 static void emit_function(Writer *writer, const IrFunction *function)
 {
-    move_section(writer, SECTION_LOCALS, SECTION_FUNCTIONS);
-    move_section(writer, SECTION_CODE, SECTION_FUNCTIONS);
+    words_move(&writer->sections[SECTION_LOCALS], &writer->sections[SECTION_FUNCTIONS]);
+    words_move(&writer->sections[SECTION_CODE], &writer->sections[SECTION_FUNCTIONS]);
     uint32_t id = spirv_function(writer, function);
     spirv_write(writer, SECTION_LOCALS, SpvOpFunction,
                 WORDS(spirv_type(writer, function->type->element), id, SpvFunctionControlMaskNone,
@@ -180,11 +164,9 @@ static void emit_modes(Writer *writer, uint32_t function)
 
 static void emit_entry_point(Writer *writer, uint32_t function, const char *name)
 {
-    uint32_t start = writer->sections[SECTION_ENTRY_POINTS].count;
     spirv_write_text(writer, SECTION_ENTRY_POINTS, SpvOpEntryPoint,
                      WORDS(models[writer->interface->stage], function), name);
-    spirv_extend(writer, SECTION_ENTRY_POINTS, start, writer->entry.variables.items,
-                 writer->entry.variables.count);
+    spirv_extend(writer, SECTION_ENTRY_POINTS, writer->entry.variables.items, writer->entry.variables.count);
     emit_modes(writer, function);
 }
 
@@ -215,16 +197,20 @@ void spirv_add_entry(Writer *writer, const Program *program, const Interface *in
     spirv_describe(writer);
 }
 
-Words spirv_finish(Writer *writer)
+size_t spirv_word_count(const Writer *writer)
 {
-    const uint32_t header[] = {SpvMagicNumber, versions[writer->version], 0, writer->last_id + 1, 0};
-    size_t size = COUNT_OF(header);
+    size_t count = HEADER_WORDS;
     for (int i = 0; i < SECTION_COUNT; i++)
-        size += writer->sections[i].count;
-    Words words = {0};
-    LIST_RESERVE(writer->arena, words, size);
-    append_words(writer->arena, &words, header, COUNT_OF(header));
+        count += words_count(&writer->sections[i]);
+    return count;
+}
+
+void spirv_finish(const Writer *writer, uint32_t *words)
+{
+    const uint32_t header[HEADER_WORDS] = {SpvMagicNumber, versions[writer->version], 0, writer->last_id + 1,
+                                           0};
+    memcpy(words, header, sizeof header);
+    words += HEADER_WORDS;
     for (int i = 0; i < SECTION_COUNT; i++)
-        append_words(writer->arena, &words, writer->sections[i].items, writer->sections[i].count);
-    return words;
+        words = words_copy(&writer->sections[i], words);
 }

@@ -38,9 +38,8 @@ static const SpvOp boolean_operations[IR_OP_COUNT] = {
 
 void spirv_define(Writer *writer, const IrValue *value, SpvOp op, const uint32_t *operands, size_t count)
 {
-    uint32_t start = writer->sections[SECTION_CODE].count;
     spirv_write(writer, SECTION_CODE, op, WORDS(spirv_type(writer, value->type), spirv_value(writer, value)));
-    spirv_extend(writer, SECTION_CODE, start, operands, count);
+    spirv_extend(writer, SECTION_CODE, operands, count);
     spirv_name(writer, spirv_value(writer, value), value->name);
 }
 
@@ -83,24 +82,22 @@ static void emit_by_table(Writer *writer, const IrValue *instruction)
 }
 
 /* An instruction with any number of operands, after those that it has already. */
-static void append_operands(Writer *writer, uint32_t start, const IrValue *instruction)
+static void append_operands(Writer *writer, const IrValue *instruction)
 {
     for (uint32_t i = 0; i < instruction->operand_count; i++)
-        spirv_extend(writer, SECTION_CODE, start, WORDS(spirv_value(writer, instruction->operands[i])));
+        spirv_extend(writer, SECTION_CODE, WORDS(spirv_value(writer, instruction->operands[i])));
 }
 
 static void emit_compose(Writer *writer, const IrValue *compose)
 {
-    uint32_t start = writer->sections[SECTION_CODE].count;
     spirv_define(writer, compose, SpvOpCompositeConstruct, NULL, 0);
-    append_operands(writer, start, compose);
+    append_operands(writer, compose);
 }
 
 static void emit_call(Writer *writer, const IrValue *call)
 {
-    uint32_t start = writer->sections[SECTION_CODE].count;
     spirv_define(writer, call, SpvOpFunctionCall, WORDS(spirv_function(writer, call->callee)));
-    append_operands(writer, start, call);
+    append_operands(writer, call);
 }
 
 static void emit_extract(Writer *writer, const IrValue *extract)
@@ -168,8 +165,8 @@ static void keep_in_memory(Writer *writer, uint32_t variable)
 
 static void emit_variable_access(Writer *writer, const IrValue *access)
 {
-    const IrVariable *variable = access->variable;
-    uint32_t *id = spirv_remembered(writer, (uintptr_t)variable);
+    IrVariable *variable = access->variable;
+    uint32_t *id = &variable->result_id;
     if (!*id) {
         *id = spirv_variable(writer, SpvStorageClassFunction, spirv_type(writer, variable->type), 0,
                              variable->name);

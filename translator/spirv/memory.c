@@ -42,6 +42,14 @@ static bool survey_block(EntryState *entry, const IrBlock *block, bool has_writt
     return has_written;
 }
 
+static bool survey_blocks(EntryState *entry, const IrFunction *function, uint32_t first, uint32_t end,
+                          bool has_written)
+{
+    for (uint32_t i = first; i < end; i++)
+        has_written = survey_block(entry, function->blocks.items[i], has_written);
+    return has_written;
+}
+
 /* The blocks are in SPIR-V's order. So what can run after a block comes later, or is in a loop around it. */
 static void survey_function(EntryState *entry, const IrFunction *function)
 {
@@ -49,10 +57,10 @@ static void survey_function(EntryState *entry, const IrFunction *function)
     for (uint32_t i = 0; i < function->blocks.count;) {
         const IrBlock *block = function->blocks.items[i];
         uint32_t end = block->continue_target ? block->merge->index : i + 1;
-        for (int trip = block->continue_target ? 0 : 1; trip < 2; trip++) {
-            for (uint32_t j = i; j < end; j++)
-                has_written = survey_block(entry, function->blocks.items[j], has_written);
-        }
+        bool had_written = has_written;
+        has_written = survey_blocks(entry, function, i, end, had_written);
+        if (block->continue_target && has_written != had_written)
+            survey_blocks(entry, function, i, end, has_written);
         i = end;
     }
 }

@@ -5,7 +5,6 @@
 #include "passes/program.h"
 #include "support/text.h"
 
-typedef LIST(uint32_t) Words;
 typedef struct Writer Writer;
 
 /* The module lives in `arena`, and keeps nothing of the programs that are added to it. */
@@ -14,7 +13,8 @@ Writer *spirv_begin(Arena *arena, ll2spv_target version);
 /* Adds a structured program, with the interface from find_needs(), as the entry point `name`. */
 void spirv_add_entry(Writer *writer, const Program *program, const Interface *interface, const char *name);
 
-Words spirv_finish(Writer *writer);
+size_t spirv_word_count(const Writer *writer);
+void spirv_finish(const Writer *writer, uint32_t *words);
 
 /* Appends the interface as a JSON object, with `indent` before each line but the first. */
 void spirv_reflect(Text *json, const Interface *interface, const char *indent);

@@ -244,7 +244,7 @@ static uint32_t declare_device_element(Writer *writer, const IrView *view)
 {
     enum { ADDRESSING_MODEL = 1 };
     spirv_require(writer, SpvCapabilityPhysicalStorageBufferAddresses);
-    writer->sections[SECTION_MEMORY_MODEL].items[ADDRESSING_MODEL] =
+    writer->sections[SECTION_MEMORY_MODEL].instruction[ADDRESSING_MODEL] =
         SpvAddressingModelPhysicalStorageBuffer64;
     require_element(writer, view->element);
     uint32_t block = block_type(writer, WORDS(spirv_type(writer, view->element)), "Pointee");

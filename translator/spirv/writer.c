@@ -7,7 +7,7 @@
 #include "ir/legal.h"
 #include "support/text.h"
 
-enum { LONGEST_INSTRUCTION = 65535, LONGEST_NAME = 1024 };
+enum { LONGEST_NAME = 1024 };
 
 typedef struct Declaration {
     uint32_t op, type, tag, id;
@@ -16,58 +16,55 @@ typedef struct Declaration {
     const IrBlock *block; /* If it is in the function. */
 } Declaration;
 
-uint32_t spirv_new_id(Writer *writer)
+void spirv_fail_at_limit(const Writer *writer, const char *subject, int limit, const char *unit)
 {
-    if (writer->last_id + 1 >= LIMIT_RESULT_IDS)
-        fail_at(writer->module->context, writer->program->entry->symbol->position,
-                "the module passes SPIR-V's limit of %d ids", LIMIT_RESULT_IDS);
-    return ++writer->last_id;
+    fail_at(writer->module->context, writer->program->entry->symbol->position,
+            "%s passes SPIR-V's limit of %d %s", subject, limit, unit);
 }
 
-void spirv_extend(Writer *writer, Section section, uint32_t start, const uint32_t *operands, size_t count)
+/* Returns the instruction's new words, which are zero. */
+static uint32_t *lengthen(Writer *writer, Section section, size_t count)
 {
-    Words *words = &writer->sections[section];
-    if (words->count - start + count > LONGEST_INSTRUCTION)
-        fail_at(writer->module->context, writer->program->entry->symbol->position,
-                "an instruction passes SPIR-V's limit of %d words", LONGEST_INSTRUCTION);
-    LIST_RESERVE(writer->arena, *words, words->count + count);
+    WordStream *stream = &writer->sections[section];
+    if ((*stream->instruction >> SpvWordCountShift) + count > LONGEST_INSTRUCTION)
+        spirv_fail_at_limit(writer, "an instruction", LONGEST_INSTRUCTION, "words");
+    *stream->instruction += (uint32_t)count << SpvWordCountShift;
+    return words_extend(writer->arena, stream, count);
+}
+
+void spirv_extend(Writer *writer, Section section, const uint32_t *operands, size_t count)
+{
+    uint32_t *words = lengthen(writer, section, count);
     for (size_t i = 0; i < count; i++)
-        words->items[words->count++] = operands[i];
-    words->items[start] += (uint32_t)count << SpvWordCountShift;
+        words[i] = operands[i];
 }
 
-void spirv_write(Writer *writer, Section section, SpvOp op, const uint32_t *operands, size_t count)
+static void append_text(Writer *writer, Section section, const char *text, size_t length)
 {
-    uint32_t start = writer->sections[section].count;
-    LIST_PUSH(writer->arena, writer->sections[section], 1U << SpvWordCountShift | op);
-    spirv_extend(writer, section, start, operands, count);
+    uint32_t *words = lengthen(writer, section, length / 4 + 1);
+    uint32_t word = 0;
+    for (size_t i = 0, valid_end = 0; i < length; i++) {
+        uint8_t byte = (uint8_t)text[i];
+        if (byte > SCHAR_MAX && i >= valid_end) {
+            valid_end = i + text_character_length(text + i);
+            byte = valid_end > i ? byte : '?';
+        }
+        words[i / 4] = word = (i % 4 ? word : 0) | (uint32_t)byte << 8 * (i % 4);
+    }
 }
 
 void spirv_write_text(Writer *writer, Section section, SpvOp op, const uint32_t *operands, size_t count,
                       const char *text)
 {
-    uint32_t start = writer->sections[section].count;
     spirv_write(writer, section, op, operands, count);
-    uint32_t word = 0;
-    unsigned valid = 0;
-    for (size_t i = 0;; i++, valid -= valid != 0) {
-        valid = valid ? valid : text_character_length(text + i);
-        word |= (uint32_t)(valid ? (uint8_t)text[i] : '?') << 8 * (i % 4);
-        if (i % 4 == 3 || !text[i]) {
-            spirv_extend(writer, section, start, &word, 1);
-            word = 0;
-        }
-        if (!text[i])
-            return;
-    }
+    append_text(writer, section, text, strlen(text));
 }
 
 uint32_t spirv_compute(Writer *writer, SpvOp op, uint32_t type, const uint32_t *operands, size_t count)
 {
     uint32_t id = spirv_new_id(writer);
-    uint32_t start = writer->sections[SECTION_CODE].count;
     spirv_write(writer, SECTION_CODE, op, WORDS(type, id));
-    spirv_extend(writer, SECTION_CODE, start, operands, count);
+    spirv_extend(writer, SECTION_CODE, operands, count);
     return id;
 }
 
@@ -78,15 +75,19 @@ void spirv_decorate(Writer *writer, const uint32_t *operands, size_t count)
 
 void spirv_name(Writer *writer, uint32_t id, const char *name)
 {
-    bool is_only_a_number = !name || (*name <= '9' && !name[strspn(name, "0123456789")]);
-    if (!is_only_a_number && strlen(name) <= LONGEST_NAME)
-        spirv_write_text(writer, SECTION_NAMES, SpvOpName, &id, 1, name);
+    size_t length = 0;
+    bool is_only_a_number = true;
+    for (; name && name[length]; length++)
+        is_only_a_number &= name[length] >= '0' && name[length] <= '9';
+    if (is_only_a_number || length > LONGEST_NAME)
+        return;
+    spirv_write(writer, SECTION_NAMES, SpvOpName, &id, 1);
+    append_text(writer, SECTION_NAMES, name, length);
 }
 
-/* Looks at every `stride`-th word, ending with the last. */
-static bool has_word(const Words *words, uint32_t stride, uint32_t word)
+static bool has_word(const Words *words, uint32_t word)
 {
-    for (uint32_t i = stride - 1; i < words->count; i += stride) {
+    for (uint32_t i = 0; i < words->count; i++) {
         if (words->items[i] == word)
             return true;
     }
@@ -114,7 +115,7 @@ static const struct Extension {
 
 static bool is_declared(const Writer *writer, SpvCapability capability)
 {
-    return has_word(&writer->sections[SECTION_CAPABILITIES], 2, capability);
+    return has_word(&writer->capabilities, capability);
 }
 
 static void declare_extension(Writer *writer, SpvCapability capability)
@@ -134,11 +135,12 @@ static void declare_extension(Writer *writer, SpvCapability capability)
 
 void spirv_require(Writer *writer, SpvCapability capability)
 {
-    if (!has_word(&writer->entry.capabilities, 1, capability))
+    if (!has_word(&writer->entry.capabilities, capability))
         LIST_PUSH(writer->scratch, writer->entry.capabilities, capability);
     if (is_declared(writer, capability))
         return;
     declare_extension(writer, capability);
+    LIST_PUSH(writer->arena, writer->capabilities, capability);
     spirv_write(writer, SECTION_CAPABILITIES, SpvOpCapability, WORDS(capability));
 }
 
@@ -187,9 +189,8 @@ uint32_t spirv_declare(Writer *writer, SpvOp op, uint32_t type, uint32_t tag, bo
     if (known->id)
         return known->id;
     known->id = spirv_new_id(writer);
-    uint32_t start = writer->sections[SECTION_GLOBALS].count;
     spirv_write(writer, SECTION_GLOBALS, op, (const uint32_t[]){type, known->id} + !type, type ? 2 : 1);
-    spirv_extend(writer, SECTION_GLOBALS, start, operands, count);
+    spirv_extend(writer, SECTION_GLOBALS, operands, count);
     return known->id;
 }
 
@@ -245,14 +246,11 @@ static uint32_t declare_type(Writer *writer, const IrType *type)
     return spirv_declare(writer, SpvOpTypeInt, 0, 0, NULL, WORDS(type->bits, 0));
 }
 
-uint32_t spirv_type(Writer *writer, const IrType *type)
+uint32_t spirv_declare_type(Writer *writer, const IrType *type)
 {
+    uint32_t id = declare_type(writer, type);
     LIST_RESERVE(writer->scratch, writer->entry.type_ids, type->id + 1);
-    if (!writer->entry.type_ids.items[type->id]) {
-        uint32_t id = declare_type(writer, type);
-        writer->entry.type_ids.items[type->id] = id;
-    }
-    return writer->entry.type_ids.items[type->id];
+    return writer->entry.type_ids.items[type->id] = id;
 }
 
 uint32_t spirv_pointer_type(Writer *writer, SpvStorageClass storage, uint32_t pointee)
@@ -265,7 +263,7 @@ uint32_t spirv_word(Writer *writer, uint32_t value)
     return spirv_declare(writer, SpvOpConstant, spirv_type(writer, writer->module->i32), 0, NULL, &value, 1);
 }
 
-static uint32_t declare_constant(Writer *writer, const IrValue *constant)
+uint32_t spirv_declare_constant(Writer *writer, const IrValue *constant)
 {
     uint32_t type = spirv_type(writer, constant->type);
     if (constant->type->bits == 1)
@@ -279,14 +277,6 @@ static uint32_t declare_constant(Writer *writer, const IrValue *constant)
     for (uint32_t i = 0; i < constant->operand_count; i++)
         words[i] = spirv_value(writer, constant->operands[i]);
     return spirv_declare(writer, SpvOpConstantComposite, type, 0, NULL, words, constant->operand_count);
-}
-
-uint32_t spirv_value(Writer *writer, const IrValue *value)
-{
-    uint32_t *id = &writer->entry.value_ids[value->id];
-    if (!*id)
-        *id = value->block ? spirv_new_id(writer) : declare_constant(writer, value);
-    return *id;
 }
 
 uint32_t spirv_variable(Writer *writer, SpvStorageClass storage, uint32_t pointee, uint32_t initializer,

@@ -9,6 +9,11 @@
 #include "ir/graphics.h"
 #include "ir/memory.h"
 #include "spirv/spirv.h"
+#include "spirv/stream.h"
+
+enum { LONGEST_INSTRUCTION = 65535 };
+
+typedef LIST(uint32_t) Words;
 
 /* In the order of the specification's "Logical Layout of a Module". */
 typedef enum Section {
@@ -32,7 +37,7 @@ typedef enum Section {
 typedef struct EntryState {
     uint32_t *value_ids; /* By id. */
     Words type_ids;
-    Map ids;         /* Of a function, or of the variable for a view, a variable, a texture or a built-in. */
+    Map ids;         /* Of a function, or of the variable for a view, a texture or a built-in. */
     Words variables; /* Those that the entry point lists. */
     Words capabilities;
     uint32_t argument_block;
@@ -56,7 +61,8 @@ typedef struct FunctionState {
 struct Writer {
     Arena *arena;
     ll2spv_target version;
-    Words sections[SECTION_COUNT];
+    WordStream sections[SECTION_COUNT];
+    Words capabilities;
     uint32_t last_id;
     uint32_t variable_count;
     Table declarations;
@@ -75,15 +81,32 @@ struct Writer {
 #define WORDS(...) (const uint32_t[]){__VA_ARGS__}, sizeof((const uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t)
 
 /* writer.c */
-uint32_t spirv_new_id(Writer *writer);
-void spirv_write(Writer *writer, Section section, SpvOp op, const uint32_t *operands, size_t count);
+_Noreturn void spirv_fail_at_limit(const Writer *writer, const char *subject, int limit, const char *unit);
+
+static inline uint32_t spirv_new_id(Writer *writer)
+{
+    if (writer->last_id + 1 >= LIMIT_RESULT_IDS)
+        spirv_fail_at_limit(writer, "the module", LIMIT_RESULT_IDS, "ids");
+    return ++writer->last_id;
+}
+
+static inline void spirv_write(Writer *writer, Section section, SpvOp op, const uint32_t *operands,
+                               size_t count)
+{
+    if (count >= LONGEST_INSTRUCTION)
+        spirv_fail_at_limit(writer, "an instruction", LONGEST_INSTRUCTION, "words");
+    uint32_t *words = words_begin(writer->arena, &writer->sections[section], count + 1);
+    words[0] = (uint32_t)(count + 1) << SpvWordCountShift | op;
+    for (size_t i = 0; i < count; i++)
+        words[i + 1] = operands[i];
+}
 
 /* An instruction that ends in a string. Bytes that are not UTF-8 become question marks. */
 void spirv_write_text(Writer *writer, Section section, SpvOp op, const uint32_t *operands, size_t count,
                       const char *text);
 
-/* Appends words to the instruction that starts at `start`, the last of its section. */
-void spirv_extend(Writer *writer, Section section, uint32_t start, const uint32_t *operands, size_t count);
+/* Appends words to the section's last instruction. */
+void spirv_extend(Writer *writer, Section section, const uint32_t *operands, size_t count);
 
 /* An instruction of the function, with a new result. */
 uint32_t spirv_compute(Writer *writer, SpvOp op, uint32_t type, const uint32_t *operands, size_t count);
@@ -101,10 +124,27 @@ uint32_t spirv_declare(Writer *writer, SpvOp op, uint32_t type, uint32_t tag, bo
 /* Where the id for `key` is kept, which is 0 at first. */
 uint32_t *spirv_remembered(Writer *writer, uint64_t key);
 
-uint32_t spirv_type(Writer *writer, const IrType *type);
+/* What the next two do the first time. */
+uint32_t spirv_declare_type(Writer *writer, const IrType *type);
+uint32_t spirv_declare_constant(Writer *writer, const IrValue *constant);
+
+static inline uint32_t spirv_type(Writer *writer, const IrType *type)
+{
+    const Words *ids = &writer->entry.type_ids;
+    return type->id < ids->capacity && ids->items[type->id] ? ids->items[type->id]
+                                                            : spirv_declare_type(writer, type);
+}
+
+static inline uint32_t spirv_value(Writer *writer, const IrValue *value)
+{
+    uint32_t *id = &writer->entry.value_ids[value->id];
+    if (!*id)
+        *id = value->block ? spirv_new_id(writer) : spirv_declare_constant(writer, value);
+    return *id;
+}
+
 uint32_t spirv_pointer_type(Writer *writer, SpvStorageClass storage, uint32_t pointee);
 uint32_t spirv_word(Writer *writer, uint32_t value);
-uint32_t spirv_value(Writer *writer, const IrValue *value);
 uint32_t spirv_variable(Writer *writer, SpvStorageClass storage, uint32_t pointee, uint32_t initializer,
                         const char *name);
 void spirv_bind(Writer *writer, uint32_t variable, const Resource *resource);

@@ -93,6 +93,7 @@ typedef struct Nester {
     JumpList unmarked; /* Falling jumps that do not set `next` yet, among some that have landed. */
     uint32_t return_count;
     Target target;
+    bool has_calls;
 } Nester;
 
 static void emit_item(Nester *nester, const Scope *scope, IrBlock *item);
@@ -358,7 +359,8 @@ static void emit_block(Nester *nester, const Scope *scope, IrBlock *block)
 {
     leave_for(nester, block);
     start_block(nester, block);
-    note_calls(nester, scope, block);
+    if (nester->has_calls)
+        note_calls(nester, scope, block);
     nester->builder.position = block->exit.position;
     bool nests = nests_successors(nester, scope, &block->exit);
     push_followers(nester, scope, node_of(nester, block)->first_follower, nests);
@@ -552,7 +554,8 @@ IrBlockList nest_blocks(Program *program, const Forest *forest, IrBlock *end, bo
                      .nodes = NEW_ARRAY(module->scratch, Node, blocks->count),
                      .loops = NEW_ARRAY(module->scratch, LoopState, forest->loop_count),
                      .selector = ir_variable_create(module, module->i32, "next"),
-                     .target = module->target};
+                     .target = module->target,
+                     .has_calls = program->functions.count > 1};
     nester.is_guarded = is_guarded;
     prepare(&nester, blocks);
     Scope scope = {.loop = &forest->root};
