@@ -1,6 +1,7 @@
 #include "memory/pointers.h"
 
 #include "ir/legal.h"
+#include "ir/users.h"
 #include "support/number.h"
 
 /* An object starts at a multiple of 4 bytes in its pool. */
@@ -75,27 +76,55 @@ static Pointer derive(const Pointers *pointers, const IrValue *instruction)
     return pointer;
 }
 
-/* Returns whether a block parameter fell in the lattice after its block was visited. */
-static bool find_bases(Pointers *pointers, const IrBlock *block)
+static bool is_pointer(const IrValue *value)
+{
+    return value->type->kind == TYPE_POINTER;
+}
+
+/* Lowers what is known of `user` to take in `source`, an operand or argument. Returns whether it fell. */
+static bool take_in(Pointers *pointers, const IrValue *user, const IrValue *source)
+{
+    Pointer *known = &pointers->values[user->id];
+    Pointer old = *known;
+    *known = user->op == IR_PARAMETER ? meet(old, pointer_of(pointers, source)) : derive(pointers, user);
+    return known->kind != old.kind || known->granule != old.granule;
+}
+
+/* Adds to `fallen` the parameters that fall in the lattice after their block was visited. */
+static void visit_bases(Pointers *pointers, const IrBlock *block, IrValueList *fallen)
 {
     IR_EACH_INSTRUCTION (instruction, block) {
-        if (instruction->type->kind == TYPE_POINTER)
+        if (is_pointer(instruction))
             pointers->values[instruction->id] = derive(pointers, instruction);
     }
-    bool changed = false;
     for (uint32_t i = 0; i < block->exit.edge_count; i++) {
         const IrEdge *edge = &block->exit.edges[i];
         for (uint32_t j = 0; j < edge->arguments.count; j++) {
-            if (edge->arguments.items[j]->type->kind != TYPE_POINTER)
-                continue;
-            Pointer *parameter = &pointers->values[edge->target->parameters.items[j]->id];
-            Pointer merged = meet(*parameter, pointer_of(pointers, edge->arguments.items[j]));
-            changed |= edge->target->index <= block->index &&
-                       (merged.kind != parameter->kind || merged.granule != parameter->granule);
-            *parameter = merged;
+            IrValue *parameter = edge->target->parameters.items[j];
+            if (is_pointer(parameter) && take_in(pointers, parameter, edge->arguments.items[j]) &&
+                edge->target->index <= block->index)
+                LIST_PUSH(pointers->module->scratch, *fallen, parameter);
         }
     }
-    return changed;
+}
+
+/* One walk settles all but what goes round a loop. That is followed from value to value, since a further walk
+ * might carry it only one parameter on. */
+static void find_bases(Pointers *pointers, const IrFunction *function)
+{
+    IrValueList fallen = {0};
+    for (uint32_t i = 0; i < function->blocks.count; i++)
+        visit_bases(pointers, function->blocks.items[i], &fallen);
+    if (!fallen.count)
+        return;
+    IrUsers users = ir_find_users(pointers->module, function, is_pointer);
+    while (fallen.count) {
+        const IrValue *source = LIST_POP(fallen);
+        for (const IrUse *use = users.by_id[source->id]; use; use = use->next) {
+            if (take_in(pointers, use->user, source))
+                LIST_PUSH(pointers->module->scratch, fallen, use->user);
+        }
+    }
 }
 
 /* Returns NULL for a constant such as null. */
@@ -269,11 +298,7 @@ Pointers *analyze_pointers(Program *program)
     pointers->values = NEW_ARRAY(module->scratch, Pointer, module->value_count);
     pointers->members = NEW_ARRAY(module->scratch, Member *, module->value_count);
     pointers->accessed = NEW_ARRAY(module->scratch, Member *, module->value_count);
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (uint32_t i = 0; i < blocks->count; i++)
-            changed |= find_bases(pointers, blocks->items[i]);
-    }
+    find_bases(pointers, program->function);
     for (uint32_t i = 0; i < blocks->count; i++) {
         IR_EACH_INSTRUCTION (instruction, blocks->items[i])
             unify_instruction(pointers, instruction);

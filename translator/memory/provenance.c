@@ -2,6 +2,7 @@
  */
 #include "memory/provenance.h"
 
+#include "ir/users.h"
 #include "support/number.h"
 
 enum {
@@ -15,6 +16,9 @@ enum {
 };
 
 enum { SLOT_BYTES = 8, SLOT_COUNT = 64, LARGEST_ALIGNMENT_MASK = 0xFFFF };
+
+/* Most programs settle in so many walks, which need no use lists. */
+enum { PLAIN_WALKS = 4 };
 
 /* What has been stored in some memory of the program's own. */
 typedef struct Contents {
@@ -38,8 +42,10 @@ typedef enum Suspicion {
 typedef struct Tracer {
     const Program *program;
     Pointers *pointers;
-    uint8_t *marks; /* By id. */
-    Map holders;    /* By the address of an IrObject or a Member. */
+    uint8_t *marks;                /* By id. */
+    Map holders;                   /* By the address of an IrObject or a Member. */
+    IrUsers users;                 /* Found once the plain walks have not been enough. */
+    LIST(const IrValue *) waiting; /* From then on, the values whose users have yet to see their new marks. */
     bool has_spread;
     Suspicion suspicion;
     Provenance found;
@@ -70,8 +76,12 @@ static void mark(Tracer *tracer, const IrValue *value, unsigned marks)
 {
     if (value->type->kind == TYPE_POINTER && value->op == IR_INTTOPTR && marks & HOST_NUMBER)
         marks |= HOST_POINTER;
-    tracer->has_spread |= (marks & ~tracer->marks[value->id]) != 0;
+    if (!(marks & ~tracer->marks[value->id]))
+        return;
+    tracer->has_spread = true;
     tracer->marks[value->id] |= (uint8_t)marks;
+    if (tracer->users.by_id)
+        LIST_PUSH(tracer->pointers->module->scratch, tracer->waiting, value);
 }
 
 static Holder *holder_of(Tracer *tracer, const void *key)
@@ -254,10 +264,29 @@ static void follow_operation(Tracer *tracer, const IrValue *operation)
         mark(tracer, operation, marks_of(tracer, operation->operands[i]) & kept);
 }
 
+static void follow_instruction(Tracer *tracer, const IrValue *instruction)
+{
+    (ir_has(instruction, OP_ACCESSES) ? follow_access : follow_operation)(tracer, instruction);
+}
+
+/* A walk takes a mark only one parameter back round a loop. This takes it the rest of the way. */
+static void follow_users(Tracer *tracer)
+{
+    while (tracer->waiting.count) {
+        const IrValue *value = LIST_POP(tracer->waiting);
+        for (const IrUse *use = tracer->users.by_id[value->id]; use; use = use->next) {
+            if (use->user->op == IR_PARAMETER)
+                mark(tracer, use->user, marks_of(tracer, value));
+            else
+                follow_instruction(tracer, use->user);
+        }
+    }
+}
+
 static void follow_block(Tracer *tracer, const IrBlock *block)
 {
     IR_EACH_INSTRUCTION (instruction, block)
-        (ir_has(instruction, OP_ACCESSES) ? follow_access : follow_operation)(tracer, instruction);
+        follow_instruction(tracer, instruction);
     for (uint32_t i = 0; i < block->exit.edge_count; i++) {
         const IrEdge *edge = &block->exit.edges[i];
         for (uint32_t j = 0; j < edge->arguments.count; j++)
@@ -284,11 +313,15 @@ static Provenance spread(Tracer *tracer, Suspicion suspicion)
 {
     const IrBlockList *blocks = &tracer->program->function->blocks;
     tracer->suspicion = suspicion;
-    do {
+    tracer->has_spread = true;
+    for (uint32_t walks = 0; tracer->has_spread; walks++) {
+        if (walks == PLAIN_WALKS && !tracer->users.by_id)
+            tracer->users = ir_find_users(tracer->pointers->module, tracer->program->function, NULL);
         tracer->has_spread = false;
         for (uint32_t i = 0; i < blocks->count; i++)
             follow_block(tracer, blocks->items[i]);
-    } while (tracer->has_spread);
+        follow_users(tracer);
+    }
     return tracer->found;
 }
 
