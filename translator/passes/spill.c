@@ -64,10 +64,28 @@ static void add_again(Spiller *spiller, IrValue **use, IrBlock *block)
     *use = spill->latest_copy;
 }
 
+static bool is_broken(const IrValue *use, const IrBlock *block)
+{
+    return use->block && !ir_dominates(use->block, block);
+}
+
+static void note_broken(void *state, IrValue **use, IrBlock *block)
+{
+    *(bool *)state |= is_broken(*use, block);
+}
+
+static bool needs_repair(const IrFunction *function)
+{
+    bool needs = false;
+    for (uint32_t i = 0; !needs && i < function->blocks.count; i++)
+        ir_visit_uses(function->blocks.items[i], note_broken, &needs);
+    return needs;
+}
+
 static void repair_use(void *state, IrValue **use, IrBlock *block)
 {
     Spiller *spiller = state;
-    if ((*use)->block && !ir_dominates((*use)->block, block))
+    if (is_broken(*use, block))
         (spiller->spills[(*use)->id].base ? add_again : spill_use)(spiller, use, block);
 }
 
@@ -81,6 +99,8 @@ static void note_bases(Spiller *spiller, const IrBlock *block)
 
 void repair_dominance(Program *program, Slots slots)
 {
+    if (!needs_repair(program->function))
+        return;
     Spiller *spiller = spiller_create(program);
     spiller->slots = slots;
     for (uint32_t i = 0; i < program->function->blocks.count; i++)

@@ -14,6 +14,7 @@ typedef struct Slot {
     bool is_dead_before_scope;
     bool crosses_blocks;
     IrValue *current;
+    const IrBlock *last_setter; /* While renaming. */
 } Slot;
 
 typedef struct Undo {
@@ -34,6 +35,7 @@ typedef struct SsaBuilder {
     Slot *slots;
     BlockState *blocks;
     LIST(Undo) undo;
+    const IrBlock *last; /* To be renamed. The subtrees that it is in are never left. */
 } SsaBuilder;
 
 static bool is_use(const IrValue *instruction)
@@ -104,7 +106,9 @@ static void place_parameters(SsaBuilder *builder, Slot *slot)
 
 static void assign(SsaBuilder *builder, Slot *slot, IrValue *value, const IrBlock *block)
 {
-    LIST_PUSH(builder->scratch, builder->undo, ((Undo){slot, slot->current, block}));
+    if (slot->last_setter != block && !ir_dominates(block, builder->last))
+        LIST_PUSH(builder->scratch, builder->undo, ((Undo){slot, slot->current, block}));
+    slot->last_setter = block;
     slot->current = value;
 }
 
@@ -139,6 +143,7 @@ static void rename_block(SsaBuilder *builder, IrBlock *block)
     for (uint32_t i = 0; i < block->exit.edge_count; i++) {
         IrEdge *edge = &block->exit.edges[i];
         const BlockState *target = &builder->blocks[edge->target->index];
+        LIST_RESERVE(builder->module->arena, edge->arguments, edge->arguments.count + target->added.count);
         for (uint32_t j = 0; j < target->added.count; j++)
             LIST_PUSH(builder->module->arena, edge->arguments, value_of(builder, target->added.items[j]));
     }
@@ -148,12 +153,12 @@ void build_ssa(Program *program, uint32_t count, bool is_set_first)
 {
     Arena *scratch = program->module->scratch;
     uint32_t block_count = program->function->blocks.count;
-    SsaBuilder builder = {program->module,
-                          scratch,
-                          NEW_ARRAY(scratch, Slot, count),
-                          NEW_ARRAY(scratch, BlockState, block_count),
-                          {0}};
     IrBlock **order = ir_dominator_order(program->module, program->function);
+    SsaBuilder builder = {.module = program->module,
+                          .scratch = scratch,
+                          .slots = NEW_ARRAY(scratch, Slot, count),
+                          .blocks = NEW_ARRAY(scratch, BlockState, block_count),
+                          .last = order[block_count - 1]};
     for (uint32_t i = 0; i < block_count; i++) {
         IR_EACH_INSTRUCTION (instruction, order[i]) {
             if (is_use(instruction))

@@ -4,12 +4,7 @@ enum { UNDEF_IS_REFERENCE = 1 }; /* The variant of what stands for a value that 
 
 IrBlock *body_begin(Body *body, IrModule *module, IrFunction *function, Position position)
 {
-    body->module = module;
-    body->function = function;
-    body->switch_edges = (Map){0};
-    body->forward_references.count = 0;
-    body->early_users.count = 0;
-    body->phi_entries.count = 0;
+    *body = (Body){.module = module, .function = function};
     body->block = ir_block_create(module, function);
     for (uint32_t i = 0; i < function->type->count; i++)
         ir_block_add_parameter(module, body->block, function->type->members[i])->position = position;
@@ -41,7 +36,7 @@ bool body_append(Body *body, IrValue *value, Position position)
     if (value->op != IR_PARAMETER)
         ir_block_append(body->block, value);
     if (has_reference(value))
-        LIST_PUSH(body->module->arena, body->early_users, value);
+        LIST_PUSH(body->module->scratch, body->early_users, value);
     return value->type->kind != TYPE_VOID;
 }
 
@@ -59,7 +54,7 @@ IrValue *body_forward_reference(Body *body, IrType *type, Position position)
     IrValue *reference = ir_value_create(
         body->module,
         &(IrValue){.op = IR_UNDEF, .variant = UNDEF_IS_REFERENCE, .type = type, .position = position});
-    LIST_PUSH(body->module->arena, body->forward_references, reference);
+    LIST_PUSH(body->module->scratch, body->forward_references, reference);
     return reference;
 }
 
@@ -82,7 +77,7 @@ void body_add_phi_entry(Body *body, IrValue *value, IrBlock *predecessor, Positi
 {
     const IrValueList *phis = &body->block->parameters;
     PhiEntry entry = {LIST_LAST(*phis), value, predecessor, phis->count - 1, position};
-    LIST_PUSH(body->module->arena, body->phi_entries, entry);
+    LIST_PUSH(body->module->scratch, body->phi_entries, entry);
 }
 
 void body_set_return(Body *body, IrValue *value)
