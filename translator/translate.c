@@ -196,6 +196,7 @@ static void emit_attempt(void *state)
 static bool add_entry(Translation *translation, IrSymbol *symbol)
 {
     translation->symbol = symbol;
+    translation->context.reached = symbol->position;
     Attempt *attempt = choose_attempt(translation);
     text_print(&translation->listing, "%s", text_string(&attempt->listing));
     if (attempt->has_failed || !context_try(&attempt->context, emit_attempt, attempt)) {

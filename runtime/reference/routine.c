@@ -1,5 +1,6 @@
 #include "reference/routine.h"
 
+#include "ir/bytes.h"
 #include "reference/address.h"
 #include "reference/control.h"
 #include "reference/meetings.h"
@@ -77,7 +78,7 @@ static void evaluate_literal(const IrValue *value, const Layout *layout, Cell *c
         if (value->op == IR_UNDEF) {
             cells[i] = cell_undefined(bits);
         } else if (value->op == IR_BYTES) {
-            cells[i] = cell_of((uint8_t)value->text[i]);
+            cells[i] = cell_of(ir_bytes_element(value, i));
         } else if (value->op == IR_CONSTANT) {
             uint64_t high = bits > 32 ? ir_constant_limb(value, 2 * i + 1) : 0;
             cells[i] = cell_if(true, ir_constant_limb(value, 2 * i) | high << 32, bits);

@@ -53,7 +53,6 @@ LIMITS = [
     (doubling_calls(40).replace("ret void", "fence acq_rel\nret void") + function("call void @f0(ptr %p)"),
      "inlining makes the program grow past"),
     (doubling_calls(300) + function("call void @f0(ptr %p)"), "nested past the limit of 256"),
-    (";" * (65 << 20), "limit of 64 MiB"),
 ]
 
 

@@ -10,9 +10,9 @@ set(root ${CMAKE_CURRENT_SOURCE_DIR}/../..)
 file(GLOB bitcode_reader CONFIGURE_DEPENDS ${root}/translator/bitcode/*.c)
 set(borrowed
     expand/routine_names.c ir/atomic.c ir/flag_words.c ir/flow.c ir/ir.c ir/layout.c ir/type.c ir/verify.c
-    reader/blocks.c reader/input_types.c reader/input_values.c reader/meanings.c reader/predicates.c reader/reach.c
-    support/arena.c support/context.c support/diagnostic.c support/metadata.c support/number.c support/table.c
-    support/text.c)
+    reader/blocks.c reader/input_composites.c reader/input_types.c reader/input_values.c reader/meanings.c
+    reader/predicates.c reader/reach.c support/arena.c support/context.c support/diagnostic.c support/metadata.c
+    support/number.c support/table.c support/text.c)
 list(TRANSFORM borrowed PREPEND ${root}/translator/)
 
 add_compile_options(-Og) # It takes far longer to compile than to run.

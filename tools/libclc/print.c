@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "ir/bytes.h"
 #include "ir/flag_words.h"
 #include "ir/verify.h"
 #include "reader/predicates.h"
@@ -71,6 +72,15 @@ static void print_composite(Printer *printer, const IrValue *composite)
     text_print(printer->text, "%c%s", brackets[1], type->is_packed ? ">" : "");
 }
 
+static void print_elements(Printer *printer, const IrValue *bytes)
+{
+    for (uint64_t i = 0; i < bytes->type->count; i++) {
+        text_print(printer->text, "%s", i ? ", " : "[");
+        print_typed(printer, ir_constant(printer->module, bytes->type->element, ir_bytes_element(bytes, i)));
+    }
+    text_print(printer->text, "]");
+}
+
 static void print_bytes(Printer *printer, const IrValue *bytes)
 {
     text_print(printer->text, "c\"");
@@ -88,7 +98,7 @@ static void print_value(Printer *printer, const IrValue *value)
     switch (value->op) {
     case IR_CONSTANT: print_scalar(printer, value); break;
     case IR_COMPOSE: print_composite(printer, value); break;
-    case IR_BYTES: print_bytes(printer, value); break;
+    case IR_BYTES: (ir_bytes_stride(value->type) == 1 ? print_bytes : print_elements)(printer, value); break;
     case IR_UNDEF:
     case IR_ZERO: text_print(printer->text, "%s", ir_ops[value->op].text); break;
     case IR_SYMBOL:

@@ -137,18 +137,21 @@ static IrValue *make_composite(Decoder *decoder, Record *record, IrType *type)
 {
     Input *input = &decoder->input;
     expect_type(decoder, ir_is_composite(type) && record->count == type->count, type);
-    uint32_t base = input->stack.count;
+    InputComposite composite = input_begin_composite(input, type);
     for (uint64_t i = 0; i < type->count; i++) {
         IrType *wanted = ir_member_type(type, i);
         expect_type(decoder, record->code == CODE_AGGREGATE || is_plain_number(wanted), type);
+        if (record->code == CODE_NUMBERS && composite.takes_numbers) {
+            input_add_number(input, &composite, record_take(record));
+            continue;
+        }
         IrValue *member = record->code == CODE_AGGREGATE
                               ? constant_numbered(decoder, record_take(record))
                               : ir_constant(decoder->module, wanted, record_take(record));
         expect_type(decoder, member->type == wanted, wanted);
-        input_push(input, member);
+        input_add_member(input, &composite, member);
     }
-    return input_finish_value(
-        input, (IrValue){.op = IR_COMPOSE, .type = type, .position = decoder_position(decoder)}, base);
+    return input_finish_composite(input, &composite, decoder_position(decoder));
 }
 
 static IrValue *make_bytes(Decoder *decoder, Record *record, IrType *type)
@@ -219,7 +222,8 @@ static Operand make_constant(Decoder *decoder, Slot *slot)
     expect_type(decoder, input_is_value_type(type), type);
     input_descend(&decoder->input, decoder_position(decoder));
     IrValue *value = make ? make(decoder, &record, type) : make_expression(decoder, &record, type, written);
-    decoder->input.depth--;
+    /* Types hold no constants, so only constants are around this one. */
+    input_check_constant_depth(&decoder->input, value, --decoder->input.depth, decoder_position(decoder));
     expect_type(decoder, value->type == type, type);
     if (!value->operand_count && !value->position && value->op != IR_SYMBOL)
         slot->operand = (Operand){value, written};

@@ -63,10 +63,11 @@ static Resource *add_value(Describer *describer, const char *name, const IrType 
 {
     uint32_t *bytes = &describer->entry->interface.argument_bytes;
     Resource *resource = add_resource(describer, RESOURCE_VALUE, name, NO_NUMBER);
-    if (type->size + *bytes > LARGEST_ARGUMENT_BLOCK - VEC4_BYTES)
-        fail_at(describer->module->context, describer->entry->symbol->position,
-                "the entry's value parameters pass the limit of %d KiB", LARGEST_ARGUMENT_BLOCK / 1024);
     resource->offset = (uint32_t)round_up(*bytes, MINIMUM(type->alignment, VEC4_BYTES));
+    if (resource->offset + MAXIMUM(type->size, 1) > LARGEST_ARGUMENT_BLOCK)
+        fail_at(describer->module->context, describer->entry->symbol->position,
+                "the entry's value parameters pass the limit of %d bytes",
+                LARGEST_ARGUMENT_BLOCK - ARGUMENT_HEADER_BYTES);
     resource->size = (uint32_t)type->store_size;
     describer->entry->has_pointer_in_value |= holds_pointer(type);
     resource->element = element_of(type);
@@ -78,7 +79,7 @@ static Resource *add_bound_parameter(Describer *describer, ResourceKind kind, co
 {
     if (describer->buffer_count == BINDING_CONSTANTS)
         fail_at(describer->module->context, describer->entry->symbol->position,
-                "the entry passes the limit of %d buffer parameters", BINDING_CONSTANTS);
+                "the entry passes the limit of %d buffer and image parameters", BINDING_CONSTANTS);
     return add_resource(describer, kind, name, BINDING_PARAMETERS + describer->buffer_count++);
 }
 

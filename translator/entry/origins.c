@@ -3,6 +3,7 @@
 #include "entry/origins.h"
 
 #include "builtins/handles.h"
+#include "ir/bytes.h"
 #include "ir/image.h"
 #include "ir/memory.h"
 #include "ir/steps.h"
@@ -405,11 +406,20 @@ static void evaluate_constant(Origins *origins, Node *node)
         add_unknown(origins, node);
 }
 
+static void evaluate_bytes(Origins *origins, Node *node)
+{
+    const IrType *type = node->value->type;
+    uint64_t index = (uint64_t)node->part.first / type->element->size;
+    if (index < type->count && ir_bytes_element(node->value, index))
+        add_unknown(origins, node);
+}
+
 static void (*const evaluators[IR_OP_COUNT])(Origins *, Node *) = {
     [IR_CONSTANT] = evaluate_constant,
     [IR_UNDEF] = evaluate_constant,
     [IR_ZERO] = evaluate_constant,
     [IR_UNSUPPORTED] = evaluate_constant,
+    [IR_BYTES] = evaluate_bytes,
     [IR_SYMBOL] = evaluate_base,
     [IR_ALLOCA] = evaluate_base,
     [IR_PARAMETER] = evaluate_inflows,

@@ -28,6 +28,7 @@ typedef struct Expander {
     const Frame *frame;
     /* By the id of the original. No function is expanded inside itself, so one table serves. */
     IrValueList copies;
+    Map drafts, drafting_functions; /* See drafts.c. By the id of the original, and by address. */
     uint32_t work, matrix_products;
     IrValue *first_refusal;
     IrBlock *end;                /* A jump to it ends the invocation. */
@@ -66,6 +67,10 @@ IrValue *expand_private_object(Expander *expander, const char *name, IrType *typ
 void expand_copy(IrBuilder *builder, IrValue *to, IrValue *from, IrValue *size, uint32_t alignment,
                  bool may_overlap);
 IrValue *expand_pick(IrBuilder *builder, IrValue *const *choices, uint32_t count, IrValue *index);
+
+/* drafts.c. An `insertvalue` or `extractvalue` on a large aggregate, whose operands it expands itself. */
+bool expand_takes_drafts(const IrValue *original);
+IrValue *expand_with_drafts(Expander *expander, const IrValue *original);
 
 /* calls.c */
 IrValue *expand_call(Expander *expander, const IrValue *call);

@@ -1,6 +1,7 @@
 /* Copies a function's reachable blocks in place of a call. A branch on a constant copies only the side taken.
  */
 #include "expand/expander.h"
+#include "ir/bytes.h"
 #include "ir/legal.h"
 #include "support/demangle.h"
 #include "support/text.h"
@@ -81,7 +82,7 @@ static IrValue *expand_bytes(Expander *expander, const IrValue *bytes)
 {
     IrValue **members = ir_values(&expander->builder, bytes->type->count);
     for (uint64_t i = 0; i < bytes->type->count; i++)
-        members[i] = ir_constant(expander->module, expander->module->i8, (uint8_t)bytes->text[i]);
+        members[i] = ir_constant(expander->module, bytes->type->element, ir_bytes_element(bytes, i));
     return ir_compose(&expander->builder, bytes->type, members);
 }
 
@@ -106,6 +107,8 @@ static IrValue *expand_instruction(Expander *expander, const IrValue *original)
         return expand_refusal(expander, original->type, original->text);
     if (original->op == IR_CALL)
         return expand_call(expander, original);
+    if (expand_takes_drafts(original))
+        return expand_with_drafts(expander, original);
     const IrType *unsupported = original->type->unsupported_part;
     IrValue *few[4];
     IrValue **operands = original->operand_count <= COUNT_OF(few)

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "ir/bytes.h"
 #include "support/limits.h"
 #include "support/number.h"
 
@@ -113,6 +114,19 @@ static void write_scalar(const Writer *writer, const IrValue *value, uint64_t st
     }
 }
 
+static void write_elements(const Writer *writer, const IrValue *bytes, uint64_t offset)
+{
+    const IrType *type = bytes->type;
+    size_t stride = ir_bytes_stride(type);
+    uint8_t *to = allocated(writer, &writer->image->bytes) + offset;
+    if (stride == type->element->size) {
+        memcpy(to, bytes->text, type->size);
+        return;
+    }
+    for (uint64_t i = 0; i < type->count; i++)
+        memcpy(to + ir_member_offset(type, i), bytes->text + i * stride, stride);
+}
+
 static void write_value(const Writer *writer, const IrValue *value, uint64_t start)
 {
     const IrType *type = value->type;
@@ -121,7 +135,7 @@ static void write_value(const Writer *writer, const IrValue *value, uint64_t sta
     if (value->op == IR_UNSUPPORTED)
         fail_at(writer->module->context, value->position, "%s", value->text);
     if (value->op == IR_BYTES) {
-        memcpy(allocated(writer, &writer->image->bytes) + start / 8, value->text, type->count);
+        write_elements(writer, value, start / 8);
     } else if (value->op == IR_UNDEF && ir_is_composite(type)) {
         memset(allocated(writer, &writer->image->undefined) + start / 8, 0xFF, type->store_size);
     } else if (value->op == IR_COMPOSE) {

@@ -132,6 +132,8 @@ IrExit *ir_block_set_exit(IrModule *module, IrBlock *block, IrExitKind kind, IrV
 
 IrValue *ir_value_create(IrModule *module, const IrValue *shape)
 {
+    if (shape->position)
+        module->context->reached = shape->position;
     IrValue *value =
         arena_allocate(module->arena, 1, sizeof *value + shape->operand_count * sizeof(IrValue *));
     *value = *shape;

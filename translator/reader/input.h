@@ -5,6 +5,7 @@
 #define LL2SPV_READER_INPUT_H
 
 #include "ir/ir.h"
+#include "ll2spv.h"
 
 enum { WIDEST_INTEGER = 1 << 23, LAST_ADDRESS_SPACE = (1 << 24) - 1 };
 
@@ -27,6 +28,7 @@ struct Input {
     bool has_bfloat;         /* It is read as i16, and desugar/ knows it by what is done with it. */
     IrValueList expressions; /* Constant expressions, to verify once the layout is known. */
     IrValueList stack;       /* The operands of what is being read, innermost last. */
+    LIST(char) bytes;        /* Likewise, the elements of arrays of numbers. */
 };
 
 static inline void input_reach(Input *input, IrSymbol *symbol)
@@ -37,6 +39,12 @@ static inline void input_reach(Input *input, IrSymbol *symbol)
 
 /* Goes one level into a type or a constant. The caller decrements `depth` on its way out. */
 void input_descend(Input *input, Position position);
+
+/* Refuses a constant that has parts, if `depth` others are around it and that passes the limit. */
+void input_check_constant_depth(Input *input, const IrValue *constant, uint32_t depth, Position position);
+
+/* input_size.c */
+void input_check_size(Context *context, const ll2spv_source *sources, size_t count);
 
 /* input_types.c */
 
@@ -84,6 +92,20 @@ IrValue *input_unsupported(Input *input, IrType *type, Position position, const 
 /* A number of a type that is not computed with. It is refused if it is used, unless it is a long double with
  * a `literal` that desugar/ finds a use for. */
 IrValue *input_foreign_number(Input *input, IrType *type, IrValue *literal, Position position);
+
+/* input_composites.c */
+
+/* A constant array, struct or vector that is being read. The reader checks its members' types and number. */
+typedef struct InputComposite {
+    IrType *type;
+    uint32_t base, first_byte; /* In the input's `stack` and `bytes`. */
+    bool takes_numbers; /* The next member may be given by its bits, which spares making a value of it. */
+} InputComposite;
+
+InputComposite input_begin_composite(const Input *input, IrType *type);
+void input_add_number(Input *input, const InputComposite *composite, uint64_t bits);
+void input_add_member(Input *input, InputComposite *composite, IrValue *member);
+IrValue *input_finish_composite(Input *input, const InputComposite *composite, Position position);
 
 static inline bool input_is_foreign_number(const IrType *type)
 {

@@ -20,10 +20,25 @@ static const struct {
     uint32_t address_space;
 } opencl_types[] = {{"spirv.Event", 0}, {"spirv.Image", ADDRESS_SPACE_GLOBAL}, {"spirv.Sampler", 2}};
 
+/* A bound on the readers' own recursion, which no input within the limit reaches: the deepest constant may
+ * hold the deepest type, and each level of that may be a name and its definition. */
+enum { DEEPEST_DESCENT = 4 * LIMIT_NESTING };
+
+static _Noreturn void fail_on_nesting(Input *input, Position position)
+{
+    fail_at(input->module->context, position, "this passes the nesting limit of %d", LIMIT_NESTING);
+}
+
 void input_descend(Input *input, Position position)
 {
-    if (++input->depth > LIMIT_NESTING)
-        fail_at(input->module->context, position, "this passes the nesting limit of %d", LIMIT_NESTING);
+    if (++input->depth > DEEPEST_DESCENT)
+        fail_on_nesting(input, position);
+}
+
+void input_check_constant_depth(Input *input, const IrValue *constant, uint32_t depth, Position position)
+{
+    if (constant->operand_count && constant->op != IR_UNSUPPORTED && depth >= LIMIT_NESTING)
+        fail_on_nesting(input, position);
 }
 
 IrType *input_foreign_type(Input *input, const char *name)
@@ -94,6 +109,7 @@ void input_check_member_type(Input *input, const IrType *type, Position position
 
 void input_check_type_depth(Input *input, const IrType *type, Position position)
 {
-    if (type->depth > LIMIT_NESTING)
+    /* A function may take and return the deepest type. */
+    if (type->depth - (type->kind == TYPE_FUNCTION) > LIMIT_NESTING)
         fail_at(input->module->context, position, "this type passes the nesting limit of %d", LIMIT_NESTING);
 }

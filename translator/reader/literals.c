@@ -35,21 +35,33 @@ static void negate(uint32_t *limbs, uint32_t count)
 }
 
 /* Decimal, or hexadecimal after u0x or s0x. As in LLVM, a number too large for its type wraps. */
-static IrValue *read_integer(Parser *parser, IrType *type, const char *text, const char *end)
+static bool read_limbs(const char *text, const char *end, uint32_t *limbs, uint32_t count)
 {
-    uint32_t limbs[LIMB_COUNT];
-    uint32_t count = MAXIMUM(ir_limb_count(type->bits), 2);
     bool is_hexadecimal = *text == 'u' || *text == 's';
     if (!read_digits(text + (is_hexadecimal ? 3 : *text == '-'), end, is_hexadecimal ? 16 : 10, limbs, count))
-        return NULL;
+        return false;
     if (*text == '-')
         negate(limbs, count);
-    if (type->bits > 64)
-        return *text == 's' ? NULL : ir_wide_constant(parser->module, type, limbs);
-    uint64_t bits = limbs[0] | (uint64_t)limbs[1] << 32;
+    return true;
+}
+
+static IrValue *read_wide_integer(Parser *parser, IrType *type, const char *text, const char *end)
+{
+    uint32_t limbs[LIMB_COUNT];
+    return *text != 's' && read_limbs(text, end, limbs, ir_limb_count(type->bits))
+               ? ir_wide_constant(parser->module, type, limbs)
+               : NULL;
+}
+
+static bool read_integer(const char *text, const char *end, uint64_t *bits)
+{
+    uint32_t limbs[2];
+    if (!read_limbs(text, end, limbs, COUNT_OF(limbs)))
+        return false;
+    *bits = limbs[0] | (uint64_t)limbs[1] << 32;
     if (*text == 's') /* Its highest set bit is its sign. */
-        bits = (uint64_t)sign_extend(bits, bit_length(bits));
-    return ir_constant(parser->module, type, bits);
+        *bits = (uint64_t)sign_extend(*bits, bit_length(*bits));
+    return true;
 }
 
 static bool read_hexadecimal(const char *text, const char *end, uint64_t *bits)
@@ -81,35 +93,34 @@ static bool read_special(Lexer *lexer, FloatFormat format, uint64_t *bits)
     return true;
 }
 
-static IrValue *read_float(Parser *parser, IrType *type, const char *text, const char *end)
+static bool read_float(Parser *parser, uint32_t width, const char *text, const char *end, uint64_t *bits)
 {
-    uint64_t bits = 0;
     double value = 0;
-    bool has_own_bits = text_after(text, "f0x") || (text_after(text, "0xH") && type->bits == 16);
-    if (has_own_bits ? read_hexadecimal(text + 3, end, &bits)
-                     : read_special(parser->lexer, float_format(type->bits), &bits))
-        return ir_constant(parser->module, type, bits);
-    if (text_after(text, "0x") &&
-        read_hexadecimal(text + 2, end, &bits)) /* A double's bits, whatever the type. */
-        return ir_float_constant(parser->module, type, float_decode(bits, 64));
-    return text_read_real(parser->module->scratch, text, end, &value)
-               ? ir_float_constant(parser->module, type, value)
-               : NULL;
+    bool has_own_bits = text_after(text, "f0x") || (text_after(text, "0xH") && width == 16);
+    if (has_own_bits ? read_hexadecimal(text + 3, end, bits)
+                     : read_special(parser->lexer, float_format(width), bits))
+        return true;
+    if (text_after(text, "0x") && read_hexadecimal(text + 2, end, bits))
+        value = float_decode(*bits, 64); /* A double's bits, whatever the type. */
+    else if (!text_read_real(parser->module->scratch, text, end, &value))
+        return false;
+    *bits = float_encode(value, width);
+    return true;
 }
 
 /* Its bits, or else a number of which a float has them as its upper half. */
-static IrValue *read_bfloat(Parser *parser, IrType *type, const char *text, const char *end)
+static bool read_bfloat(Parser *parser, const char *text, const char *end, uint64_t *bits)
 {
     FloatFormat format = {
         .bits = 16, .fraction_bits = 7, .sign = 0x8000, .infinity = 0x7F80, .quiet_nan = 0x7FC0};
-    uint64_t bits = 0;
-    if (text_after(text, "f0x") || text_after(text, "0xR") ? read_hexadecimal(text + 3, end, &bits)
-                                                           : read_special(parser->lexer, format, &bits))
-        return ir_constant(parser->module, type, bits);
-    const IrValue *single = read_float(parser, parser->module->f32, text, end);
-    return single
-               ? ir_constant(parser->module, type, (single->bits + 0x7FFF + (single->bits >> 16 & 1)) >> 16)
-               : NULL;
+    if (text_after(text, "f0x") || text_after(text, "0xR") ? read_hexadecimal(text + 3, end, bits)
+                                                           : read_special(parser->lexer, format, bits))
+        return true;
+    uint64_t single = 0;
+    if (!read_float(parser, 32, text, end, &single))
+        return false;
+    *bits = (single + 0x7FFF + (single >> 16 & 1)) >> 16;
+    return true;
 }
 
 /* The bits as an i128, or a decimal that is a whole number as a double, or else NULL. 0xL has the low half
@@ -132,8 +143,32 @@ static IrValue *read_long_double(Parser *parser, const char *text, const char *e
     return ir_wide_constant(module, ir_integer_type(module, 128), text[2] == 'L' ? swapped : limbs);
 }
 
+static _Noreturn void fail_on_number(Parser *parser, const IrType *type)
+{
+    Arena *scratch = parser->module->scratch;
+    lexer_fail_expecting(parser->lexer,
+                         text_format(scratch, "a value of type %s", ir_type_name(scratch, type)));
+}
+
+uint64_t parse_number_bits(Parser *parser, const IrType *type)
+{
+    const char *text = parser->lexer->token.start;
+    const char *end = parser->lexer->cursor;
+    uint64_t bits = 0;
+    bool may_be_bfloat = parser->input.has_bfloat && type->bits == 16;
+    bool is_read = type->kind == TYPE_FLOAT ? read_float(parser, type->bits, text, end, &bits)
+                                            : read_integer(text, end, &bits) ||
+                                                  (may_be_bfloat && read_bfloat(parser, text, end, &bits));
+    if (!is_read)
+        fail_on_number(parser, type);
+    lexer_advance(parser->lexer);
+    return bits;
+}
+
 IrValue *parse_number(Parser *parser, IrType *type)
 {
+    if (type->kind == TYPE_FLOAT || (type->kind == TYPE_INTEGER && type->bits <= 64))
+        return ir_constant(parser->module, type, parse_number_bits(parser, type));
     Lexer *lexer = parser->lexer;
     IrValue *value = NULL;
     if (input_is_foreign_number(type)) {
@@ -141,16 +176,10 @@ IrValue *parse_number(Parser *parser, IrType *type)
             type->kind == TYPE_FOREIGN ? read_long_double(parser, lexer->token.start, lexer->cursor) : NULL;
         value = input_foreign_number(&parser->input, type, literal, lexer_position(lexer));
     } else if (type->kind == TYPE_INTEGER) {
-        value = read_integer(parser, type, lexer->token.start, lexer->cursor);
-        if (!value && parser->input.has_bfloat && type->bits == 16)
-            value = read_bfloat(parser, type, lexer->token.start, lexer->cursor);
-    } else if (type->kind == TYPE_FLOAT) {
-        value = read_float(parser, type, lexer->token.start, lexer->cursor);
+        value = read_wide_integer(parser, type, lexer->token.start, lexer->cursor);
     }
-    if (!value) {
-        const char *name = ir_type_name(parser->module->scratch, type);
-        lexer_fail_expecting(lexer, text_format(parser->module->scratch, "a value of type %s", name));
-    }
+    if (!value)
+        fail_on_number(parser, type);
     lexer_advance(lexer);
     return value;
 }

@@ -96,6 +96,7 @@ void apply_annotations(Parser *parser);
 
 /* literals.c */
 IrValue *parse_number(Parser *parser, IrType *type);
+uint64_t parse_number_bits(Parser *parser, const IrType *type); /* Of an integer or float of up to 64. */
 
 /* values.c */
 IrValue *parse_value(Parser *parser, IrType *type);

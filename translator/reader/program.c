@@ -108,8 +108,9 @@ static IrSymbol *follow_aliases(IrModule *module, const IrSymbol *start)
         while (ir_has(target, OP_CAST))
             target = target->operands[0];
         if (depth == LIMIT_NESTING)
-            fail_at(module->context, start->position, "the alias @%s never reaches a definition",
-                    start->name);
+            fail_at(module->context, start->position,
+                    "the alias @%s reaches no definition within the limit of %d aliases", start->name,
+                    LIMIT_NESTING);
         if (target->op != IR_SYMBOL)
             break;
         symbol = target->symbol->definition;
@@ -160,6 +161,7 @@ static void read_wanted(IrModule *module, Wanted wanted)
 
 IrModule *read_program(Context *context, const ll2spv_source *sources, size_t count, Wanted wanted)
 {
+    input_check_size(context, sources, count);
     IrModule *module = ir_module_create(context);
     Input **inputs = NEW_ARRAY(module->arena, Input *, count);
     for (size_t i = 0; i < count; i++)

@@ -3,6 +3,20 @@
 
 #include "reader/parser.h"
 
+static void parse_member(Parser *parser, InputComposite *composite, IrType *wanted)
+{
+    Position position = lexer_position(parser->lexer);
+    IrType *type = parse_type(parser);
+    if (type == wanted && composite->takes_numbers && parser->lexer->token.kind == TOKEN_NUMBER) {
+        input_add_number(&parser->input, composite, parse_number_bits(parser, type));
+        return;
+    }
+    IrValue *member = parse_value(parser, type);
+    if (type != wanted)
+        input_fail_on_type(&parser->input, position, wanted);
+    input_add_member(&parser->input, composite, member);
+}
+
 /* [ ... ], < ... >, { ... } or <{ ... }> */
 static IrValue *parse_composite(Parser *parser, IrType *type)
 {
@@ -12,22 +26,21 @@ static IrValue *parse_composite(Parser *parser, IrType *type)
     if (!ir_is_composite(type) || (type->is_packed && !lexer_accept(lexer, '<')) ||
         !lexer_accept(lexer, brackets[0]))
         input_fail_on_type(&parser->input, position, type);
-    uint32_t base = parser->input.stack.count;
-    for (uint64_t i = 0; !lexer_accept(lexer, brackets[1]); i++) {
-        if (i)
+    InputComposite composite = input_begin_composite(&parser->input, type);
+    uint64_t count = 0;
+    for (; !lexer_accept(lexer, brackets[1]); count++) {
+        if (count)
             lexer_expect(lexer, ',');
-        Position member_position = lexer_position(lexer);
-        IrValue *member = parse_typed_value(parser);
-        if (i < type->count && member->type != ir_member_type(type, i))
-            input_fail_on_type(&parser->input, member_position, ir_member_type(type, i));
-        input_push(&parser->input, member);
+        if (count < type->count)
+            parse_member(parser, &composite, ir_member_type(type, count));
+        else
+            parse_typed_value(parser);
     }
     if (type->is_packed)
         lexer_expect(lexer, '>');
-    if (parser->input.stack.count - base != type->count)
+    if (count != type->count)
         input_fail_on_type(&parser->input, position, type);
-    return input_finish_value(&parser->input, (IrValue){.op = IR_COMPOSE, .type = type, .position = position},
-                              base);
+    return input_finish_composite(&parser->input, &composite, position);
 }
 
 /* splat (T value) */
@@ -81,7 +94,8 @@ static IrValue *parse_nested_constant(Parser *parser, IrType *type)
 {
     Lexer *lexer = parser->lexer;
     IrValue *value = NULL;
-    input_descend(&parser->input, lexer_position(lexer));
+    Position position = lexer_position(lexer);
+    input_descend(&parser->input, position);
     parser->constant_depth++;
     if (lexer_is_class(lexer, WORD_CONSTANT))
         value = parse_word_constant(parser, type);
@@ -92,7 +106,7 @@ static IrValue *parse_nested_constant(Parser *parser, IrType *type)
     else
         lexer_fail_expecting(lexer,
                              parser->body.function && parser->constant_depth == 1 ? "a value" : "a constant");
-    parser->constant_depth--;
+    input_check_constant_depth(&parser->input, value, --parser->constant_depth, position);
     parser->input.depth--;
     return value;
 }

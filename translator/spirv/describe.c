@@ -37,12 +37,24 @@ static void write_record(Writer *writer, const char *kind, const void *record, c
 static void print_hexadecimal(Text *text, const uint8_t *data, uint32_t size)
 {
     static const char digits[] = "0123456789abcdef";
-    for (uint32_t i = 0; i < size; i++)
-        text_append(text, (const char[]){digits[data[i] >> 4], digits[data[i] & 15]}, 2);
+    char *characters = text_extend(text, 2 * (size_t)size);
+    for (size_t i = 0; i < size; i++) {
+        characters[2 * i] = digits[data[i] >> 4];
+        characters[2 * i + 1] = digits[data[i] & 15];
+    }
+}
+
+/* Data in hexadecimal, and what is written around it. Without that room, the next word would double a list
+ * that may be 128 MiB long. */
+static size_t room_for_data(uint32_t size)
+{
+    return 2 * (size_t)size + size / 16;
 }
 
 static void write_data(Writer *writer, const uint8_t *data, uint32_t size)
 {
+    Words *words = &writer->sections[SECTION_STRINGS];
+    LIST_RESERVE(writer->arena, *words, words->count + room_for_data(size) / sizeof(uint32_t));
     for (uint32_t start = 0; start < size; start += DATA_RECORD_BYTES) {
         Text text = {.arena = writer->scratch};
         text_print(&text, RECORD_DATA " ");
@@ -142,6 +154,8 @@ void spirv_reflect(Text *json, const Interface *interface, const char *indent)
     print_json_resources(json, interface, false, new_line);
     print_json_resources(json, interface, true, new_line);
     if (interface->data_size) {
+        LIST_RESERVE(json->arena, json->characters,
+                     json->characters.count + room_for_data(interface->data_size));
         text_print(json, ",%s\"data\": \"", new_line);
         print_hexadecimal(json, interface->data, interface->data_size);
         text_print(json, "\"");

@@ -35,7 +35,7 @@ static void free_chunks(Arena *arena, ArenaChunk **list)
 
 static _Noreturn void fail_at_limit(Context *context)
 {
-    fail_at(context, 0, "the program needs more than the limit of %zu MiB of memory",
+    fail_at(context, context->reached, "the program needs more than the limit of %zu MiB of memory",
             context->byte_limit >> 20);
 }
 
@@ -72,7 +72,9 @@ static ArenaChunk *take_chunk(Arena *arena, size_t least, size_t size)
         chunk = allocate_chunk(sizeof *chunk + size);
         context->is_fatal |= !chunk;
         if (!chunk)
-            fail_at(context, 0, "out of memory");
+            fail_at(context, context->reached,
+                    "out of memory: the system gave only %zu MiB of the limit of %zu MiB",
+                    context->bytes_held >> 20, context->byte_limit >> 20);
         chunk->size = size;
         context->bytes_held += size;
         context->is_large |= context->bytes_held >= HUGE_PAGES_FROM;

@@ -4,8 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "support/limits.h"
-
 void context_initialize(Context *context, size_t byte_limit)
 {
     memset(context, 0, sizeof *context);
@@ -49,9 +47,6 @@ Source *context_add_source(Context *context, const char *name, const char *text,
 {
     const Source *last = context->sources.count ? LIST_LAST(context->sources) : NULL;
     Position start = last ? last->start + last->size + 1 : 1;
-    if (size > LIMIT_INPUT_BYTES || start + size > LIMIT_INPUT_BYTES)
-        fail_at(context, 0, "%s: the input passes the limit of %d MiB", name, LIMIT_INPUT_BYTES >> 20);
-
     Source *source = NEW(&context->arena, Source);
     *source = (Source){.name = name, .text = text, .size = (uint32_t)size, .start = start};
     LIST_PUSH(&context->arena, context->sources, source);

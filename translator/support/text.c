@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Returns `count` new characters at the end. Fresh arena memory is zero, so a terminator always follows. */
-static char *extend(Text *text, size_t count)
+/* Fresh arena memory is zero, so a terminator always follows. */
+char *text_extend(Text *text, size_t count)
 {
     LIST_RESERVE(text->arena, text->characters, text->characters.count + count + 1);
     text->characters.count += (uint32_t)count;
@@ -15,7 +15,7 @@ static char *extend(Text *text, size_t count)
 
 void text_append(Text *text, const char *characters, size_t count)
 {
-    memcpy(extend(text, count), characters, count);
+    memcpy(text_extend(text, count), characters, count);
 }
 
 static void print_list(Text *text, const char *format, va_list arguments)
@@ -24,7 +24,7 @@ static void print_list(Text *text, const char *format, va_list arguments)
     va_copy(again, arguments);
     size_t length = (size_t)vsnprintf(NULL, 0, format, again);
     va_end(again);
-    vsnprintf(extend(text, length), length + 1, format, arguments);
+    vsnprintf(text_extend(text, length), length + 1, format, arguments);
 }
 
 void text_print(Text *text, const char *format, ...)

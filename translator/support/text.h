@@ -9,6 +9,9 @@ typedef struct Text {
     LIST(char) characters;
 } Text;
 
+/* Returns `count` new characters at the end, for the caller to fill. */
+char *text_extend(Text *text, size_t count);
+
 void text_append(Text *text, const char *characters, size_t count);
 void text_print(Text *text, const char *format, ...) PRINTF_LIKE(2);
 const char *text_string(const Text *text);
