@@ -63,6 +63,8 @@ static void read_inputs(Arena *arena, Options *options)
         if (job->options->flags & LL2SPV_REPORT_FAILURES)
             quit(LL2SPV_CHECK_MISUSED, "--report-failures applies to IR, and '%s' is already translated",
                  path);
+        if (job->options->flags & LL2SPV_STRIP_NAMES)
+            quit(LL2SPV_CHECK_MISUSED, "--strip-names applies to IR, and '%s' is already translated", path);
         take_module(job, path, text, size);
         job->sides = options->has_sides ? job->sides : LL2SPV_CHECK_ON_VULKAN;
     }

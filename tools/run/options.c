@@ -27,6 +27,7 @@ static const char usage[] =
     "  --parameter NAME=ROLE  what the hardware gives an AMD shader there, as ll2spv has it\n"
     "  --stack-depth N        how deep recursive calls may nest (default: 128)\n"
     "  --skip-pass LIST       leave out passes of the translator, as ll2spv does\n"
+    "  --strip-names          translate without debug names, as ll2spv does\n"
     "  --global X[,Y[,Z]]     the number of invocations (default: 64 if it reads an id, else 1)\n"
     "  --global-offset X[,Y[,Z]]\n"
     "                         what OpenCL's global ids count from\n"
@@ -101,6 +102,7 @@ enum {
     OPTION_SKIP_PASS,
     OPTION_STACK_DEPTH,
     OPTION_STEPS,
+    OPTION_STRIP_NAMES,
     OPTION_TEXTURE_SHAPES,
     OPTION_TIME,
     OPTION_TIMEOUT,
@@ -137,6 +139,7 @@ static const struct option long_options[] = {
     {"skip-pass", required_argument, NULL, OPTION_SKIP_PASS},
     {"stack-depth", required_argument, NULL, OPTION_STACK_DEPTH},
     {"steps", required_argument, NULL, OPTION_STEPS},
+    {"strip-names", no_argument, NULL, OPTION_STRIP_NAMES},
     {"texture-shapes", required_argument, NULL, OPTION_TEXTURE_SHAPES},
     {"time", no_argument, NULL, OPTION_TIME},
     {"timeout", required_argument, NULL, OPTION_TIMEOUT},
@@ -277,6 +280,7 @@ static void take_option(Arena *arena, Options *options, int option, const char *
         job->print_bytes = (uint32_t)parse_number("--print-buffer", text, 1, MOST_PRINT_BYTES);
         break;
     case OPTION_PRINT_FEATURES: options->prints_features = true; break;
+    case OPTION_STRIP_NAMES: translation->flags |= LL2SPV_STRIP_NAMES; break;
     case OPTION_REPORT_FAILURES: translation->flags |= LL2SPV_REPORT_FAILURES; break;
     case OPTION_SAVE: add_assignment(arena, &options->saves, "--save", text); break;
     case OPTION_SEED: job->seed = parse_number("--seed", text, 0, UINT64_MAX); break;

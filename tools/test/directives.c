@@ -245,8 +245,8 @@ static void read_trait(Reader *reader, const char *text, bool is_extent)
 
 static void read_option(Reader *reader, const char *text)
 {
-    static const uint32_t flags[] = {LL2SPV_FAST_MATH, LL2SPV_DEBUG_LINES, LL2SPV_ALL_ENTRIES,
-                                     LL2SPV_REPORT_FAILURES, LL2SPV_OPENGL_CLIP_SPACE};
+    static const uint32_t flags[] = {LL2SPV_FAST_MATH,       LL2SPV_DEBUG_LINES,       LL2SPV_ALL_ENTRIES,
+                                     LL2SPV_REPORT_FAILURES, LL2SPV_OPENGL_CLIP_SPACE, LL2SPV_STRIP_NAMES};
     ll2spv_options *options = &reader->current->options;
     if (value_of(text, "--features"))
         options->features = value_of(text, "--features");
@@ -265,10 +265,11 @@ static void read_option(Reader *reader, const char *text)
     else if (value_of(text, "--stack-depth"))
         options->stack_depth = read_stack_depth(reader, value_of(text, "--stack-depth"));
     else
-        options->flags |= flags[choose(reader, text,
-                                       (const char *[]){"--fast-math", "-g", "--all-entries",
-                                                        "--report-failures", "--opengl-clip-space", NULL},
-                                       "an option that 'll2spv-test --help' lists")];
+        options->flags |=
+            flags[choose(reader, text,
+                         (const char *[]){"--fast-math", "-g", "--all-entries", "--report-failures",
+                                          "--opengl-clip-space", "--strip-names", NULL},
+                         "an option that 'll2spv-test --help' lists")];
 }
 
 static void read_texture_shapes(Reader *reader, const char *text)

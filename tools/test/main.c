@@ -33,7 +33,7 @@ static const char usage[] =
     "  ; prints: LINE    ; fails: PART OF AN ASSERTION    ; print-buffer: BYTES\n"
     "  ; golden: asm | reflection | error | undefined | listing\n"
     "  ; stage: STAGE    ; texture-shapes: tex0=cube\n"
-    "  ; option: --fast-math | -g | --all-entries | --features LIST | --stack-depth N\n"
+    "  ; option: --fast-math | -g | --strip-names | --all-entries | --features LIST | --stack-depth N\n"
     "  ; option: --print-after LIST | --skip-pass LIST | --report-failures | --opengl-clip-space\n"
     "  ; option: --format NAME=FORMAT | --extent NAME=WxH[xD] | --sampler NAME=WORDS | --parameter "
     "NAME=ROLE\n"

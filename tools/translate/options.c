@@ -42,6 +42,7 @@ static const char usage[] =
     "      --report-failures  report Rust's panics as assertions are, and C's under every preset\n"
     "      --stack-depth N    how deep recursive calls may nest (default: 128)\n"
     "  -g                     record source lines in the module\n"
+    "      --strip-names      leave out the debug names of values, blocks and variables\n"
     "      --print-after LIST print the translator's own IR after these passes, or after all\n"
     "      --skip-pass LIST   leave out these passes, or all that are optional\n"
     "      --verify-passes    check that IR after each pass\n"
@@ -65,6 +66,7 @@ enum {
     OPENGL_CLIP_SPACE,
     FAST_MATH,
     REPORT_FAILURES,
+    STRIP_NAMES,
     ALL_ENTRIES,
     LIST_ENTRIES,
     FEATURES,
@@ -91,6 +93,7 @@ static const struct option long_options[] = {
     {"opengl-clip-space", no_argument, NULL, OPENGL_CLIP_SPACE},
     {"fast-math", no_argument, NULL, FAST_MATH},
     {"report-failures", no_argument, NULL, REPORT_FAILURES},
+    {"strip-names", no_argument, NULL, STRIP_NAMES},
     {"all-entries", no_argument, NULL, ALL_ENTRIES},
     {"list-entries", no_argument, NULL, LIST_ENTRIES},
     {"features", required_argument, NULL, FEATURES},
@@ -180,6 +183,7 @@ static void apply(Arena *arena, Options *options, int code)
     case PARAMETER: translation->parameters = options_join(arena, translation->parameters, optarg); break;
     case OPENGL_CLIP_SPACE: translation->flags |= LL2SPV_OPENGL_CLIP_SPACE; break;
     case FAST_MATH: translation->flags |= LL2SPV_FAST_MATH; break;
+    case STRIP_NAMES: translation->flags |= LL2SPV_STRIP_NAMES; break;
     case REPORT_FAILURES: translation->flags |= LL2SPV_REPORT_FAILURES; break;
     case ALL_ENTRIES: translation->flags |= LL2SPV_ALL_ENTRIES; break;
     case LIST_ENTRIES: options->lists_entries = true; break;

@@ -47,6 +47,8 @@ enum {
     LL2SPV_REPORT_FAILURES = 1 << 4,
     /* A vertex shader's position has y upwards and z from -w to w, and is to be converted for Vulkan. */
     LL2SPV_OPENGL_CLIP_SPACE = 1 << 5,
+    /* Leave out OpName and OpMemberName. The interface keeps its names, and the reflection is the same. */
+    LL2SPV_STRIP_NAMES = 1 << 6,
     /* Report faults in the text of functions that no entry reaches, which are otherwise passed over. */
     LL2SPV_READ_WHOLE_TEXT = 1 << 7
 };

@@ -23,7 +23,8 @@ static void describe_member(Writer *writer, uint32_t block, uint32_t member, uin
     if (is_read_only)
         spirv_write(writer, SECTION_DECORATIONS, SpvOpMemberDecorate,
                     WORDS(block, member, SpvDecorationNonWritable));
-    spirv_write_text(writer, SECTION_NAMES, SpvOpMemberName, WORDS(block, member), name);
+    if (spirv_keeps_names(writer))
+        spirv_write_text(writer, SECTION_NAMES, SpvOpMemberName, WORDS(block, member), name);
 }
 
 static uint32_t block_type(Writer *writer, const uint32_t *members, size_t count, const char *name)

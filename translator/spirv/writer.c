@@ -76,10 +76,15 @@ void spirv_decorate(Writer *writer, const uint32_t *operands, size_t count)
     spirv_write(writer, SECTION_DECORATIONS, SpvOpDecorate, operands, count);
 }
 
+bool spirv_keeps_names(const Writer *writer)
+{
+    return !(writer->program->entry->options.flags & LL2SPV_STRIP_NAMES);
+}
+
 void spirv_name(Writer *writer, uint32_t id, const char *name)
 {
     bool is_only_a_number = !name || (*name <= '9' && !name[strspn(name, "0123456789")]);
-    if (!is_only_a_number && strlen(name) <= LONGEST_NAME)
+    if (!is_only_a_number && spirv_keeps_names(writer) && strlen(name) <= LONGEST_NAME)
         spirv_write_text(writer, SECTION_NAMES, SpvOpName, &id, 1, name);
 }
 

@@ -90,6 +90,7 @@ uint32_t spirv_compute(Writer *writer, SpvOp op, uint32_t type, const uint32_t *
 /* The same for one that has no effect and never changes. An equal one that dominates it is used instead. */
 uint32_t spirv_compute_once(Writer *writer, SpvOp op, uint32_t type, const uint32_t *operands, size_t count);
 void spirv_decorate(Writer *writer, const uint32_t *operands, size_t count);
+bool spirv_keeps_names(const Writer *writer);
 void spirv_name(Writer *writer, uint32_t id, const char *name);
 void spirv_require(Writer *writer, SpvCapability capability);
 
