@@ -73,11 +73,18 @@ void spirv_decorate(Writer *writer, const uint32_t *operands, size_t count)
     spirv_write(writer, SECTION_DECORATIONS, SpvOpDecorate, operands, count);
 }
 
+bool spirv_keeps_names(const Writer *writer)
+{
+    return !(writer->program->entry->options.flags & LL2SPV_STRIP_NAMES);
+}
+
 void spirv_name(Writer *writer, uint32_t id, const char *name)
 {
+    if (!name || !spirv_keeps_names(writer))
+        return;
     size_t length = 0;
     bool is_only_a_number = true;
-    for (; name && name[length]; length++)
+    for (; name[length]; length++)
         is_only_a_number &= name[length] >= '0' && name[length] <= '9';
     if (is_only_a_number || length > LONGEST_NAME)
         return;
