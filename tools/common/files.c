@@ -1,3 +1,4 @@
+#define _GNU_SOURCE /* NOLINT: for renameat2() */
 #include "files.h"
 
 #include <errno.h>
@@ -85,6 +86,17 @@ static void remove_keeping_errno(const char *path)
     errno = error;
 }
 
+/* When one file is renamed over another, ext4 stops to write it out, which takes as long as translating a
+ * kernel. Exchanging the two is as atomic, where the file system can do it. */
+static bool take_place(const char *temporary, const char *path)
+{
+#ifdef RENAME_EXCHANGE
+    if (renameat2(AT_FDCWD, temporary, AT_FDCWD, path, RENAME_EXCHANGE) == 0)
+        return unlink(temporary) == 0;
+#endif
+    return rename(temporary, path) == 0;
+}
+
 static bool replace(const char *path, mode_t mode, const void *data, size_t size)
 {
     size_t capacity = strlen(path) + sizeof ".XXXXXX";
@@ -96,7 +108,7 @@ static bool replace(const char *path, mode_t mode, const void *data, size_t size
     bool succeeded = false;
     if (descriptor >= 0) {
         succeeded = finish(descriptor, fchmod(descriptor, mode) == 0 && write_all(descriptor, data, size)) &&
-                    rename(temporary, path) == 0;
+                    take_place(temporary, path);
         if (!succeeded)
             remove_keeping_errno(temporary);
     } else if (errno == EACCES || errno == ENAMETOOLONG) { /* The file can be written, but not its folder. */

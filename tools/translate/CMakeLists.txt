@@ -7,7 +7,7 @@ include(CheckLinkerFlag)
 check_linker_flag(CXX -static LL2SPV_CAN_LINK_STATICALLY)
 option(LL2SPV_STATIC_COMMAND "Link the ll2spv command statically, which halves its run time" ON)
 if(LL2SPV_STATIC_COMMAND AND LL2SPV_CAN_LINK_STATICALLY AND TARGET SPIRV-Tools-static AND NOT LL2SPV_SANITIZE)
-  target_link_options(ll2spv PRIVATE -static)
+  target_link_options(ll2spv PRIVATE -static LINKER:--gc-sections)
 endif()
 
 # A release has no use for symbols, and the smaller file starts faster. Apple's linker does not strip.

@@ -23,17 +23,6 @@ bool ir_is_buffer_element(Target target, const IrType *type)
     return (is_narrow || ir_is_whole_words(type->bits)) && target_has(target, ir_element_features(type));
 }
 
-uint32_t ir_type_features(const IrType *type)
-{
-    bool is_float = ir_scalar_kind(type) == TYPE_FLOAT;
-    switch (ir_scalar_bits(type)) {
-    case 8: return FEATURE_INT8;
-    case 16: return is_float ? FEATURES_FOR_HALVES : FEATURE_INT16;
-    case 64: return is_float ? FEATURE_FLOAT64 : FEATURE_INT64;
-    default: return 0;
-    }
-}
-
 uint32_t ir_element_features(const IrType *type)
 {
     uint32_t bits = ir_scalar_bits(type);

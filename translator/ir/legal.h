@@ -36,8 +36,19 @@ bool ir_is_native_type(Target target, const IrType *type);
 /* Whether a buffer can be an array of this type on the target. */
 bool ir_is_buffer_element(Target target, const IrType *type);
 
-/* The features that a module needs to compute with a type, and to have a buffer of it. */
-uint32_t ir_type_features(const IrType *type);
+/* The features that a module needs to compute with a type. */
+static inline uint32_t ir_type_features(const IrType *type)
+{
+    bool is_float = ir_scalar_kind(type) == TYPE_FLOAT;
+    switch (ir_scalar_bits(type)) {
+    case 8: return FEATURE_INT8;
+    case 16: return is_float ? FEATURES_FOR_HALVES : FEATURE_INT16;
+    case 64: return is_float ? FEATURE_FLOAT64 : FEATURE_INT64;
+    default: return 0;
+    }
+}
+
+/* The same, to have a buffer of it. */
 uint32_t ir_element_features(const IrType *type);
 
 /* What it takes for a product and a sum of this type to be rounded once. */

@@ -139,7 +139,7 @@ static IrValue *lower_access(IrBuilder *builder, const IrValue *original)
         access.type = ir_integer_type(builder->module, original->type->bits);
 
     Based based = based_of(builder, operands[0]);
-    Member *member = lowerer->pointers->accessed[original->id];
+    Member *member = map_get(&lowerer->pointers->accessed, original->id);
     IrValue *result = NULL;
     if (based.facts && based.facts->region->space != SPACE_NONE)
         result = access_at(builder, &access, based.facts->region, offset_in_region(based));
@@ -185,7 +185,7 @@ static Merge merge_of(const IrBuilder *builder, const IrValue *value)
     Pointers *pointers = ((const Lowerer *)builder->state)->pointers;
     Pointer pointer = pointer_of(pointers, value);
     if (pointer.kind == POINTER_POOLED)
-        return (Merge){set_of(pointers->members[value->id])->pool, pointer.granule};
+        return (Merge){set_of(map_get(&pointers->members, value->id))->pool, pointer.granule};
     return (Merge){pointer.object ? object_facts(pointers, pointer.object) : NULL, pointer.granule};
 }
 

@@ -138,11 +138,12 @@ static Member *member_of(Pointers *pointers, const IrValue *value)
     }
     if (!value->block)
         return NULL;
-    if (!pointers->members[value->id]) {
-        pointers->members[value->id] = NEW(pointers->module->scratch, Member);
-        pointers->members[value->id]->has_pooled_pointer = pointer.kind == POINTER_POOLED;
-    }
-    return pointers->members[value->id];
+    Arena *scratch = pointers->module->scratch;
+    void **member = map_place(scratch, &pointers->members, value->id);
+    if (!*member)
+        *member = arena_copy(scratch, &(Member){.has_pooled_pointer = pointer.kind == POINTER_POOLED},
+                             sizeof(Member));
+    return *member;
 }
 
 static void unify(Member *a, Member *b)
@@ -194,9 +195,10 @@ static void note_access(Pointers *pointers, const IrValue *access)
         usage_merge(&set_of(member)->pooled, &usage);
         return;
     }
-    if (member)
-        usage_merge(&set_of(member)->general, &usage);
-    pointers->accessed[access->id] = member;
+    if (!member)
+        return;
+    usage_merge(&set_of(member)->general, &usage);
+    *map_place(pointers->module->scratch, &pointers->accessed, access->id) = member;
 }
 
 static void note_comparison(Pointers *pointers, const IrValue *pointer, const IrValue *other)
@@ -296,8 +298,6 @@ Pointers *analyze_pointers(Program *program)
     pointers->module = module;
     pointers->escaped.insight = INSIGHT_ADDRESS;
     pointers->values = NEW_ARRAY(module->scratch, Pointer, module->value_count);
-    pointers->members = NEW_ARRAY(module->scratch, Member *, module->value_count);
-    pointers->accessed = NEW_ARRAY(module->scratch, Member *, module->value_count);
     find_bases(pointers, program->function);
     for (uint32_t i = 0; i < blocks->count; i++) {
         IR_EACH_INSTRUCTION (instruction, blocks->items[i])

@@ -59,9 +59,9 @@ typedef struct ObjectFacts {
 
 typedef struct Pointers {
     IrModule *module;
-    Pointer *values;   /* By id. */
-    Member **members;  /* By id, for pointers that are not based. */
-    Member **accessed; /* By id, for accesses through general pointers. NULL for a constant address. */
+    Pointer *values; /* By id. */
+    Map members;     /* By id, for pointers that are not based. */
+    Map accessed;    /* By id, for accesses through general pointers. NULL for a constant address. */
     Member escaped;
     bool has_escapes; /* Some pointer is loaded or stored, or is cast to or from an integer. */
     LIST(ObjectFacts *) by_object;

@@ -130,7 +130,7 @@ static Reach reach_of(Tracer *tracer, const IrValue *pointer)
         return (Reach){holder_of(tracer, object),
                        holder_of(tracer, set_of(&object_facts(tracer->pointers, object)->member)),
                        object->resource, is_host_memory(tracer, object)};
-    Member *member = pointer->block ? tracer->pointers->members[pointer->id] : NULL;
+    Member *member = pointer->block ? map_get(&tracer->pointers->members, pointer->id) : NULL;
     return (Reach){.set = member ? holder_of(tracer, set_of(member)) : NULL,
                    .is_hosts = marks_of(tracer, pointer) & (HOST_POINTER | BUFFER_ADDRESS)};
 }

@@ -33,16 +33,19 @@ static bool is_dead(const void *state, const IrValue *value)
     return !((const Marker *)state)->is_live[value->id];
 }
 
+/* Writes only where something goes, which leaves the rest of a large function clean in the cache. */
 static bool sweep(const Marker *marker, IrBlock *block)
 {
     bool changed = false;
-    IrValue *next = ir_block_empty(block);
-    while (next) {
-        IrValue *instruction = next;
-        next = next->next;
-        changed |= is_dead(marker, instruction);
-        if (!is_dead(marker, instruction))
-            ir_block_append(block, instruction);
+    block->last = NULL;
+    for (IrValue **link = &block->first; *link;) {
+        if (is_dead(marker, *link)) {
+            *link = (*link)->next;
+            changed = true;
+        } else {
+            block->last = *link;
+            link = &(*link)->next;
+        }
     }
     if (block->index) /* The callers of a separate function are out of sight. */
         ir_remove_parameters(block, is_dead, marker);

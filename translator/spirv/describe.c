@@ -44,17 +44,8 @@ static void print_hexadecimal(Text *text, const uint8_t *data, uint32_t size)
     }
 }
 
-/* Data in hexadecimal, and what is written around it. Without that room, the next word would double a list
- * that may be 128 MiB long. */
-static size_t room_for_data(uint32_t size)
-{
-    return 2 * (size_t)size + size / 16;
-}
-
 static void write_data(Writer *writer, const uint8_t *data, uint32_t size)
 {
-    Words *words = &writer->sections[SECTION_STRINGS];
-    LIST_RESERVE(writer->arena, *words, words->count + room_for_data(size) / sizeof(uint32_t));
     for (uint32_t start = 0; start < size; start += DATA_RECORD_BYTES) {
         Text text = {.arena = writer->scratch};
         text_print(&text, RECORD_DATA " ");
@@ -154,8 +145,9 @@ void spirv_reflect(Text *json, const Interface *interface, const char *indent)
     print_json_resources(json, interface, false, new_line);
     print_json_resources(json, interface, true, new_line);
     if (interface->data_size) {
-        LIST_RESERVE(json->arena, json->characters,
-                     json->characters.count + room_for_data(interface->data_size));
+        /* With room for what follows it, or the next character would double a text of up to 128 MiB. */
+        size_t room = 2 * (size_t)interface->data_size + interface->data_size / 16;
+        LIST_RESERVE(json->arena, json->characters, json->characters.count + room);
         text_print(json, ",%s\"data\": \"", new_line);
         print_hexadecimal(json, interface->data, interface->data_size);
         text_print(json, "\"");

@@ -11,16 +11,23 @@
 
 /* Sanitizer builds set this to 0, which gives every allocation its own guarded block. */
 #ifndef ARENA_CHUNK_BYTES
-#define ARENA_CHUNK_BYTES (256 * 1024)
+#define ARENA_CHUNK_BYTES (16 * 1024)
 #endif
 
-/* On a large input a third of the time would go to page faults and TLB misses, so past a size the chunks are
- * whole huge pages. */
-enum { CLEARING_BYTES = 2048, HUGE_PAGE_BYTES = 2 << 20, HUGE_PAGES_FROM = 6 << 20 };
+/* Each page of memory costs a fault when it is first touched. So chunks start small, and malloc() can pass
+ * the same pages from arena to arena. Those of a large arena are whole huge pages, which spares TLB misses
+ * too. */
+enum {
+    CLEARING_BYTES = 1024,
+    HUGE_PAGE_BYTES = 2 << 20,
+    HUGE_PAGES_FROM = 1 << 20,
+    LARGEST_SMALL_CHUNK = 64 << 10
+};
 
 struct ArenaChunk {
     ArenaChunk *next;
     size_t size;
+    bool is_usual; /* It is not one allocation's own, and so is kept by arena_reset(). */
 };
 
 static void free_chunks(Arena *arena, ArenaChunk **list)
@@ -29,6 +36,7 @@ static void free_chunks(Arena *arena, ArenaChunk **list)
         ArenaChunk *chunk = *list;
         *list = chunk->next;
         arena->context->bytes_held -= chunk->size;
+        arena->bytes_held -= chunk->size;
         free(chunk);
     }
 }
@@ -39,9 +47,12 @@ static _Noreturn void fail_at_limit(Context *context)
             context->byte_limit >> 20);
 }
 
-static size_t usual_chunk_size(const Context *context)
+static size_t usual_chunk_size(const Arena *arena)
 {
-    return ARENA_CHUNK_BYTES && context->is_large ? HUGE_PAGE_BYTES - sizeof(ArenaChunk) : ARENA_CHUNK_BYTES;
+    if (!ARENA_CHUNK_BYTES || arena->bytes_held < ARENA_CHUNK_BYTES)
+        return ARENA_CHUNK_BYTES;
+    return arena->bytes_held < HUGE_PAGES_FROM ? MINIMUM(arena->bytes_held, LARGEST_SMALL_CHUNK)
+                                               : HUGE_PAGE_BYTES - sizeof(ArenaChunk);
 }
 
 static ArenaChunk *allocate_chunk(size_t bytes)
@@ -75,9 +86,9 @@ static ArenaChunk *take_chunk(Arena *arena, size_t least, size_t size)
             fail_at(context, context->reached,
                     "out of memory: the system gave only %zu MiB of the limit of %zu MiB",
                     context->bytes_held >> 20, context->byte_limit >> 20);
-        chunk->size = size;
+        *chunk = (ArenaChunk){.size = size, .is_usual = size > least};
         context->bytes_held += size;
-        context->is_large |= context->bytes_held >= HUGE_PAGES_FROM;
+        arena->bytes_held += size;
     }
     chunk->next = arena->used;
     arena->used = chunk;
@@ -87,7 +98,7 @@ static ArenaChunk *take_chunk(Arena *arena, size_t least, size_t size)
 /* Starting a usual chunk for something so large could waste most of the old one. */
 static bool is_worth_own_chunk(const Arena *arena, size_t bytes)
 {
-    return bytes >= arena->cleared + arena->room && 2 * bytes >= usual_chunk_size(arena->context);
+    return bytes >= arena->cleared + arena->room && 2 * bytes >= usual_chunk_size(arena);
 }
 
 /* Small allocations are cleared many at a time, which is quicker and brings them into the cache together. */
@@ -102,7 +113,7 @@ void *arena_allocate_slowly(Arena *arena, size_t count, size_t size)
     if (is_worth_own_chunk(arena, bytes))
         return memset(take_chunk(arena, bytes, bytes) + 1, 0, bytes);
     if (bytes >= room) {
-        ArenaChunk *chunk = take_chunk(arena, bytes, usual_chunk_size(arena->context));
+        ArenaChunk *chunk = take_chunk(arena, bytes, usual_chunk_size(arena));
         arena->cursor = (char *)(chunk + 1);
         room = chunk->size;
     }
@@ -135,8 +146,7 @@ void arena_reset(Arena *arena)
 {
     for (ArenaChunk **link = &arena->used; *link;) {
         ArenaChunk *chunk = *link;
-        if (ARENA_CHUNK_BYTES &&
-            (chunk->size == ARENA_CHUNK_BYTES || chunk->size == HUGE_PAGE_BYTES - sizeof *chunk)) {
+        if (chunk->is_usual) {
             *link = chunk->next;
             chunk->next = arena->spare;
             arena->spare = chunk;

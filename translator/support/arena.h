@@ -15,6 +15,7 @@ typedef struct Arena {
     Context *context;
     ArenaChunk *used;
     ArenaChunk *spare;
+    size_t bytes_held;
     char *cursor;
     size_t cleared; /* The bytes from the cursor on that have been zeroed... */
     size_t room;    /* ...and those after them, to the end of the chunk. */

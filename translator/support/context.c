@@ -55,7 +55,6 @@ Source *context_add_source(Context *context, const char *name, const char *text,
 
 void context_borrow_sources(Context *context, const Context *owner)
 {
-    context->is_large = owner->is_large;
     for (uint32_t i = 0; i < owner->sources.count; i++)
         LIST_PUSH(&context->arena, context->sources,
                   arena_copy(&context->arena, owner->sources.items[i], sizeof(Source)));

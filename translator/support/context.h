@@ -56,7 +56,6 @@ struct Context {
     size_t bytes_held;
     size_t byte_limit;
     Position reached; /* The last place that work is known to have got to, for when memory runs out. */
-    bool is_large;    /* It, or the owner of its sources, has held enough to be worth huge pages. */
     LIST(Source *) sources;
     /* The failure is not the input's fault, so trying another way of translating must not hide it. */
     bool is_fatal;

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { USUAL_LINE_BYTES = 256 };
+
 /* Fresh arena memory is zero, so a terminator always follows. */
 char *text_extend(Text *text, size_t count)
 {
@@ -20,11 +22,15 @@ void text_append(Text *text, const char *characters, size_t count)
 
 static void print_list(Text *text, const char *format, va_list arguments)
 {
+    char line[USUAL_LINE_BYTES];
     va_list again;
     va_copy(again, arguments);
-    size_t length = (size_t)vsnprintf(NULL, 0, format, again);
+    size_t length = (size_t)vsnprintf(line, sizeof line, format, again);
     va_end(again);
-    vsnprintf(text_extend(text, length), length + 1, format, arguments);
+    if (length < sizeof line)
+        text_append(text, line, length);
+    else
+        vsnprintf(text_extend(text, length), length + 1, format, arguments);
 }
 
 void text_print(Text *text, const char *format, ...)
