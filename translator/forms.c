@@ -140,8 +140,8 @@ static void verify_function(IrModule *module, IrFunction *function, const Form *
             ir_analyze_flow(module, function);
         ir_verify_dominance(module, function);
     }
-    for (uint32_t i = 0; i < function->blocks.count; i++)
-        verify_block(&(Verifier){module->context, module->native, form}, function->blocks.items[i]);
+    IR_EACH_BLOCK (block, function->blocks)
+        verify_block(&(Verifier){module->context, module->native, form}, block);
 }
 
 void verify_form(Program *program, const Form *form)

@@ -9,7 +9,7 @@ endif()
 set(root ${CMAKE_CURRENT_SOURCE_DIR}/../..)
 file(GLOB bitcode_reader CONFIGURE_DEPENDS ${root}/translator/bitcode/*.c)
 set(borrowed
-    expand/routine_names.c ir/atomic.c ir/flag_words.c ir/flow.c ir/ir.c ir/layout.c ir/type.c ir/verify.c
+    expand/routine_names.c ir/atomic.c ir/flag_words.c ir/flow.c ir/ir.c ir/layout.c ir/prefetch.c ir/type.c ir/verify.c
     reader/blocks.c reader/input_composites.c reader/input_types.c reader/input_values.c reader/meanings.c
     reader/predicates.c reader/reach.c support/arena.c support/context.c support/diagnostic.c support/metadata.c
     support/number.c support/table.c support/text.c)

@@ -20,8 +20,8 @@ static void **count_of(Arena *arena, Map *counts, const IrFunction *function)
 static Count count_function(Arena *arena, Map *counts, const IrFunction *function)
 {
     Count count = {0};
-    for (uint32_t i = 0; i < function->blocks.count; i++) {
-        IR_EACH_INSTRUCTION (instruction, function->blocks.items[i]) {
+    IR_EACH_BLOCK (block, function->blocks) {
+        IR_EACH_INSTRUCTION (instruction, block) {
             Count added = instruction->op == IR_FUNCTION_CALL
                               ? *(Count *)*count_of(arena, counts, instruction->callee)
                               : (Count){1, ir_view_access(instruction) != ACCESS_NONE};

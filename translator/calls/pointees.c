@@ -278,8 +278,8 @@ static void survey_body(Survey *survey, const Body *body)
     }
     survey->body = body;
     survey->time = survey->loop_end = 0;
-    for (uint32_t i = 0; i < body->blocks.count; i++)
-        survey_block(survey, body->blocks.items[i]);
+    IR_EACH_BLOCK (block, body->blocks)
+        survey_block(survey, block);
     if (summary->pointees)
         check_order(summary, parameters->count);
 }

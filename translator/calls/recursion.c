@@ -195,9 +195,9 @@ static void use_variables(Remover *remover, const Stack *stack, const Body *body
         for (uint32_t j = 0; j < saved->count; j++)
             remover->is_saved[saved->items[j]->id] = true;
     }
-    for (uint32_t i = 0; i < body->blocks.count; i++) {
-        ir_visit_uses(body->blocks.items[i], spill_if_saved, remover);
-        IR_EACH_INSTRUCTION (instruction, body->blocks.items[i]) {
+    IR_EACH_BLOCK (block, body->blocks) {
+        ir_visit_uses(block, spill_if_saved, remover);
+        IR_EACH_INSTRUCTION (instruction, block) {
             if (is_call_depth(instruction)) {
                 instruction->op = IR_GET;
                 instruction->variable = stack->depth;

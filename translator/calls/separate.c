@@ -81,8 +81,8 @@ static void call_by_instruction(IrBuilder *builder, IrBlock *call, Separated *ca
 static void summarize(Arena *arena, IrFunction *function)
 {
     IrWrites writes = {.arena = arena};
-    for (uint32_t i = 0; i < function->blocks.count; i++) {
-        IR_EACH_INSTRUCTION (instruction, function->blocks.items[i]) {
+    IR_EACH_BLOCK (block, function->blocks) {
+        IR_EACH_INSTRUCTION (instruction, block) {
             function->may_vary |= ir_varies_by_nature(instruction) || instruction->op == IR_VIEW_LOAD;
             ir_note_private_stores(&writes, instruction);
         }

@@ -152,8 +152,8 @@ static uint64_t share_stretch(Sharer *sharer, const Stretch *stretch, bool is_in
 static void share_body(Sharer *sharer, const Body *body)
 {
     Facts *facts = facts_of(sharer, body);
-    for (uint32_t i = 0; i < body->blocks.count; i++) {
-        IR_EACH_INSTRUCTION (instruction, body->blocks.items[i])
+    IR_EACH_BLOCK (block, body->blocks) {
+        IR_EACH_INSTRUCTION (instruction, block)
             facts->size += ir_view_access(instruction) ? ACCESS_SIZE : 1;
     }
     for (uint32_t i = 0; i < facts->stretches.count; i++) {

@@ -99,15 +99,15 @@ static void scan_block(Scanner *scanner, const IrBlock *block)
  * variable holds for one value. So a function that may have those gets no slots. */
 static void scan_body(Scanner *scanner, const IrBlockList *blocks)
 {
-    for (uint32_t i = 0; i < blocks->count; i++) {
-        if (block_involves_others(blocks->items[i]))
+    IR_EACH_BLOCK (block, *blocks) {
+        if (block_involves_others(block))
             return;
     }
     /* A variable belongs to one function, so forget what the last one had freed or was about to. */
     scanner->spare = (Map){0};
     scanner->expiring[blocks->items[0]->index].count = 0;
-    for (uint32_t i = 0; i < blocks->count; i++)
-        scan_block(scanner, blocks->items[i]);
+    IR_EACH_BLOCK (block, *blocks)
+        scan_block(scanner, block);
 }
 
 Slots assign_slots(const Program *program, const Bodies *bodies)
@@ -119,8 +119,8 @@ Slots assign_slots(const Program *program, const Bodies *bodies)
         .slots = {NEW_ARRAY(module->scratch, IrVariable *, module->value_count), module->value_count},
         .last_use = NEW_ARRAY(module->scratch, uint32_t, module->value_count),
         .expiring = NEW_ARRAY(module->scratch, IrValueList, blocks->count + 1)};
-    for (uint32_t i = 0; i < blocks->count; i++)
-        ir_visit_uses(blocks->items[i], note_use, &scanner);
+    IR_EACH_BLOCK (block, *blocks)
+        ir_visit_uses(block, note_use, &scanner);
     for (uint32_t i = 0; i < bodies->all.count; i++)
         scan_body(&scanner, &bodies->all.items[i]->blocks);
     return scanner.slots;

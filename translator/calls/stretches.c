@@ -86,11 +86,11 @@ static void find_levels(Divider *divider, const Body *body)
 {
     for (uint32_t i = body->blocks.count; i-- > 0;)
         find_loop(divider, body->blocks.items[i]);
-    for (uint32_t i = 0; i < body->blocks.count; i++) {
-        Level *level = level_around(divider, body->blocks.items[i]);
+    IR_EACH_BLOCK (block, body->blocks) {
+        Level *level = level_around(divider, block);
         if (level->header && !level->parent)
             level->parent = &divider->root;
-        if (!block_involves_others(body->blocks.items[i]))
+        if (!block_involves_others(block))
             continue;
         for (; level && !level->involves_others; level = level->parent)
             level->involves_others = true;
@@ -129,7 +129,7 @@ StretchList find_stretches(const Program *program, const Body *body)
                        .first = body->blocks.items[0]->index,
                        .levels = NEW_ARRAY(scratch, Level *, body->blocks.count)};
     find_levels(&divider, body);
-    for (uint32_t i = 0; i < body->blocks.count; i++)
-        add_block(&divider, body->blocks.items[i], target_has(program->module->target, AVOID_LOOP_PASSES));
+    IR_EACH_BLOCK (block, body->blocks)
+        add_block(&divider, block, target_has(program->module->target, AVOID_LOOP_PASSES));
     return divider.stretches;
 }

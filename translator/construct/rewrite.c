@@ -100,15 +100,14 @@ void ir_rewrite(IrModule *module, IrFunction *function, const IrRewrite *rewrite
                                    .lower = rewrite->lower,
                                    .state = rewrite->state,
                                    .known_values = rewrite->known_values};
-    uint32_t count = function->blocks.count;
-    IrBlock **order = ir_dominator_order(module, function);
+    IrBlockList order = ir_dominator_order(module, function);
     if (rewrite->splits) {
-        rewriter.old_parameters = NEW_ARRAY(module->scratch, IrValueList, count);
-        for (uint32_t i = 0; i < count; i++)
-            set_aside_parameters(&rewriter, order[i]);
+        rewriter.old_parameters = NEW_ARRAY(module->scratch, IrValueList, order.count);
+        IR_EACH_BLOCK (block, order)
+            set_aside_parameters(&rewriter, block);
     }
-    for (uint32_t i = 0; i < count; i++)
-        rewrite_block(&rewriter, order[i]);
+    IR_EACH_BLOCK (block, order)
+        rewrite_block(&rewriter, block);
 }
 
 static bool passes(const IrValue *value, bool (*test)(const IrValue *value), IrTargetTest *target_test,
@@ -120,10 +119,9 @@ static bool passes(const IrValue *value, bool (*test)(const IrValue *value), IrT
 static bool any_value(const IrFunction *function, bool (*test)(const IrValue *value),
                       IrTargetTest *target_test, Target target)
 {
-    for (uint32_t i = 0; i < function->blocks.count; i++) {
-        const IrBlock *block = function->blocks.items[i];
-        for (uint32_t j = 0; j < block->parameters.count; j++) {
-            if (passes(block->parameters.items[j], test, target_test, target))
+    IR_EACH_BLOCK (block, function->blocks) {
+        for (uint32_t i = 0; i < block->parameters.count; i++) {
+            if (passes(block->parameters.items[i], test, target_test, target))
                 return true;
         }
         IR_EACH_INSTRUCTION (instruction, block) {

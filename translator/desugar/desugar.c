@@ -119,8 +119,8 @@ static void desugar_block(Desugarer *desugarer, IrBlock *block)
 
 static bool has_sugar(const Desugarer *desugarer, const IrFunction *function)
 {
-    for (uint32_t i = 0; i < function->blocks.count; i++) {
-        IR_EACH_INSTRUCTION (instruction, function->blocks.items[i]) {
+    IR_EACH_BLOCK (block, function->blocks) {
+        IR_EACH_INSTRUCTION (instruction, block) {
             if (sugar_of(desugarer, instruction))
                 return true;
         }
@@ -147,15 +147,15 @@ static void note_use(void *state, IrValue **use, IrBlock *block)
 static void desugar_function(Desugarer *desugarer, IrFunction *function)
 {
     desugarer->used_calls = (Map){0};
-    for (uint32_t i = 0; i < function->blocks.count; i++)
-        ir_visit_uses(function->blocks.items[i], note_use, desugarer);
+    IR_EACH_BLOCK (block, function->blocks)
+        ir_visit_uses(block, note_use, desugarer);
     desugarer->builder.function = function;
     ptx_begin_function(desugarer->ptx);
     for (uint32_t i = 0, count = function->blocks.count; i < count; i++)
         desugar_block(desugarer, function->blocks.items[i]);
-    for (uint32_t i = 0; i < function->blocks.count; i++) {
-        ir_resolve_uses(function->blocks.items[i]);
-        renumber(desugarer->builder.module, function->blocks.items[i]);
+    IR_EACH_BLOCK (block, function->blocks) {
+        ir_resolve_uses(block);
+        renumber(desugarer->builder.module, block);
     }
 }
 

@@ -31,16 +31,16 @@ void make_first_guesses_atomic(IrModule *module, const IrFunction *function)
     Map exchanges = {0};
     if (!ir_is_for(module, "nvptx") && !ir_is_for(module, "amdgcn"))
         return;
-    for (uint32_t i = 0; i < function->blocks.count; i++) {
-        IR_EACH_INSTRUCTION (instruction, function->blocks.items[i]) {
+    IR_EACH_BLOCK (block, function->blocks) {
+        IR_EACH_INSTRUCTION (instruction, block) {
             if (instruction->op == IR_CMPXCHG)
                 *map_place(module->scratch, &exchanges,
                            key_of_place(instruction->operands[0], instruction->operands[1]->type)) =
                     instruction;
         }
     }
-    for (uint32_t i = 0; i < function->blocks.count; i++) {
-        IR_EACH_INSTRUCTION (instruction, function->blocks.items[i]) {
+    IR_EACH_BLOCK (block, function->blocks) {
+        IR_EACH_INSTRUCTION (instruction, block) {
             if (instruction->op == IR_LOAD)
                 make_atomic_if_guess(instruction, &exchanges);
         }

@@ -79,9 +79,9 @@ static void survey_variables(Evaluator *evaluator, const IrFunction *function)
     if (*place)
         return;
     *place = evaluator;
-    for (uint32_t i = 0; i < function->blocks.count; i++) {
-        ir_visit_uses(function->blocks.items[i], note_use, evaluator);
-        IR_EACH_INSTRUCTION (instruction, function->blocks.items[i])
+    IR_EACH_BLOCK (block, function->blocks) {
+        ir_visit_uses(block, note_use, evaluator);
+        IR_EACH_INSTRUCTION (instruction, block)
             excuse_plain_uses(evaluator, instruction);
     }
 }

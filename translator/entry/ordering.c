@@ -44,8 +44,8 @@ static void note_use(void *state, IrValue **use, IrBlock *block)
 static void survey_function(Finding *finding, const IrBlockList *blocks)
 {
     bool has_atomics = false;
-    for (uint32_t i = 0; i < blocks->count; i++) {
-        IR_EACH_INSTRUCTION (instruction, blocks->items[i]) {
+    IR_EACH_BLOCK (block, *blocks) {
+        IR_EACH_INSTRUCTION (instruction, block) {
             if (!is_atomic(instruction))
                 continue;
             note_atomic(finding, instruction);

@@ -171,8 +171,7 @@ static void note_kernel_feature(Survey *survey, Position position)
 static void survey_function(Surveyor *surveyor, IrSymbol *symbol)
 {
     LIST_PUSH(surveyor->entry->module->arena, surveyor->entry->functions, symbol);
-    for (uint32_t i = 0; i < symbol->function->blocks.count; i++) {
-        IrBlock *block = symbol->function->blocks.items[i];
+    IR_EACH_BLOCK (block, symbol->function->blocks) {
         ir_visit_uses(block, survey_use, surveyor);
         IR_EACH_INSTRUCTION (instruction, block) {
             surveyor->survey->has_volatile |= ir_is_volatile_transfer(instruction);

@@ -145,8 +145,8 @@ static void survey_function(CallGraph *graph, CallNode *node)
     const IrFunction *function = node->symbol->function;
     node->must_merge = has_long_signature(function->type);
     node->size = function->blocks.count;
-    for (uint32_t i = 0; i < function->blocks.count; i++) {
-        IR_EACH_INSTRUCTION (instruction, function->blocks.items[i])
+    IR_EACH_BLOCK (block, function->blocks) {
+        IR_EACH_INSTRUCTION (instruction, block)
             survey_instruction(graph, node, instruction);
     }
 }
@@ -232,8 +232,8 @@ static bool is_through_parameter(const IrFunction *function, const IrValue *acce
 static uint64_t cost_of_keeping(const IrFunction *function)
 {
     uint64_t words = 0;
-    for (uint32_t i = 0; i < function->blocks.count; i++) {
-        IR_EACH_INSTRUCTION (instruction, function->blocks.items[i]) {
+    IR_EACH_BLOCK (block, function->blocks) {
+        IR_EACH_INSTRUCTION (instruction, block) {
             if (ir_has(instruction, OP_ACCESSES) && is_through_parameter(function, instruction))
                 words += MINIMUM((ir_accessed_type(instruction)->store_size + 3) / 4, LARGEST_COUNT);
         }

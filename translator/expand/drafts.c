@@ -73,9 +73,9 @@ static void count_whole_uses(Expander *expander, const IrFunction *function)
     if (*place)
         return;
     *place = expander;
-    for (uint32_t i = 0; i < function->blocks.count; i++) {
-        ir_visit_uses(function->blocks.items[i], count_use, expander);
-        IR_EACH_INSTRUCTION (instruction, function->blocks.items[i])
+    IR_EACH_BLOCK (block, function->blocks) {
+        ir_visit_uses(block, count_use, expander);
+        IR_EACH_INSTRUCTION (instruction, block)
             excuse_member_uses(expander, instruction);
     }
 }

@@ -17,7 +17,7 @@ typedef struct Inlining {
     Expander *expander;
     IrBuilder *builder;
     IrBlock **copies; /* By the original's index. */
-    LIST(const IrBlock *) waiting;
+    IrBlockList waiting;
     LIST(Return) returns;
 } Inlining;
 
@@ -143,18 +143,11 @@ IrValue *expand_value(Expander *expander, IrValue *value)
 static void expand_edge(Inlining *inlining, const IrEdge *original, IrEdge *edge)
 {
     Expander *expander = inlining->expander;
-    const IrBlock *target = original->target;
+    IrBlock *target = original->target;
     IrBlock **copy = &inlining->copies[target->index];
     if (!*copy) {
         *copy = ir_new_block(inlining->builder);
         (*copy)->name = target->name;
-        for (uint32_t i = 0; i < target->parameters.count; i++) {
-            const IrValue *phi = target->parameters.items[i];
-            IrValue *parameter = expand_is_copied(phi->type)
-                                     ? ir_block_add_parameter(expander->module, *copy, phi->type)
-                                     : NULL;
-            record_copy(expander, phi, parameter ? parameter : ir_nothing(inlining->builder));
-        }
         LIST_PUSH(expander->module->scratch, inlining->waiting, target);
     }
     edge->target = *copy;
@@ -242,10 +235,22 @@ static void take_context(Expander *expander, Position position, uint16_t flags)
     count_work(expander);
 }
 
+static void expand_parameters(Expander *expander, const IrBlock *original, IrBlock *copy)
+{
+    for (uint32_t i = 0; i < original->parameters.count; i++) {
+        const IrValue *phi = original->parameters.items[i];
+        record_copy(expander, phi,
+                    expand_is_copied(phi->type) ? ir_block_add_parameter(expander->module, copy, phi->type)
+                                                : ir_nothing(&expander->builder));
+    }
+}
+
 static void expand_block(Inlining *inlining, const IrBlock *original)
 {
     Expander *expander = inlining->expander;
     inlining->builder->block = inlining->copies[original->index];
+    if (original->index)
+        expand_parameters(expander, original, inlining->builder->block);
     IR_EACH_INSTRUCTION (instruction, original) {
         take_context(expander, instruction->position, instruction->flags);
         record_copy(expander, instruction, expand_instruction(expander, instruction));
@@ -308,8 +313,8 @@ IrValue *expand_function(Expander *expander, const IrSymbol *symbol, IrValue **a
     inlining.copies[0] = builder->block;
     /* A block waits until a predecessor has been copied, by which time its dominators all have. */
     expand_block(&inlining, entry);
-    for (uint32_t i = 0; i < inlining.waiting.count; i++)
-        expand_block(&inlining, inlining.waiting.items[i]);
+    IR_EACH_BLOCK (block, inlining.waiting)
+        expand_block(&inlining, block);
 
     expander->frame = frame->caller;
     builder->position = position;

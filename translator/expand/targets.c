@@ -216,8 +216,8 @@ static void follow_arguments(Query *query, const IrSymbol *function, uint32_t po
 
 static void follow_results(Query *query, const IrSymbol *function)
 {
-    for (uint32_t i = 0; i < function->function->blocks.count; i++) {
-        const IrExit *exit = &function->function->blocks.items[i]->exit;
+    IR_EACH_BLOCK (block, function->function->blocks) {
+        const IrExit *exit = &block->exit;
         if (exit->kind == EXIT_RETURN && exit->operand)
             wait_for(query, function, exit->operand);
     }

@@ -81,11 +81,11 @@ static void follow(Trail *trail, IrValue *const *values, uint32_t count)
 static void follow_phi(Trail *trail, const IrFunction *function, const IrValue *phi)
 {
     uint32_t position = parameter_position(phi);
-    for (uint32_t i = 0; i < function->blocks.count; i++) {
-        const IrExit *exit = &function->blocks.items[i]->exit;
-        for (uint32_t j = 0; j < exit->edge_count; j++) {
-            if (exit->edges[j].target == phi->block)
-                follow(trail, &exit->edges[j].arguments.items[position], 1);
+    IR_EACH_BLOCK (block, function->blocks) {
+        const IrExit *exit = &block->exit;
+        for (uint32_t i = 0; i < exit->edge_count; i++) {
+            if (exit->edges[i].target == phi->block)
+                follow(trail, &exit->edges[i].arguments.items[position], 1);
         }
     }
 }

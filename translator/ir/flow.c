@@ -214,12 +214,12 @@ void ir_analyze_flow(IrModule *module, IrFunction *function)
     number_tree(module, function);
 }
 
-IrBlock **ir_dominator_order(IrModule *module, const IrFunction *function)
+IrBlockList ir_dominator_order(IrModule *module, const IrFunction *function)
 {
     IrBlock **order = NEW_ARRAY(module->scratch, IrBlock *, function->blocks.count);
     for (uint32_t i = 0; i < function->blocks.count; i++)
         order[function->blocks.items[i]->tree_start] = function->blocks.items[i];
-    return order;
+    return (IrBlockList){order, function->blocks.count, function->blocks.count};
 }
 
 void ir_remove_parameters(IrBlock *block, bool (*test)(const void *state, const IrValue *parameter),

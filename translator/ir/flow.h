@@ -10,7 +10,7 @@
 void ir_analyze_flow(IrModule *module, IrFunction *function);
 
 /* The blocks in preorder of the dominator tree, in the scratch arena. */
-IrBlock **ir_dominator_order(IrModule *module, const IrFunction *function);
+IrBlockList ir_dominator_order(IrModule *module, const IrFunction *function);
 
 /* Removes the parameters that pass the test, and their arguments from the block's predecessors. */
 void ir_remove_parameters(IrBlock *block, bool (*test)(const void *state, const IrValue *parameter),

@@ -261,6 +261,24 @@ struct IrBlock {
     uint32_t tree_start, tree_end; /* Preorder numbers of its subtree of dominators. */
 };
 
+enum { IR_PREFETCH_DISTANCE = 8 };
+
+/* For a walk that is at the first of `blocks`, which has more than IR_PREFETCH_DISTANCE. */
+void ir_prefetch_ahead(IrBlock *const *blocks);
+
+/* The block at `index`, for a walk that goes on to those after it. NULL past the end. */
+static inline IrBlock *ir_walk_to(const IrBlockList *blocks, uint32_t index)
+{
+    if (index + IR_PREFETCH_DISTANCE < blocks->count)
+        ir_prefetch_ahead(blocks->items + index);
+    return index < blocks->count ? blocks->items[index] : NULL;
+}
+
+/* It comes to the blocks that are appended meanwhile too. The outer loop only declares the index. */
+#define IR_EACH_BLOCK(block, list)                                                                           \
+    for (uint32_t block##_index = 0; !block##_index;)                                                        \
+        for (IrBlock * block; (block = ir_walk_to(&(list), block##_index++));) /* NOLINT */
+
 #define IR_EACH_INSTRUCTION(instruction, block)                                                              \
     for (IrValue *instruction = (block)->first; instruction; instruction = instruction->next) /* NOLINT */
 

@@ -263,6 +263,6 @@ static void print_block(Printer *printer, const IrBlock *block)
 void ir_print(Text *text, IrModule *module, const IrFunction *function)
 {
     Printer printer = {.text = text, .scratch = module->scratch};
-    for (uint32_t i = 0; i < function->blocks.count; i++)
-        print_block(&printer, function->blocks.items[i]);
+    IR_EACH_BLOCK (block, function->blocks)
+        print_block(&printer, block);
 }

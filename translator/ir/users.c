@@ -32,7 +32,7 @@ IrUsers ir_find_users(IrModule *module, const IrFunction *function, bool (*is_wa
 {
     Finder finder = {
         module->scratch, is_wanted, {NEW_ARRAY(module->scratch, const IrUse *, module->value_count)}};
-    for (uint32_t i = 0; i < function->blocks.count; i++)
-        add_uses(&finder, function->blocks.items[i]);
+    IR_EACH_BLOCK (block, function->blocks)
+        add_uses(&finder, block);
     return finder.users;
 }

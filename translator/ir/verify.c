@@ -205,8 +205,8 @@ static void verify_block(const Verifier *verifier, const IrBlock *block)
 
 static void verify_blocks(const Verifier *verifier, const IrFunction *function)
 {
-    for (uint32_t i = 0; i < function->blocks.count; i++)
-        verify_block(verifier, function->blocks.items[i]);
+    IR_EACH_BLOCK (block, function->blocks)
+        verify_block(verifier, block);
 }
 
 void ir_verify_dominance(IrModule *module, IrFunction *function)

@@ -285,8 +285,8 @@ FloatFacts **float_facts_find(IrModule *module, const IrFunction *function,
     Arena *arena = module->scratch;
     Analysis analysis = {.ranges = NEW_ARRAY(arena, FloatRange, module->value_count),
                          .zero_sign_matters = NEW_ARRAY(arena, bool, module->value_count)};
-    for (uint32_t i = 0; i < function->blocks.count; i++)
-        walk_forwards(&analysis, arena, function->blocks.items[i]);
+    IR_EACH_BLOCK (block, function->blocks)
+        walk_forwards(&analysis, arena, block);
 
     FloatFacts **by_id = NEW_ARRAY(arena, FloatFacts *, module->value_count);
     while (analysis.instructions.count) {

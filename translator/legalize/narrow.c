@@ -164,19 +164,19 @@ bool narrow_integers(Program *program)
                          .ranges = analyze_ranges(program),
                          .is_needed_whole = NEW_ARRAY(module->scratch, bool, module->value_count),
                          .decisions = NEW_ARRAY(module->scratch, uint8_t, module->value_count)};
-    for (uint32_t i = 0; i < blocks->count; i++) {
+    IR_EACH_BLOCK (block, *blocks) {
 
-        IR_EACH_INSTRUCTION (instruction, blocks->items[i])
+        IR_EACH_INSTRUCTION (instruction, block)
             need_operands(&narrower, instruction);
-        if (blocks->items[i]->exit.operand)
-            need_whole(&narrower, blocks->items[i]->exit.operand);
+        if (block->exit.operand)
+            need_whole(&narrower, block->exit.operand);
     }
     while (narrower.waiting.count)
         need_operands(&narrower, LIST_POP(narrower.waiting));
-    for (uint32_t i = 0; i < blocks->count; i++) {
-        for (uint32_t j = 0; j < blocks->items[i]->parameters.count; j++)
-            decide(&narrower, blocks->items[i]->parameters.items[j]);
-        IR_EACH_INSTRUCTION (instruction, blocks->items[i])
+    IR_EACH_BLOCK (block, *blocks) {
+        for (uint32_t i = 0; i < block->parameters.count; i++)
+            decide(&narrower, block->parameters.items[i]);
+        IR_EACH_INSTRUCTION (instruction, block)
             decide(&narrower, instruction);
     }
     if (!narrower.changed)

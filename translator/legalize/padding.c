@@ -59,8 +59,7 @@ bool pad_short_branches(Program *program)
         return false;
     Padder padder = {NEW_ARRAY(module->scratch, uint8_t, module->value_count)};
     bool changes = false;
-    for (uint32_t i = 0; i < program->function->blocks.count; i++) {
-        const IrBlock *block = program->function->blocks.items[i];
+    IR_EACH_BLOCK (block, program->function->blocks) {
         changes |= is_whole_arm(block) && plan_block(&padder, block);
     }
     if (changes)

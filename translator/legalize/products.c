@@ -192,8 +192,8 @@ bool disguise_products(Program *program)
         return false;
     Search search = {.scratch = module->scratch,
                      .demands = NEW_ARRAY(module->scratch, Demand, module->value_count)};
-    for (uint32_t i = 0; i < program->function->blocks.count; i++)
-        note_uses(&search, program->function->blocks.items[i]);
+    IR_EACH_BLOCK (block, program->function->blocks)
+        note_uses(&search, block);
     bool changes = false;
     while (search.waiting.count) {
         const IrValue *value = LIST_POP(search.waiting);

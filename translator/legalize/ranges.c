@@ -214,12 +214,11 @@ static Range parameter_range(const Range *ranges, const IrBlock *block, uint32_t
 Range *analyze_ranges(Program *program)
 {
     Range *ranges = NEW_ARRAY(program->module->scratch, Range, program->module->value_count);
-    for (uint32_t i = 0; i < program->function->blocks.count; i++) {
-        IrBlock *block = program->function->blocks.items[i];
+    IR_EACH_BLOCK (block, program->function->blocks) {
         ir_number_parameters(block);
-        for (uint32_t j = 0; j < block->parameters.count; j++) {
-            if (block->parameters.items[j]->type == program->module->i64)
-                ranges[block->parameters.items[j]->id] = parameter_range(ranges, block, j);
+        for (uint32_t i = 0; i < block->parameters.count; i++) {
+            if (block->parameters.items[i]->type == program->module->i64)
+                ranges[block->parameters.items[i]->id] = parameter_range(ranges, block, i);
         }
         IR_EACH_INSTRUCTION (instruction, block) {
             if (instruction->type == program->module->i64)

@@ -63,8 +63,7 @@ static bool prefers_halves(const Program *program)
     if (!target_has(program->module->target, FEATURE_INT64) || program->must_spare_int64)
         return !ir_any_value(function, is_whole_access);
     uint32_t count = 0;
-    for (uint32_t i = 0; i < function->blocks.count; i++) {
-        const IrBlock *block = function->blocks.items[i];
+    IR_EACH_BLOCK (block, function->blocks) {
         if (block->exit.operand && is_64_bit_integer(block->exit.operand))
             return false;
         IR_EACH_INSTRUCTION (instruction, block)

@@ -118,8 +118,8 @@ bool vary_operands(Program *program)
                      .varies = NEW_ARRAY(module->scratch, bool, module->value_count),
                      .is_at_risk = NEW_ARRAY(module->scratch, bool, module->value_count)};
     bool changes = false;
-    for (uint32_t i = 0; i < program->function->blocks.count; i++)
-        changes |= survey_block(&varier, program->function->blocks.items[i]);
+    IR_EACH_BLOCK (block, program->function->blocks)
+        changes |= survey_block(&varier, block);
     if (changes)
         ir_rewrite(module, program->function, &(IrRewrite){.state = &varier, .lower = lower});
     return changes;

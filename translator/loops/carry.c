@@ -229,8 +229,8 @@ bool carry_loads(Program *program)
     if (!changed)
         return false;
     ir_analyze_flow(program->module, program->function);
-    for (uint32_t i = 0; i < program->function->blocks.count; i++)
-        ir_resolve_uses(program->function->blocks.items[i]);
+    IR_EACH_BLOCK (block, program->function->blocks)
+        ir_resolve_uses(block);
     remove_dead_code(program);
     return true;
 }

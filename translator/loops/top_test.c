@@ -223,8 +223,8 @@ bool test_loops_at_top(Program *program)
     }
     if (!changes)
         return false;
-    for (uint32_t i = 0; i < program->function->blocks.count; i++)
-        ir_visit_uses(program->function->blocks.items[i], carry_out, &turner);
+    IR_EACH_BLOCK (block, program->function->blocks)
+        ir_visit_uses(block, carry_out, &turner);
     for (uint32_t i = 0; i < count; i++) { /* The limit may itself come from an earlier loop. */
         if (turner.turns[i].test.predicate)
             carry_out(&turner, &turner.turns[i].test.right, turner.loops.loops.items[i]->header);

@@ -278,8 +278,8 @@ static void unroll_chosen(Unroller *unroller)
     Program *program = unroller->program;
     const NaturalLoops *loops = &unroller->loops;
     unroller->spiller = spiller_create(program);
-    for (uint32_t i = 0; i < program->function->blocks.count; i++)
-        ir_visit_uses(program->function->blocks.items[i], spill_if_used_outside, unroller);
+    IR_EACH_BLOCK (block, program->function->blocks)
+        ir_visit_uses(block, spill_if_used_outside, unroller);
     unroller->copies = NEW_ARRAY(program->module->scratch, IrValue *, program->module->value_count);
     for (uint32_t i = 0; i < loops->loops.count; i++) {
         if (unroller->plans[i].is_wanted)
@@ -308,8 +308,8 @@ bool unroll_loops(Program *program)
     unroller.objects = NEW_ARRAY(module->scratch, IrObject *, module->value_count);
     unroller.stays_in_memory = NEW_ARRAY(module->scratch, bool, module->object_count + 1);
     measure_loops(&unroller);
-    for (uint32_t i = 0; i < program->function->blocks.count; i++)
-        survey_block(&unroller, program->function->blocks.items[i]);
+    IR_EACH_BLOCK (block, program->function->blocks)
+        survey_block(&unroller, block);
     bool frees_array = choose_indexing_loops(&unroller);
     if (!choose_uncounted_loops(&unroller) && !frees_array)
         return false;

@@ -113,8 +113,8 @@ static void visit_bases(Pointers *pointers, const IrBlock *block, IrValueList *f
 static void find_bases(Pointers *pointers, const IrFunction *function)
 {
     IrValueList fallen = {0};
-    for (uint32_t i = 0; i < function->blocks.count; i++)
-        visit_bases(pointers, function->blocks.items[i], &fallen);
+    IR_EACH_BLOCK (block, function->blocks)
+        visit_bases(pointers, block, &fallen);
     if (!fallen.count)
         return;
     IrUsers users = ir_find_users(pointers->module, function, is_pointer);
@@ -299,11 +299,11 @@ Pointers *analyze_pointers(Program *program)
     pointers->escaped.insight = INSIGHT_ADDRESS;
     pointers->values = NEW_ARRAY(module->scratch, Pointer, module->value_count);
     find_bases(pointers, program->function);
-    for (uint32_t i = 0; i < blocks->count; i++) {
-        IR_EACH_INSTRUCTION (instruction, blocks->items[i])
+    IR_EACH_BLOCK (block, *blocks) {
+        IR_EACH_INSTRUCTION (instruction, block)
             unify_instruction(pointers, instruction);
-        for (uint32_t j = 0; j < blocks->items[i]->exit.edge_count; j++)
-            unify_arguments(pointers, &blocks->items[i]->exit.edges[j]);
+        for (uint32_t i = 0; i < block->exit.edge_count; i++)
+            unify_arguments(pointers, &block->exit.edges[i]);
     }
     add_host_variables(pointers, program->entry);
     follow_initializers(pointers);

@@ -318,8 +318,8 @@ static Provenance spread(Tracer *tracer, Suspicion suspicion)
         if (walks == PLAIN_WALKS && !tracer->users.by_id)
             tracer->users = ir_find_users(tracer->pointers->module, tracer->program->function, NULL);
         tracer->has_spread = false;
-        for (uint32_t i = 0; i < blocks->count; i++)
-            follow_block(tracer, blocks->items[i]);
+        IR_EACH_BLOCK (block, *blocks)
+            follow_block(tracer, block);
         follow_users(tracer);
     }
     return tracer->found;

@@ -58,19 +58,19 @@ bool remove_dead_code(Program *program)
     Marker marker = {program->module->scratch,
                      NEW_ARRAY(program->module->scratch, bool, program->module->value_count),
                      {0}};
-    for (uint32_t i = 0; i < blocks->count; i++)
-        ir_number_parameters(blocks->items[i]);
-    for (uint32_t i = 0; i < blocks->count; i++) {
-        IR_EACH_INSTRUCTION (instruction, blocks->items[i]) {
+    IR_EACH_BLOCK (block, *blocks)
+        ir_number_parameters(block);
+    IR_EACH_BLOCK (block, *blocks) {
+        IR_EACH_INSTRUCTION (instruction, block) {
             if (ir_has(instruction, OP_EFFECT))
                 mark(&marker, instruction);
         }
-        if (blocks->items[i]->exit.operand)
-            mark(&marker, blocks->items[i]->exit.operand);
+        if (block->exit.operand)
+            mark(&marker, block->exit.operand);
         mark_operands(&marker);
     }
     bool changed = false;
-    for (uint32_t i = 0; i < blocks->count; i++)
-        changed |= sweep(&marker, blocks->items[i]);
+    IR_EACH_BLOCK (block, *blocks)
+        changed |= sweep(&marker, block);
     return changed;
 }

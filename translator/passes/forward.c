@@ -116,8 +116,8 @@ static bool forward(Program *program, bool drops_stores)
     }
     if (!changed)
         return false;
-    for (uint32_t i = 0; i < blocks->count; i++)
-        ir_resolve_uses(blocks->items[i]);
+    IR_EACH_BLOCK (block, *blocks)
+        ir_resolve_uses(block);
     remove_dead_code(program);
     return true;
 }

@@ -234,8 +234,8 @@ bool promote_objects(Program *program)
     Promoter promoter = {.module = module,
                          .addresses = NEW_ARRAY(module->scratch, Address, module->value_count)};
     LIST_RESERVE(module->scratch, promoter.candidates, (size_t)module->object_count + 1);
-    for (uint32_t i = 0; i < program->function->blocks.count; i++)
-        find_uses(&promoter, program->function->blocks.items[i]);
+    IR_EACH_BLOCK (block, program->function->blocks)
+        find_uses(&promoter, block);
     follow_initializers(&promoter);
     for (uint32_t i = 0; i < promoter.reached.count; i++) {
         Candidate *candidate = &promoter.candidates.items[promoter.reached.items[i]->id];

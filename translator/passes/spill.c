@@ -90,8 +90,8 @@ void repair_dominance(Program *program, Slots slots)
 {
     Spiller *spiller = spiller_create(program);
     spiller->slots = slots;
-    for (uint32_t i = 0; i < program->function->blocks.count; i++)
-        ir_visit_uses(program->function->blocks.items[i], note_use, spiller);
+    IR_EACH_BLOCK (block, program->function->blocks)
+        ir_visit_uses(block, note_use, spiller);
     for (uint32_t i = 0; i < spiller->undominated.count; i++) {
         Use use = spiller->undominated.items[i];
         (spill_of(spiller, *use.place)->base ? add_again : spill_use)(spiller, use.place, use.block);

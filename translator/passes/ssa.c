@@ -66,10 +66,9 @@ static void note_use(SsaBuilder *builder, Slot *slot, const IrValue *use, IrBloc
 
 static void find_frontiers(SsaBuilder *builder, const IrFunction *function)
 {
-    for (uint32_t i = 0; i < function->blocks.count; i++) {
-        IrBlock *join = function->blocks.items[i];
-        for (uint32_t j = 0; !ir_is_across_call(join) && j < join->predecessor_count; j++) {
-            for (const IrBlock *runner = join->predecessors[j]->source; runner != join->dominator;
+    IR_EACH_BLOCK (join, function->blocks) {
+        for (uint32_t i = 0; !ir_is_across_call(join) && i < join->predecessor_count; i++) {
+            for (const IrBlock *runner = join->predecessors[i]->source; runner != join->dominator;
                  runner = runner->dominator) {
                 IrBlockList *frontier = &builder->blocks[runner->index].frontier;
                 if (frontier->count && LIST_LAST(*frontier) == join)
@@ -152,17 +151,16 @@ static void rename_block(SsaBuilder *builder, IrBlock *block)
 void build_ssa(Program *program, uint32_t count, bool is_set_first)
 {
     Arena *scratch = program->module->scratch;
-    uint32_t block_count = program->function->blocks.count;
-    IrBlock **order = ir_dominator_order(program->module, program->function);
+    IrBlockList order = ir_dominator_order(program->module, program->function);
     SsaBuilder builder = {.module = program->module,
                           .scratch = scratch,
                           .slots = NEW_ARRAY(scratch, Slot, count),
-                          .blocks = NEW_ARRAY(scratch, BlockState, block_count),
-                          .last = order[block_count - 1]};
-    for (uint32_t i = 0; i < block_count; i++) {
-        IR_EACH_INSTRUCTION (instruction, order[i]) {
+                          .blocks = NEW_ARRAY(scratch, BlockState, order.count),
+                          .last = LIST_LAST(order)};
+    IR_EACH_BLOCK (block, order) {
+        IR_EACH_INSTRUCTION (instruction, block) {
             if (is_use(instruction))
-                note_use(&builder, slot_of(&builder, instruction), instruction, order[i]);
+                note_use(&builder, slot_of(&builder, instruction), instruction, block);
         }
     }
     find_frontiers(&builder, program->function);
@@ -171,6 +169,6 @@ void build_ssa(Program *program, uint32_t count, bool is_set_first)
         if (builder.slots[i].crosses_blocks)
             place_parameters(&builder, &builder.slots[i]);
     }
-    for (uint32_t i = 0; i < block_count; i++)
-        rename_block(&builder, order[i]);
+    IR_EACH_BLOCK (block, order)
+        rename_block(&builder, block);
 }

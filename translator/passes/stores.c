@@ -78,8 +78,8 @@ bool merge_stores(Program *program)
     IrModule *module = program->module;
     bool *is_merged = NEW_ARRAY(module->scratch, bool, module->value_count);
     bool changed = false;
-    for (uint32_t i = 0; i < program->function->blocks.count; i++)
-        changed |= merge_in_block(module, program->function->blocks.items[i], is_merged);
+    IR_EACH_BLOCK (block, program->function->blocks)
+        changed |= merge_in_block(module, block, is_merged);
     if (changed)
         ir_rewrite(module, program->function, &(IrRewrite){.state = is_merged, .lower = drop_merged});
     return changed;

@@ -215,8 +215,8 @@ bool widen_accesses(Program *program)
 {
     IrModule *module = program->module;
     Widener widener = {.module = module, .wholes = NEW_ARRAY(module->scratch, Whole *, module->value_count)};
-    for (uint32_t i = 0; i < program->function->blocks.count; i++) {
-        IR_EACH_INSTRUCTION (instruction, program->function->blocks.items[i]) {
+    IR_EACH_BLOCK (block, program->function->blocks) {
+        IR_EACH_INSTRUCTION (instruction, block) {
             if (orders_memory(instruction))
                 close_all(&widener);
             else if (is_plain_access(instruction))

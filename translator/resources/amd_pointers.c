@@ -251,11 +251,11 @@ void find_made_descriptors(IrModule *module, const IrFunction *function, Map *ba
         function->blocks.items[i]->index = i;
     while (maker.has_changed) {
         maker.has_changed = false;
-        for (uint32_t i = 0; i < function->blocks.count; i++)
-            flow_through(&maker, function->blocks.items[i]);
+        IR_EACH_BLOCK (block, function->blocks)
+            flow_through(&maker, block);
     }
-    for (uint32_t i = 0; i < function->blocks.count; i++) {
-        IR_EACH_INSTRUCTION (instruction, function->blocks.items[i]) {
+    IR_EACH_BLOCK (block, function->blocks) {
+        IR_EACH_INSTRUCTION (instruction, block) {
             const IrValue *source = descriptor_in(instruction);
             source = source && !calls(source, "make.buffer.rsrc") ? map_get(&makers, source->id) : source;
             if (source && calls(source, "make.buffer.rsrc") &&

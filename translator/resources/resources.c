@@ -109,8 +109,8 @@ static bool claims_constant_buffer(const IrFunction *function, const IrValue *ca
 
 static bool reads_size_of_constants(const IrFunction *function, const Map *descriptors)
 {
-    for (uint32_t i = 0; i < function->blocks.count; i++) {
-        IR_EACH_INSTRUCTION (instruction, function->blocks.items[i]) {
+    IR_EACH_BLOCK (block, function->blocks) {
+        IR_EACH_INSTRUCTION (instruction, block) {
             if (instruction->op == IR_EXTRACT_ELEMENT &&
                 ir_is_constant(instruction->operands[1], SIZE_WORD) &&
                 map_get(descriptors, instruction->operands[0]->id))
@@ -128,8 +128,8 @@ ResourcePlan plan_resources(IrModule *module, const IrSymbol *function)
     bool makes_descriptors = false;
     ResourcePlan plan = {.is_shader = function->function->role == ROLE_SHADER,
                          .has_constant_buffers = function->linkage != LINKAGE_INTERNAL};
-    for (uint32_t i = 0; i < blocks->count; i++) {
-        IR_EACH_INSTRUCTION (instruction, blocks->items[i]) {
+    IR_EACH_BLOCK (block, *blocks) {
+        IR_EACH_INSTRUCTION (instruction, block) {
             const char *name = amd_intrinsic_name(instruction);
             if (name && (is_amd_buffer_intrinsic(name) || is_amd_image_intrinsic(name)))
                 plan.has_constant_buffers &=

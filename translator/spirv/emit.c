@@ -140,8 +140,8 @@ static void emit_function(Writer *writer, const IrFunction *function)
         (FunctionState){.first_label = writer->last_id + 1, .block_count = function->blocks.count};
     for (uint32_t i = 0; i < function->blocks.count; i++)
         spirv_new_id(writer);
-    for (uint32_t i = 0; i < function->blocks.count; i++)
-        emit_block(writer, function->blocks.items[i]);
+    IR_EACH_BLOCK (block, function->blocks)
+        emit_block(writer, block);
     spirv_write(writer, SECTION_CODE, SpvOpFunctionEnd, NULL, 0);
 }
 

@@ -100,8 +100,8 @@ void find_uneven_repeats(Program *program)
                          .changed = true};
     for (int round = 0; analysis.changed && round < MOST_ROUNDS; round++) {
         analysis.changed = false;
-        for (uint32_t i = 0; i < blocks->count; i++)
-            visit_block(&analysis, blocks->items[i]);
+        IR_EACH_BLOCK (block, *blocks)
+            visit_block(&analysis, block);
     }
     for (uint32_t i = 0; analysis.changed && i < blocks->count; i++)
         blocks->items[i]->repeats_unevenly = true;

@@ -151,12 +151,11 @@ IrBlockList protect_loop_exits(Program *program, IrBlockList order)
                            /* Only this stage surely has subgroups. */
                            .asks_width = target_has(program->module->target, TUNE_FOR_GPU) &&
                                          program->entry->options.stage == LL2SPV_STAGE_COMPUTE};
-    for (uint32_t i = 0; i < program->function->blocks.count; i++)
-        ir_visit_uses(program->function->blocks.items[i], route_use, &protector);
+    IR_EACH_BLOCK (block, program->function->blocks)
+        ir_visit_uses(block, route_use, &protector);
 
     IrBlockList extended = {0};
-    for (uint32_t i = 0; i < order.count; i++) {
-        IrBlock *block = order.items[i];
+    IR_EACH_BLOCK (block, order) {
         LIST_PUSH(protector.scratch, extended, block);
         const NestedLoop *loop = block->continue_target ? nesting->innermost[block->index] : NULL;
         if (!loop || !loop->is_uneven)

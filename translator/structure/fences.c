@@ -71,8 +71,8 @@ IrBlockList guard_fences(Program *program, IrBlockList order)
     program->fences = program_specialization(program, 1, "fences");
     Guard guard = {.builder = {.module = program->module, .function = program->function},
                    .enabled = program->fences};
-    for (uint32_t i = 0; i < order.count; i++)
-        guard_block(&guard, order.items[i]);
+    IR_EACH_BLOCK (block, order)
+        guard_block(&guard, block);
     ir_analyze_flow(program->module, program->function);
     return guard.order;
 }

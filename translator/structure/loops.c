@@ -225,8 +225,8 @@ static void add_dispatcher(Finder *finder, Component *component)
 
 static void explore(Finder *finder, Loop *loop, IrBlock *start, IrBlockList blocks)
 {
-    for (uint32_t i = 0; i < blocks.count; i++)
-        *node_of(finder, blocks.items[i]) = (Node){.loop = loop};
+    IR_EACH_BLOCK (block, blocks)
+        *node_of(finder, block) = (Node){.loop = loop};
     find_components(finder, loop, start);
     visit_edges(finder, loop, blocks, find_entry);
     for (uint32_t i = 0; i < loop->children.count; i++) {

@@ -23,8 +23,8 @@ typedef struct Gate {
 void end_blocks_at_barriers(Program *program)
 {
     IrBuilder builder = {.module = program->module, .function = program->function};
-    for (uint32_t i = 0; i < program->function->blocks.count; i++) {
-        builder.block = program->function->blocks.items[i];
+    IR_EACH_BLOCK (block, program->function->blocks) {
+        builder.block = block;
         IrValue *barrier = find_barrier(builder.block);
         if (barrier)
             ir_jump(&builder, ir_block_split(builder.module, builder.function, builder.block, barrier), 0,
@@ -110,12 +110,12 @@ bool gather_barriers(Program *program, const Forest *forest)
     const IrBlockList *blocks = &program->function->blocks;
     IrBlockList *members = NEW_ARRAY(scratch, IrBlockList, forest->loop_count);
     LIST(const Loop *) loops = {0};
-    for (uint32_t i = 0; i < blocks->count; i++) {
-        const Loop *loop = phased_loop_of(forest, blocks->items[i]);
+    IR_EACH_BLOCK (block, *blocks) {
+        const Loop *loop = phased_loop_of(forest, block);
         if (!loop)
             continue;
-        LIST_PUSH(scratch, members[loop->id], blocks->items[i]);
-        if (loop->header == blocks->items[i])
+        LIST_PUSH(scratch, members[loop->id], block);
+        if (loop->header == block)
             LIST_PUSH(scratch, loops, loop);
     }
     IrBuilder builder = {.module = program->module, .function = program->function};

@@ -136,8 +136,8 @@ static bool *find_waiting_loops(Tracer *tracer, const IrBlockList *blocks)
 {
     Loop *const *innermost = tracer->forest->innermost;
     bool *is_waiting = NEW_ARRAY(tracer->scratch, bool, tracer->forest->loop_count);
-    for (uint32_t i = 0; i < blocks->count; i++)
-        find_counters(tracer, blocks->items[i]);
+    IR_EACH_BLOCK (block, *blocks)
+        find_counters(tracer, block);
     for (tracer->changed = true; tracer->changed;) {
         tracer->changed = false;
         for (uint32_t i = 0; i < blocks->count; i++) {

@@ -40,16 +40,16 @@ static void fuse_blocks(Program *program, IrBlockList order)
     bool *is_named_by_header = NEW_ARRAY(program->module->scratch, bool, order.count);
     for (uint32_t i = 0; i < order.count; i++)
         order.items[i]->index = i;
-    for (uint32_t i = 0; i < order.count; i++) {
-        if (order.items[i]->merge)
-            is_named_by_header[order.items[i]->merge->index] = true;
-        if (order.items[i]->continue_target)
-            is_named_by_header[order.items[i]->continue_target->index] = true;
+    IR_EACH_BLOCK (block, order) {
+        if (block->merge)
+            is_named_by_header[block->merge->index] = true;
+        if (block->continue_target)
+            is_named_by_header[block->continue_target->index] = true;
     }
     IrBlockList *blocks = &program->function->blocks;
     blocks->count = 0;
-    for (uint32_t i = 0; i < order.count; i++) {
-        IrBlock *block = order.items[i];
+    for (uint32_t place = 0; place < order.count; place++) {
+        IrBlock *block = order.items[place];
         while (block && can_fuse(block, is_named_by_header)) {
             IrBlock *next = block->exit.edges[0].target;
             ir_block_splice(block, next);
@@ -62,8 +62,8 @@ static void fuse_blocks(Program *program, IrBlockList order)
             continue;
         block->index = blocks->count;
         LIST_PUSH(program->module->arena, *blocks, block);
-        for (uint32_t j = 0; j < block->exit.edge_count; j++)
-            block->exit.edges[j].source = block;
+        for (uint32_t i = 0; i < block->exit.edge_count; i++)
+            block->exit.edges[i].source = block;
     }
 }
 
@@ -115,8 +115,7 @@ static void structurize_function(Program *program)
 /* The next function's analysis would reuse their memory. */
 static void keep_predecessors(Arena *arena, const IrBlockList *blocks)
 {
-    for (uint32_t i = 0; i < blocks->count; i++) {
-        IrBlock *block = blocks->items[i];
+    IR_EACH_BLOCK (block, *blocks) {
         block->predecessors =
             arena_copy(arena, block->predecessors, block->predecessor_count * sizeof *block->predecessors);
     }

@@ -85,8 +85,7 @@ static bool joins_loop_ways(const Nesting *nesting, const IrBlock *block)
 
 static void visit_blocks(Analysis *analysis, IrBlockList order)
 {
-    for (uint32_t i = 0; i < order.count; i++) {
-        const IrBlock *block = order.items[i];
+    IR_EACH_BLOCK (block, order) {
         bool joins_ways = false;
         if (analysis->open.count && LIST_LAST(analysis->open).merge == block)
             joins_ways = LIST_POP(analysis->open).varies;

@@ -82,10 +82,10 @@ static void fill_at_start(const Variable *variable, const IrSymbol *user)
     IrModule *module = variable->module;
     const IrBlockList *blocks = &user->function->blocks;
     unsigned lanes = 0;
-    for (uint32_t i = 0; i < blocks->count; i++) {
-        IR_EACH_INSTRUCTION (instruction, blocks->items[i])
+    IR_EACH_BLOCK (block, *blocks) {
+        IR_EACH_INSTRUCTION (instruction, block)
             lanes |= lanes_read_by(variable, instruction);
-        lanes |= passes_on(variable, &blocks->items[i]->exit) ? ALL_LANES : 0;
+        lanes |= passes_on(variable, &block->exit) ? ALL_LANES : 0;
     }
     for (uint32_t lane = 0; lane < variable->lane_count; lane++) {
         if (!(lanes >> lane & 1))

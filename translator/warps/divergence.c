@@ -234,10 +234,9 @@ static void survey_block(Analysis *analysis, const IrBlock *block)
 
 static bool is_reducible(const IrBlockList *blocks)
 {
-    for (uint32_t i = 0; i < blocks->count; i++) {
-        const IrBlock *block = blocks->items[i];
-        for (uint32_t j = 0; j < block->exit.edge_count; j++) {
-            if (ir_is_retreating(&block->exit.edges[j]) && !ir_dominates(block->exit.edges[j].target, block))
+    IR_EACH_BLOCK (block, *blocks) {
+        for (uint32_t i = 0; i < block->exit.edge_count; i++) {
+            if (ir_is_retreating(&block->exit.edges[i]) && !ir_dominates(block->exit.edges[i].target, block))
                 return false;
         }
     }

@@ -67,12 +67,12 @@ static bool needs_group_with_caution(const IrValue *value)
 
 static void drop_meetings(const IrFunction *function, MeetingTest *test)
 {
-    for (uint32_t i = 0; i < function->blocks.count; i++) {
-        for (IrValue *next = ir_block_empty(function->blocks.items[i]); next;) {
+    IR_EACH_BLOCK (block, function->blocks) {
+        for (IrValue *next = ir_block_empty(block); next;) {
             IrValue *instruction = next;
             next = next->next;
             if (!test(instruction))
-                ir_block_append(function->blocks.items[i], instruction);
+                ir_block_append(block, instruction);
         }
     }
 }
@@ -116,10 +116,10 @@ bool lower_meetings(Program *program)
     if (ir_any_value(function, needs_all))
         run_in_rounds(program, &exchange, needs_all, !has_subgroups);
     program->has_warp_exchanges = !has_subgroups && ir_any_value(function, ir_meets_warp);
-    for (uint32_t i = 0; i < function->blocks.count; i++)
-        meet_in_place(&exchange, function->blocks.items[i], has_subgroups);
-    for (uint32_t i = 0; i < function->blocks.count; i++)
-        ir_resolve_uses(function->blocks.items[i]);
+    IR_EACH_BLOCK (block, function->blocks)
+        meet_in_place(&exchange, block, has_subgroups);
+    IR_EACH_BLOCK (block, function->blocks)
+        ir_resolve_uses(block);
     remove_dead_code(program);
     return true;
 }

@@ -254,8 +254,7 @@ static void close_rounds(Rounds *rounds, IrBlock *start, IrBlock *end)
 static IrBlockList blocks_from(const Program *program, const IrBlock *first)
 {
     IrBlockList blocks = {0};
-    for (uint32_t i = 0; i < program->function->blocks.count; i++) {
-        IrBlock *block = program->function->blocks.items[i];
+    IR_EACH_BLOCK (block, program->function->blocks) {
         if (ir_dominates(first, block) && !is_bare_end(block))
             LIST_PUSH(program->module->scratch, blocks, block);
     }
@@ -287,8 +286,8 @@ void run_in_rounds(Program *program, const Exchange *exchange, MeetingTest *need
     LIST_PUSH(module->scratch, rounds.sites, first);
     for (uint32_t i = 0; i < pollers.count; i++)
         yield_at(&rounds, pollers.items[i].loop, pollers.items[i].counters);
-    for (uint32_t i = 0; i < blocks.count; i++)
-        cut_block(&rounds, blocks.items[i]);
+    IR_EACH_BLOCK (block, blocks)
+        cut_block(&rounds, block);
     close_rounds(&rounds, start, end);
     ir_analyze_flow(module, program->function);
     repair_dominance(program, (Slots){0});
