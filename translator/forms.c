@@ -115,8 +115,11 @@ static void verify_operands(const Verifier *verifier, IrValue *const *operands, 
 
 static void verify_block(const Verifier *verifier, const IrBlock *block)
 {
-    for (uint32_t i = 0; i < block->parameters.count; i++)
+    for (uint32_t i = 0; i < block->parameters.count; i++) {
+        if (block->parameters.items[i]->bits != i)
+            fail_at(verifier->context, block->exit.position, "a parameter does not know its position");
         verify_value(verifier, block->parameters.items[i]);
+    }
     IR_EACH_INSTRUCTION (instruction, block) {
         if (is_holder(verifier, instruction))
             continue;

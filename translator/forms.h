@@ -17,8 +17,8 @@ extern const Form form_without_pointers;
 /* Every type is native, as ir/legal.h says, and SPIR-V has every operation with the meaning that it needs. */
 extern const Form form_legal;
 
-/* Each function stands alone. Every branch heads a construct or leaves one, and only loops have back edges.
- */
+/* Each function stands alone. Every branch heads a construct or leaves one, and only loops have
+ * back edges. */
 extern const Form form_structured;
 
 /* Fails unless the program has the form. Uses the scratch arena, and analyses what is not structured yet. */

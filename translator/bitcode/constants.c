@@ -73,7 +73,7 @@ static IrValue *make_zero(Decoder *decoder, Record *record, IrType *type)
 static IrValue *make_undefined(Decoder *decoder, Record *record, IrType *type)
 {
     (void)record;
-    return input_undefined(&decoder->input, type);
+    return ir_undefined(decoder->module, type);
 }
 
 /* Words from the lowest up, as many as are not zero. */

@@ -67,7 +67,7 @@ static IrValue *take_argument(Decoder *decoder, Record *record, IrType *type)
         (strcmp(type->name, "metadata") != 0 && strcmp(type->name, "label") != 0))
         return take_operand(decoder, record, type);
     record_take(record);
-    return input_undefined(&decoder->input, type);
+    return ir_undefined(decoder->module, type);
 }
 
 /* Returns the least alignment that the pointers among the arguments claim. */

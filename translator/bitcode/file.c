@@ -61,8 +61,8 @@ static uint32_t little_endian_word(const uint8_t *bytes)
     return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
 }
 
-/* Apple's targets put a header in front, which says where the bitcode lies. Returns no bytes if it does not.
- */
+/* Apple's targets put a header in front, which says where the bitcode lies. Returns no bytes if it
+ * does not. */
 static Blob unwrap(Blob file)
 {
     if (!starts_with(file.bytes, file.size, wrapper_magic))

@@ -159,8 +159,8 @@ static IrLinkage take_linkage(const Decoder *decoder, Record *record)
     return attributes.linkage;
 }
 
-/* [type, kind, initialiser + 1, linkage, alignment, section, visibility, thread-local, unnamed, set by host]
- */
+/* [type, kind, initialiser + 1, linkage, alignment, section, visibility, thread-local, unnamed, set
+ * by host] */
 static void declare_variable(Decoder *decoder, Global *global)
 {
     Record *record = &global->record;
@@ -222,8 +222,8 @@ static void declare_function(Decoder *decoder, Global *global)
         meaning_of_typed_result(decoder->module, symbol);
 }
 
-/* [type, address space, aliasee, linkage]. In LLVM 3.7 the type was the pointer's, and had the space in it.
- */
+/* [type, address space, aliasee, linkage]. In LLVM 3.7 the type was the pointer's, and had the space
+ * in it. */
 static void declare_alias(Decoder *decoder, Global *global)
 {
     Record *record = &global->record;

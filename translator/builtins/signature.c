@@ -116,7 +116,7 @@ static bool is_i32(const IrType *type)
 
 static bool is_word(const IrType *type)
 {
-    return has_integers(type) && ir_scalar_bits(type) * ir_lane_count(type) == 32;
+    return has_integers(type) && ir_total_bits(type) == 32;
 }
 
 static bool is_f32(const IrType *type)
@@ -266,7 +266,7 @@ static bool form_fits(Builtin *builtin, const Form *form, const IrValue *call)
 
 static uint64_t total_bits(const IrType *type)
 {
-    return has_numbers(type) ? (uint64_t)ir_scalar_bits(type) * ir_lane_count(type) : 0;
+    return has_numbers(type) ? (uint64_t)ir_total_bits(type) : 0;
 }
 
 static bool is_masked_access(const IrValue *pointers, const IrValue *mask, const IrType *type)

@@ -48,7 +48,7 @@ bool is_call_depth(const IrValue *value)
 
 static uint32_t words_of(const IrType *type)
 {
-    return ir_limb_count(ir_scalar_bits(type) * ir_lane_count(type));
+    return ir_limb_count(ir_total_bits(type));
 }
 
 /* Stores `value` in a word of the frame at the current depth, or without one loads that word. */

@@ -1,10 +1,5 @@
 #include "construct/bits.h"
 
-static uint32_t width_of(const IrType *type)
-{
-    return ir_scalar_bits(type) * ir_lane_count(type);
-}
-
 /* Moves the scalar `piece` to its place in an integer of `width` bits, `distance` bits up or down. */
 static IrValue *shift_into_place(IrBuilder *builder, IrValue *piece, int64_t distance, uint32_t width)
 {
@@ -40,7 +35,7 @@ IrValue *ir_gather(IrBuilder *builder, const IrPiece *pieces, uint32_t count, in
         return gather_scalar(builder, pieces, count, start, type);
     IrValue *first = count ? pieces[0].value : NULL;
     if (first && pieces[0].start == start && first->type->kind == TYPE_VECTOR &&
-        first->type->count == type->count && width_of(first->type) == width_of(type))
+        first->type->count == type->count && ir_total_bits(first->type) == ir_total_bits(type))
         return first->type == type ? first : ir_from_bits(builder, ir_to_bits(builder, first), type->element);
 
     IrValue **lanes = ir_values(builder, type->count);

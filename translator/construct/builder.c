@@ -60,7 +60,7 @@ IrValue *ir_with_first_operand(IrBuilder *builder, const IrValue *instruction, I
 
 IrValue *ir_nothing(IrBuilder *builder)
 {
-    return ir_intern(builder->module, &(IrValue){.op = IR_UNDEF, .type = builder->module->void_type});
+    return ir_undefined(builder->module, builder->module->void_type);
 }
 
 IrValue *ir_operate(IrBuilder *builder, IrOp op, unsigned variant, uint32_t count, IrValue **operands)

@@ -1,6 +1,6 @@
 /* Appends instructions to a block. Each one is first offered to the running pass and then folded, so a pass
- * may build what it would itself lower, and may leave constants and identities for the builder to clean up.
- */
+ * may build what it would itself lower, and may leave constants and identities for the builder to
+ * clean up. */
 #ifndef LL2SPV_CONSTRUCT_BUILDER_H
 #define LL2SPV_CONSTRUCT_BUILDER_H
 

@@ -31,14 +31,17 @@ static void rewrite_parameters(Rewriter *rewriter, IrBlock *block)
 {
     IrBuilder *builder = &rewriter->builder;
     const IrValueList *old = &rewriter->old_parameters[block->index];
+    LIST_RESERVE(builder->module->arena, block->parameters, old->count);
     for (uint32_t i = 0; i < old->count; i++) {
         IrValue *parameter = old->items[i];
         uint32_t first = block->parameters.count;
         builder->position = parameter->position;
-        if (rewriter->rewrite->splits(builder, parameter))
+        if (rewriter->rewrite->splits(builder, parameter)) {
             replace(parameter, rewriter->rewrite->split_parameter(builder, parameter));
-        else
+        } else {
+            parameter->bits = first;
             LIST_PUSH(builder->module->arena, block->parameters, parameter);
+        }
         if (block->parameters.count == first + 1)
             block->parameters.items[first]->name = parameter->name;
     }
@@ -53,6 +56,7 @@ static void rewrite_arguments(Rewriter *rewriter, IrEdge *edge)
     if (!old || !old->count)
         return;
     edge->arguments = (IrValueList){0};
+    LIST_RESERVE(rewriter->builder.module->arena, edge->arguments, old->count);
     for (uint32_t i = 0; i < old->count; i++) {
         if (rewriter->rewrite->splits(&rewriter->builder, old->items[i]))
             rewriter->rewrite->split_argument(&rewriter->builder, old->items[i], arguments.items[i], edge);

@@ -102,7 +102,7 @@ IrValue *restate_amd_arithmetic(IrBuilder *builder, const IrValue *call)
     const Instruction *instruction = instruction_of(call);
     if (!instruction)
         return call->operands[0];
-    bool fits = call->operand_count == strlen(instruction->takes) + 1 && source_width(call->type) == 32;
+    bool fits = call->operand_count == strlen(instruction->takes) + 1 && ir_total_bits(call->type) == 32;
     for (uint32_t i = 0; fits && instruction->takes[i]; i++)
         fits = call->operands[i]->type ==
                (instruction->takes[i] == 'f' ? builder->module->f32 : builder->module->i32);

@@ -154,9 +154,9 @@ static void bind_signature(Statement *statement)
 static IrValue *as_output(IrBuilder *builder, IrValue *value, IrType *type)
 {
     if (!value || value->type == type)
-        return value ? value : source_undefined(builder, type);
-    uint32_t from = source_width(value->type);
-    uint32_t to = source_width(type);
+        return value ? value : ir_undefined(builder->module, type);
+    uint32_t from = ir_total_bits(value->type);
+    uint32_t to = ir_total_bits(type);
     if (!from || !to || value->type->unsupported_part || type->unsupported_part)
         fail_at(builder->module->context, builder->position, "inline assembly does not support these types");
     if (from != to)

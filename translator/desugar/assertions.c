@@ -34,5 +34,5 @@ IrValue *restate_hip_assertion(IrBuilder *builder, const IrValue *last)
                                 pieces[PIECE_LINE]->operands[2], pieces[PIECE_FUNCTION]->operands[1]};
         source_intrinsic(builder, "__assertfail", builder->module->void_type, COUNT_OF(arguments), arguments);
     }
-    return source_undefined(builder, last->type);
+    return ir_undefined(builder->module, last->type);
 }

@@ -60,7 +60,7 @@ static IrValue *arithmetic(IrBuilder *builder, IrOp op, IrValue *x, IrValue *y)
 static bool is_always(const IrValue *value, uint64_t bits)
 {
     if (value->op == IR_BITCAST && value->operands[0]->type->kind == TYPE_INTEGER &&
-        source_width(value->type) == 2 * BFLOAT_BITS)
+        ir_total_bits(value->type) == 2 * BFLOAT_BITS)
         return ir_is_constant(value->operands[0], bits << BFLOAT_BITS | bits);
     return ir_is_constant(value, bits);
 }
@@ -101,7 +101,7 @@ static IrValue *combine(IrBuilder *builder, IrAtomic operation, IrValue *x, IrVa
 IrValue *bfloat_atomic(IrBuilder *builder, IrAtomic operation, IrValue *pointer, IrValue *operand,
                        uint16_t flags)
 {
-    IrType *word = ir_integer_type(builder->module, source_width(operand->type));
+    IrType *word = ir_integer_type(builder->module, ir_total_bits(operand->type));
     IrValue *first =
         ir_emit(builder, (IrValue){.op = IR_LOAD, .flags = FLAG_ATOMIC, .type = word, IR_OPERANDS(pointer)});
     IrLoop loop = ir_begin_loop(builder, 1, &first);

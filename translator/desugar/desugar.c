@@ -109,7 +109,7 @@ static void desugar_block(Desugarer *desugarer, IrBlock *block)
         ir_resolve_operands(instruction);
         IrValue *result = restate_or_refuse(desugarer, instruction);
         if (result == instruction) /* Unreachable code may use its own result. */
-            result = source_undefined(builder, instruction->type);
+            result = ir_undefined(builder->module, instruction->type);
         if (result && result->block && !result->name)
             result->name = instruction->name;
         instruction->replacement = result;
@@ -166,7 +166,7 @@ static void define_shader_memory(IrModule *module, IrSymbol *variable)
     if (variable->address_space != ADDRESS_SPACE_WORKGROUP || variable->alignment != WHOLE_MEMORY_ALIGNMENT ||
         ir_is_defined(variable) || !variable->type || !variable->type->size)
         return;
-    variable->initializer = ir_intern(module, &(IrValue){.op = IR_UNDEF, .type = variable->type});
+    variable->initializer = ir_undefined(module, variable->type);
     variable->alignment = USUAL_ALIGNMENT;
 }
 

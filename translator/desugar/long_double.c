@@ -164,13 +164,11 @@ static bool evaluate_call(Evaluator *evaluator, const Frame *frame, const IrValu
 static bool evaluate_argument(Evaluator *evaluator, const Frame *frame, const IrValue *parameter,
                               Quad *result)
 {
-    const IrValueList *parameters = &frame->function->blocks.items[0]->parameters;
-    for (uint32_t i = 0; frame->call && i < parameters->count && i + 1 < frame->call->operand_count; i++) {
-        const IrValue *argument = frame->call->operands[i];
-        if (parameters->items[i] == parameter)
-            return argument->type == parameter->type && evaluate(evaluator, frame->caller, argument, result);
-    }
-    return false;
+    if (!frame->call || parameter->block != frame->function->blocks.items[0] ||
+        parameter->bits + 1 >= frame->call->operand_count)
+        return false;
+    const IrValue *argument = frame->call->operands[parameter->bits];
+    return argument->type == parameter->type && evaluate(evaluator, frame->caller, argument, result);
 }
 
 static bool convert_to_integer(const IrValue *cast, Quad x, Quad *result)
@@ -258,9 +256,8 @@ static void plan_constant(Evaluator *evaluator, IrValue *instruction, Quad value
     IrModule *module = evaluator->module;
     IrType *type = instruction->type;
     IrValue *result = type->kind == TYPE_INTEGER ? ir_constant(module, type, (uint64_t)value)
-                      : type->kind == TYPE_FLOAT
-                          ? ir_float_constant(module, type, (double)value)
-                          : ir_intern(module, &(IrValue){.op = IR_UNDEF, .type = type});
+                      : type->kind == TYPE_FLOAT ? ir_float_constant(module, type, (double)value)
+                                                 : ir_undefined(module, type);
     plan(evaluator, (Change){.instruction = instruction, .result = result});
 }
 

@@ -152,7 +152,8 @@ static IrType *register_type(const Operation *operation, const Fragment *fragmen
 static IrValue *take_register(Operation *operation, const Fragment *fragment)
 {
     IrValue *value = take_argument(operation);
-    require(operation, !ir_is_aggregate(value->type) && source_width(value->type) == fragment->register_bits);
+    require(operation,
+            !ir_is_aggregate(value->type) && ir_total_bits(value->type) == fragment->register_bits);
     return source_reinterpret(operation->builder, value, register_type(operation, fragment));
 }
 
@@ -175,7 +176,7 @@ static IrValue *result_from(Operation *operation, const Fragment *fragment, IrVa
     IrValue **registers = ir_values(builder, fragment->register_count);
     for (uint32_t i = 0; i < fragment->register_count; i++) {
         IrType *wanted = is_struct ? ir_member_type(result, i) : result;
-        require(operation, !ir_is_aggregate(wanted) && source_width(wanted) == fragment->register_bits);
+        require(operation, !ir_is_aggregate(wanted) && ir_total_bits(wanted) == fragment->register_bits);
         IrValue *value =
             source_compose(builder, type, elements + i * ir_lane_count(type) % fragment->element_count);
         registers[i] = source_reinterpret(builder, value, wanted);
@@ -278,7 +279,7 @@ static IrValue *read_from_lane(Operation *operation, IrValue *value, IrValue *la
 {
     IrBuilder *builder = operation->builder;
     IrType *word = builder->module->i32;
-    uint32_t count = source_width(value->type) / 32;
+    uint32_t count = ir_total_bits(value->type) / 32;
     IrValue *words =
         source_reinterpret(builder, value, count > 1 ? ir_vector_type(builder->module, word, count) : word);
     IrValue **parts = ir_values(builder, count);

@@ -20,16 +20,6 @@ IrBuilder source_builder(IrModule *module)
     return (IrBuilder){.module = module, .lower = append_as_it_is, .state = NEW(module->arena, Intrinsics)};
 }
 
-IrValue *source_undefined(IrBuilder *builder, IrType *type)
-{
-    return ir_intern(builder->module, &(IrValue){.op = IR_UNDEF, .type = type});
-}
-
-uint32_t source_width(const IrType *type)
-{
-    return ir_scalar_bits(type) * ir_lane_count(type);
-}
-
 static IrValue *convert(IrBuilder *builder, IrOp op, IrValue *value, IrType *type)
 {
     return value->type == type ? value
@@ -64,7 +54,7 @@ IrValue *source_compose(IrBuilder *builder, IrType *type, IrValue *const *member
     if (!ir_is_composite(type))
         return members[0];
     IrOp op = ir_is_aggregate(type) ? IR_INSERT_VALUE : IR_INSERT_ELEMENT;
-    IrValue *whole = source_undefined(builder, type);
+    IrValue *whole = ir_undefined(builder->module, type);
     for (uint32_t i = 0; i < type->count; i++)
         whole = ir_emit(
             builder, (IrValue){.op = op, .type = type, IR_OPERANDS(whole, members[i], ir_word(builder, i))});

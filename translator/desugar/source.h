@@ -10,11 +10,6 @@
  * rest those below. An operation that does not accept its operands fails the context. */
 IrBuilder source_builder(IrModule *module);
 
-IrValue *source_undefined(IrBuilder *builder, IrType *type);
-
-/* The bits in a scalar or a whole vector. */
-uint32_t source_width(const IrType *type);
-
 /* The same bits as another type of that width. A pointer counts as an integer. */
 IrValue *source_reinterpret(IrBuilder *builder, IrValue *value, IrType *type);
 

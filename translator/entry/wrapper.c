@@ -140,7 +140,7 @@ static IrValue *as_handle(Wrapper *wrapper, const Resource *resource, IrType *ty
         return source_reinterpret(builder,
                                   descriptor_build(builder, wrapper->entry, wrapper->handles, number), type);
     return source_reinterpret(builder,
-                              ir_resize(builder, ir_word(builder, number), source_width(type), false), type);
+                              ir_resize(builder, ir_word(builder, number), ir_total_bits(type), false), type);
 }
 
 static IrValue *make_argument(Wrapper *wrapper, uint32_t index, IrValue *given)

@@ -83,7 +83,7 @@ static IrValue *update_in_loop(IrBuilder *builder, IrAtomic operation, IrValue *
 
 static bool is_whole_word(const IrType *type)
 {
-    uint32_t bits = ir_scalar_bits(type) * ir_lane_count(type);
+    uint32_t bits = ir_total_bits(type);
     return bits == 32 || bits == 64;
 }
 

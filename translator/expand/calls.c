@@ -70,8 +70,7 @@ static IrValue *expand_undefined(Expander *expander, const IrValue *call, const 
         return expand_builtin(expander, call, builtin);
     if (call_never_returns(call, callee)) {
         expand_stop(expander);
-        return expand_value(expander,
-                            ir_intern(expander->module, &(IrValue){.op = IR_UNDEF, .type = call->type}));
+        return expand_value(expander, ir_undefined(expander->module, call->type));
     }
     if (is_known_name)
         return refuse_call(expander, call, "%s is not supported with these arguments or this result", callee);

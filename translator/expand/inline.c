@@ -1,5 +1,5 @@
-/* Copies a function's reachable blocks in place of a call. A branch on a constant copies only the side taken.
- */
+/* Copies a function's reachable blocks in place of a call. A branch on a constant copies only the
+ * side taken. */
 #include "expand/expander.h"
 #include "ir/bytes.h"
 #include "ir/legal.h"
@@ -151,14 +151,15 @@ static void expand_edge(Inlining *inlining, const IrEdge *original, IrEdge *edge
         LIST_PUSH(expander->module->scratch, inlining->waiting, target);
     }
     edge->target = *copy;
+    LIST_RESERVE(expander->module->arena, edge->arguments, original->arguments.count);
     for (uint32_t i = 0; i < original->arguments.count; i++) {
         if (expand_is_copied(original->arguments.items[i]->type))
             ir_pass(inlining->builder, edge, expand_value(expander, original->arguments.items[i]));
     }
 }
 
-/* SPIR-V switches on 32 or 64 bits and has a limit on cases. Any other switch picks an edge's number first.
- */
+/* SPIR-V switches on 32 or 64 bits and has a limit on cases. Any other switch picks an edge's
+ * number first. */
 static void expand_cases(IrBuilder *builder, const IrExit *original, IrExit *exit)
 {
     uint32_t bits = exit->operand->type->bits;

@@ -18,8 +18,8 @@ static IrValue *is_index(IrBuilder *builder, IrValue *index, uint32_t number)
     return ir_icmp_with(builder, IR_EQ, ir_resize(builder, index, 32, false), number);
 }
 
-/* Selects rather than indexes, since an index out of range is undefined behaviour in SPIR-V but not in LLVM.
- */
+/* Selects rather than indexes, since an index out of range is undefined behaviour in SPIR-V but not
+ * in LLVM. */
 IrValue *expand_pick(IrBuilder *builder, IrValue *const *choices, uint32_t count, IrValue *index)
 {
     IrValue *result = choices[0];
@@ -125,8 +125,8 @@ static bool is_entry_block(const Expander *expander, const IrBlock *block)
     return block == expander->frame->symbol->function->blocks.items[0];
 }
 
-/* One object serves every run of an alloca. That is wrong for one in a loop, whose earlier results live on.
- */
+/* One object serves every run of an alloca. That is wrong for one in a loop, whose earlier results
+ * live on. */
 static bool is_in_cycle(Expander *expander, const IrBlock *start)
 {
     bool *is_seen =

@@ -34,7 +34,7 @@ IrValue *party_meet(const Expansion *expansion, IrMeeting meeting, IrValue *valu
 IrValue *party_read(const Expansion *expansion, IrMeeting meeting, IrValue *value, IrValue *lane)
 {
     IrBuilder *builder = expansion->builder;
-    uint32_t count = ir_limb_count(ir_scalar_bits(value->type) * ir_lane_count(value->type));
+    uint32_t count = ir_limb_count(ir_total_bits(value->type));
     IrPiece *words = NEW_ARRAY(builder->module->scratch, IrPiece, count);
     for (uint32_t i = 0; i < count; i++) {
         int64_t start = 32 * (int64_t)i;

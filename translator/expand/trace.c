@@ -13,14 +13,6 @@ typedef struct Trail {
     bool is_lost;
 } Trail;
 
-uint32_t parameter_position(const IrValue *parameter)
-{
-    uint32_t position = 0;
-    while (parameter->block->parameters.items[position] != parameter)
-        position++;
-    return position;
-}
-
 static Variable *variable_of(Tracer *tracer, const IrValue *alloca)
 {
     void **variable = map_place(tracer->arena, &tracer->variables, alloca->id);
@@ -80,12 +72,11 @@ static void follow(Trail *trail, IrValue *const *values, uint32_t count)
 /* The source's lists of predecessors are long gone, so this looks at every edge. */
 static void follow_phi(Trail *trail, const IrFunction *function, const IrValue *phi)
 {
-    uint32_t position = parameter_position(phi);
     IR_EACH_BLOCK (block, function->blocks) {
         const IrExit *exit = &block->exit;
         for (uint32_t i = 0; i < exit->edge_count; i++) {
             if (exit->edges[i].target == phi->block)
-                follow(trail, &exit->edges[i].arguments.items[position], 1);
+                follow(trail, &exit->edges[i].arguments.items[phi->bits], 1);
         }
     }
 }

@@ -26,7 +26,4 @@ static inline bool is_function_parameter(const IrFunction *function, const IrVal
     return value->op == IR_PARAMETER && value->block == function->blocks.items[0];
 }
 
-/* The position of a parameter or phi in its block. */
-uint32_t parameter_position(const IrValue *parameter);
-
 #endif

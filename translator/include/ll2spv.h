@@ -92,8 +92,8 @@ typedef struct ll2spv_result ll2spv_result;
 LL2SPV_API ll2spv_result *ll2spv_translate(const ll2spv_source *sources, size_t count,
                                            const ll2spv_options *options);
 
-/* The accessors take a NULL result as having run out of memory. What they return lives as long as the result.
- */
+/* The accessors take a NULL result as having run out of memory. What they return lives as long as
+ * the result. */
 
 /* NULL on success. Otherwise "file:line:column: error: why", the line and a caret, each ending in a newline.
  * Those lines repeat for each further obstacle, and "note: how" follows one whose cure is known. */

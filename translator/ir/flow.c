@@ -139,8 +139,8 @@ static void list_predecessors(IrModule *module, const IrFunction *function)
     }
 }
 
-/* The least semidominator on the path from `start` up through the nodes after `current`. Compresses the path.
- */
+/* The least semidominator on the path from `start` up through the nodes after `current`. Compresses
+ * the path. */
 static uint32_t evaluate(Node *nodes, uint32_t *path, uint32_t start, uint32_t current)
 {
     if (start <= current)
@@ -231,17 +231,12 @@ void ir_remove_parameters(IrBlock *block, bool (*test)(const void *state, const 
             continue;
         for (uint32_t j = 0; kept != i && j < block->predecessor_count; j++)
             block->predecessors[j]->arguments.items[kept] = block->predecessors[j]->arguments.items[i];
+        block->parameters.items[i]->bits = kept;
         block->parameters.items[kept++] = block->parameters.items[i];
     }
     for (uint32_t j = 0; kept != block->parameters.count && j < block->predecessor_count; j++)
         block->predecessors[j]->arguments.count = kept;
     block->parameters.count = kept;
-}
-
-void ir_number_parameters(IrBlock *block)
-{
-    for (uint32_t i = 0; i < block->parameters.count; i++)
-        block->parameters.items[i]->bits = i;
 }
 
 bool *ir_find_retreat_targets(IrModule *module, const IrFunction *function)

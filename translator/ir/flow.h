@@ -16,9 +16,6 @@ IrBlockList ir_dominator_order(IrModule *module, const IrFunction *function);
 void ir_remove_parameters(IrBlock *block, bool (*test)(const void *state, const IrValue *parameter),
                           const void *state);
 
-/* Sets the `bits` of each parameter to its position. */
-void ir_number_parameters(IrBlock *block);
-
 /* False for a block that the last analysis dropped. */
 static inline bool ir_is_reached(const IrBlock *block)
 {

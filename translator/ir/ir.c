@@ -69,8 +69,9 @@ IrBlock *ir_block_create(IrModule *module, IrFunction *function)
 
 IrValue *ir_block_add_parameter(IrModule *module, IrBlock *block, IrType *type)
 {
-    IrValue *parameter =
-        ir_value_create(module, &(IrValue){.op = IR_PARAMETER, .type = type, .block = block});
+    IrValue *parameter = ir_value_create(
+        module,
+        &(IrValue){.op = IR_PARAMETER, .type = type, .block = block, .bits = block->parameters.count});
     LIST_PUSH(module->arena, block->parameters, parameter);
     return parameter;
 }
@@ -255,6 +256,11 @@ IrValue *ir_float_constant(IrModule *module, IrType *type, double value)
 IrValue *ir_zero(IrModule *module, IrType *type)
 {
     return ir_constant(module, type, 0);
+}
+
+IrValue *ir_undefined(IrModule *module, IrType *type)
+{
+    return ir_intern(module, &(IrValue){.op = IR_UNDEF, .type = type});
 }
 
 uint32_t ir_constant_limb(const IrValue *constant, uint32_t index)

@@ -261,7 +261,7 @@ struct IrBlock {
     uint32_t tree_start, tree_end; /* Preorder numbers of its subtree of dominators. */
 };
 
-enum { IR_PREFETCH_DISTANCE = 8 };
+enum { IR_PREFETCH_DISTANCE = 16 };
 
 /* For a walk that is at the first of `blocks`, which has more than IR_PREFETCH_DISTANCE. */
 void ir_prefetch_ahead(IrBlock *const *blocks);
@@ -419,6 +419,7 @@ IrValue *ir_signed_constant(IrModule *module, IrType *type, int64_t value);
 IrValue *ir_float_constant(IrModule *module, IrType *type, double value);
 IrValue *ir_wide_constant(IrModule *module, IrType *type, const uint32_t *limbs);
 IrValue *ir_zero(IrModule *module, IrType *type);
+IrValue *ir_undefined(IrModule *module, IrType *type);
 
 /* 32 bits of a scalar constant. */
 uint32_t ir_constant_limb(const IrValue *constant, uint32_t index);
@@ -452,6 +453,12 @@ uint8_t ir_alignment_code(uint64_t alignment);
 
 /* What a call calls, through casts and aliases, or NULL if the call is indirect. */
 IrSymbol *ir_direct_callee(const IrValue *call);
+
+/* What the edge passes for a parameter of its target. */
+static inline IrValue *ir_argument_for(const IrEdge *edge, const IrValue *parameter)
+{
+    return edge->arguments.items[parameter->bits];
+}
 
 /* The edge that an exit must take if its operand is `operand`, or NULL if that depends. */
 IrEdge *ir_taken_edge(const IrExit *exit, const IrValue *operand);

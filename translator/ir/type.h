@@ -77,6 +77,12 @@ static inline uint32_t ir_lane_count(const IrType *type)
     return type->kind == TYPE_VECTOR ? (uint32_t)type->count : 1;
 }
 
+/* The bits in a scalar or a whole vector. */
+static inline uint32_t ir_total_bits(const IrType *type)
+{
+    return ir_scalar_bits(type) * ir_lane_count(type);
+}
+
 static inline bool ir_is_aggregate(const IrType *type)
 {
     return type->kind == TYPE_ARRAY || type->kind == TYPE_STRUCT;

@@ -101,11 +101,7 @@ static IrValue *round_from_floor(IrBuilder *builder, IrValue *x)
 /* Of a loop's counter. Returns NULL unless it is a constant. */
 static const IrValue *start_of(const IrValue *counter)
 {
-    const IrBlock *block = counter->block;
-    uint32_t index = 0;
-    while (block->parameters.items[index] != counter)
-        index++;
-    const IrValue *start = block->predecessors[0]->arguments.items[index];
+    const IrValue *start = ir_argument_for(counter->block->predecessors[0], counter);
     return start->op == IR_CONSTANT ? start : NULL;
 }
 

@@ -65,12 +65,9 @@ static const IrValue *zero_once_specialized(const IrValue *value)
         condition = block->dominator->exit.operand;
     if (!condition || !depends_on_specialization(condition, DEEPEST_CONDITION))
         return value;
-    uint32_t index = 0;
-    while (!is_select && block->parameters.items[index] != value)
-        index++;
     for (uint32_t i = 0; i < (is_select ? 2 : block->predecessor_count); i++) {
         const IrValue *choice =
-            is_select ? value->operands[1 + i] : block->predecessors[i]->arguments.items[index];
+            is_select ? value->operands[1 + i] : ir_argument_for(block->predecessors[i], value);
         if (ir_is_constant(choice, 0))
             return choice;
     }

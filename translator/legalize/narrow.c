@@ -98,7 +98,7 @@ static void need_operands(Narrower *narrower, const IrValue *value)
     for (uint32_t i = 0; i < value->operand_count; i++)
         need_whole(narrower, value->operands[i]);
     for (uint32_t i = 0; value->op == IR_PARAMETER && i < value->block->predecessor_count; i++)
-        need_whole(narrower, value->block->predecessors[i]->arguments.items[value->bits]);
+        need_whole(narrower, ir_argument_for(value->block->predecessors[i], value));
 }
 
 static IrValue *extended(IrBuilder *builder, const IrValue *original, IrValue *low)
@@ -165,7 +165,6 @@ bool narrow_integers(Program *program)
                          .is_needed_whole = NEW_ARRAY(module->scratch, bool, module->value_count),
                          .decisions = NEW_ARRAY(module->scratch, uint8_t, module->value_count)};
     IR_EACH_BLOCK (block, *blocks) {
-
         IR_EACH_INSTRUCTION (instruction, block)
             need_operands(&narrower, instruction);
         if (block->exit.operand)

@@ -95,7 +95,6 @@ static void note_use(Search *search, const IrValue *user)
 
 static void note_uses(Search *search, IrBlock *block)
 {
-    ir_number_parameters(block);
     IR_EACH_INSTRUCTION (instruction, block)
         note_use(search, instruction);
     for (uint32_t i = 0; i < block->exit.case_count; i++)
@@ -163,7 +162,7 @@ static void widen_sources(Search *search, const IrValue *value)
 {
     Demand demand = search->demands[value->id];
     for (uint32_t i = 0; value->op == IR_PARAMETER && i < value->block->predecessor_count; i++)
-        widen(search, value->block->predecessors[i]->arguments.items[value->bits], demand);
+        widen(search, ir_argument_for(value->block->predecessors[i], value), demand);
     if (ir_view_access(value))
         widen_array(search, array_of(search, value), demand);
     if (ir_view_access(value) || value->op == IR_ICMP || needs_disguise(search, value))

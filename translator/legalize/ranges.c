@@ -138,7 +138,7 @@ static bool is_made_before(const IrValue *value, const IrBlock *header)
 static bool starts_below(const Range *ranges, const IrValue *parameter, const IrValue *limit)
 {
     const IrBlock *block = parameter->block;
-    const IrValue *start = block->predecessors[0]->arguments.items[parameter->bits];
+    const IrValue *start = ir_argument_for(block->predecessors[0], parameter);
     Range first = range_of(ranges, start);
     Range last = range_of(ranges, limit);
     if (block->predecessor_count != 2 || !first.is_known || !is_made_before(limit, block))
@@ -215,7 +215,6 @@ Range *analyze_ranges(Program *program)
 {
     Range *ranges = NEW_ARRAY(program->module->scratch, Range, program->module->value_count);
     IR_EACH_BLOCK (block, program->function->blocks) {
-        ir_number_parameters(block);
         for (uint32_t i = 0; i < block->parameters.count; i++) {
             if (block->parameters.items[i]->type == program->module->i64)
                 ranges[block->parameters.items[i]->id] = parameter_range(ranges, block, i);

@@ -168,9 +168,9 @@ static Carry plan_carry(const Carrier *carrier, const LoopAccess *load)
     const IrValue *counter = load->address.counter;
     Linear next = {0};
     uint64_t start = 0;
-    bool steps_evenly = add_term(&next, loop->header, loop->back->arguments.items[counter->bits], 1) &&
+    bool steps_evenly = add_term(&next, loop->header, ir_argument_for(loop->back, counter), 1) &&
                         next.counter == counter && next.scale == 1;
-    if (!steps_evenly || !ir_get_constant(loop->entry->arguments.items[counter->bits], &start))
+    if (!steps_evenly || !ir_get_constant(ir_argument_for(loop->entry, counter), &start))
         return carry;
     carry.first_offset = load->address.scale * (uint32_t)start + load->address.offset;
     if (carry.first_offset + size_of(load) <= load->object->size && !may_be_written(carrier, load, NULL))

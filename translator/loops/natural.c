@@ -71,7 +71,6 @@ static void find_loop_at(Finder *finder, IrBlock *header)
     NaturalLoop *loop = finder->found.innermost[header->index] =
         arena_copy(finder->scratch, &shape, sizeof shape);
     LIST_PUSH(finder->scratch, finder->found.loops, loop);
-    ir_number_parameters(header);
     claim_blocks(finder, loop);
 }
 

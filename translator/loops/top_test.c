@@ -87,7 +87,7 @@ static Relation test_of_next_trip(Turner *turner, const NaturalLoop *loop)
  * for the start exactly when the guard does, and for each later value exactly when the latch's test does. */
 static unsigned match_guard(const NaturalLoop *loop, Relation test, const IrEdge *edge)
 {
-    const IrValue *start = loop->entry->arguments.items[test.left->bits];
+    const IrValue *start = ir_argument_for(loop->entry, test.left);
     Relation guard = relation_on(edge, test.right);
     if (guard.left != start || guard.right != test.right)
         return 0;
@@ -99,8 +99,7 @@ static unsigned match_guard(const NaturalLoop *loop, Relation test, const IrEdge
     /* A counter that starts below its limit and counts by one stops when it gets there. */
     bool stops_at_limit = test.predicate == IR_NE || (test.predicate == IR_LT && ir_is_constant(start, 0));
     bool is_below = (guard.predicate & IR_ORDERED) == IR_LT;
-    return is_below && stops_at_limit &&
-                   counts_by_one(loop->back->arguments.items[test.left->bits], test.left)
+    return is_below && stops_at_limit && counts_by_one(ir_argument_for(loop->back, test.left), test.left)
                ? guard.predicate
                : 0;
 }
@@ -120,7 +119,7 @@ static Turn plan_turn(Turner *turner, const NaturalLoop *loop)
     if (!test.predicate || natural_loop_only_exit(&turner->loops, loop) != other_edge(loop->back))
         return (Turn){0};
     Turn turn = {test, other_edge(loop->back), NULL};
-    IrValue *start = loop->entry->arguments.items[test.left->bits];
+    IrValue *start = ir_argument_for(loop->entry, test.left);
     if (start->op == IR_CONSTANT && test.right->op == IR_CONSTANT)
         return ir_is_constant(ir_icmp(&turner->builder, test.predicate, start, test.right), 1) ? turn
                                                                                                : (Turn){0};

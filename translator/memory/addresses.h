@@ -8,8 +8,8 @@
 #include "memory/access.h"
 #include "memory/regions.h"
 
-/* Whether a pointer of this width into the region is a device address. It then has neither number nor offset.
- */
+/* Whether a pointer of this width into the region is a device address. It then has neither number
+ * nor offset. */
 static inline bool address_is_real(const IrRegion *region, uint32_t bits)
 {
     return region->has_real_address && bits == 64;

@@ -1,5 +1,5 @@
-/* Marks spread from loads and objects through values and through the program's own memory, until none is new.
- */
+/* Marks spread from loads and objects through values and through the program's own memory, until none
+ * is new. */
 #include "memory/provenance.h"
 
 #include "ir/users.h"

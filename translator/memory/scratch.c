@@ -36,8 +36,8 @@ uint32_t scratch_stride(const Program *program)
 }
 
 /* Parts are numbered by the linear global id within a box whose sides are specialisation constants. By
- * default that is the whole dispatch. A host that runs one box at a time needs scratch memory for only one.
- */
+ * default that is the whole dispatch. A host that runs one box at a time needs scratch memory for
+ * only one. */
 static IrValue *lower_part(IrBuilder *builder)
 {
     const Program *program = builder->state;

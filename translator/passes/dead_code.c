@@ -24,7 +24,7 @@ static void mark_operands(Marker *marker)
         for (uint32_t i = 0; i < value->operand_count; i++)
             mark(marker, value->operands[i]);
         for (uint32_t i = 0; value->op == IR_PARAMETER && i < value->block->predecessor_count; i++)
-            mark(marker, value->block->predecessors[i]->arguments.items[value->bits]);
+            mark(marker, ir_argument_for(value->block->predecessors[i], value));
     }
 }
 
@@ -58,8 +58,6 @@ bool remove_dead_code(Program *program)
     Marker marker = {program->module->scratch,
                      NEW_ARRAY(program->module->scratch, bool, program->module->value_count),
                      {0}};
-    IR_EACH_BLOCK (block, *blocks)
-        ir_number_parameters(block);
     IR_EACH_BLOCK (block, *blocks) {
         IR_EACH_INSTRUCTION (instruction, block) {
             if (ir_has(instruction, OP_EFFECT))

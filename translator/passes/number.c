@@ -72,8 +72,8 @@ bool number_values(Program *program)
     const IrBlockList *blocks = &program->function->blocks;
     /* Pruning one parameter can make another prunable: forwards along a chain, and backwards round a loop. */
     bool pruned = false;
-    for (uint32_t i = 1; i < blocks->count; i++)
-        pruned |= prune_parameters(blocks->items[i]);
+    IR_EACH_BLOCK (block, *blocks)
+        pruned |= block->index && prune_parameters(block);
     bool changed = false;
     for (uint32_t i = blocks->count; pruned && i-- > 1;)
         changed |= prune_parameters(blocks->items[i]);

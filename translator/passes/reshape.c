@@ -50,8 +50,8 @@ static bool can_speculate(const Reshaper *reshaper, const IrEdge *edge, IrExitKi
            is_cheap(edge->target);
 }
 
-/* Makes `kept` stand for both edges, which have one target. `kept` is taken if the condition equals `sense`.
- */
+/* Makes `kept` stand for both edges, which have one target. `kept` is taken if the condition
+ * equals `sense`. */
 static void join_edges(Reshaper *reshaper, IrValue *condition, bool sense, IrEdge *kept, const IrEdge *other)
 {
     IrBuilder *builder = &reshaper->builder;
@@ -97,7 +97,6 @@ static void bypass(Reshaper *reshaper, IrEdge *edge)
     IrBlock *relay = edge->target;
     const IrEdge *onward = relay->exit.edges;
     IrValueList given = edge->arguments;
-    ir_number_parameters(relay);
     *edge = (IrEdge){.target = onward->target};
     for (uint32_t i = 0; i < onward->arguments.count; i++) {
         IrValue *argument = ir_resolve(onward->arguments.items[i]);

@@ -20,13 +20,13 @@ typedef struct Slot {
 typedef struct Undo {
     Slot *slot;
     IrValue *value;
-    const IrBlock *block; /* It applies on leaving this block's subtree. */
 } Undo;
 
 typedef struct BlockState {
     IrBlockList frontier;
     LIST(Slot *) added; /* The variables of its last parameters. */
     const Slot *has_parameter, *was_queued;
+    uint32_t undo_count; /* At its end. */
 } BlockState;
 
 typedef struct SsaBuilder {
@@ -106,7 +106,7 @@ static void place_parameters(SsaBuilder *builder, Slot *slot)
 static void assign(SsaBuilder *builder, Slot *slot, IrValue *value, const IrBlock *block)
 {
     if (slot->last_setter != block && !ir_dominates(block, builder->last))
-        LIST_PUSH(builder->scratch, builder->undo, ((Undo){slot, slot->current, block}));
+        LIST_PUSH(builder->scratch, builder->undo, ((Undo){slot, slot->current}));
     slot->last_setter = block;
     slot->current = value;
 }
@@ -118,11 +118,12 @@ static IrValue *value_of(const SsaBuilder *builder, const Slot *slot)
 
 static void rename_block(SsaBuilder *builder, IrBlock *block)
 {
-    while (builder->undo.count && !ir_dominates(LIST_LAST(builder->undo).block, block)) {
+    uint32_t kept = block->dominator ? builder->blocks[block->dominator->index].undo_count : 0;
+    while (builder->undo.count > kept) {
         Undo undo = LIST_POP(builder->undo);
         undo.slot->current = undo.value;
     }
-    const BlockState *state = &builder->blocks[block->index];
+    BlockState *state = &builder->blocks[block->index];
     for (uint32_t i = 0; i < state->added.count; i++)
         assign(builder, state->added.items[i],
                block->parameters.items[block->parameters.count - state->added.count + i], block);
@@ -138,6 +139,7 @@ static void rename_block(SsaBuilder *builder, IrBlock *block)
         else
             assign(builder, slot_of(builder, instruction), ir_resolve(instruction->operands[0]), block);
     }
+    state->undo_count = builder->undo.count;
     ir_resolve_uses(block);
     for (uint32_t i = 0; i < block->exit.edge_count; i++) {
         IrEdge *edge = &block->exit.edges[i];

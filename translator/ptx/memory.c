@@ -59,7 +59,7 @@ static IrValue *as_pointer(Ptx *ptx, IrValue *address, uint32_t space)
     IrType *type = ir_pointer_type(ptx->module, space);
     if (address->type->kind == TYPE_POINTER)
         return address;
-    bool is_whole = source_width(address->type) >= type->bits;
+    bool is_whole = ir_total_bits(address->type) >= type->bits;
     Derivation derivation = {0};
     IrValue *offset =
         is_whole && space != ADDRESS_SPACE_WORKGROUP ? NULL : derive(builder, &derivation, address);
@@ -186,7 +186,7 @@ static IrValue *read_source_size(Ptx *ptx, IrValue *size)
     if (spare <= (strstr(ptx->statement->spelling, "cache_hint") != NULL))
         return size;
     const PtxOperand *operand = ptx_next(ptx);
-    if (operand->kind != PTX_NAME || source_width(ptx_read_as_it_is(ptx, operand)->type) != 1)
+    if (operand->kind != PTX_NAME || ir_total_bits(ptx_read_as_it_is(ptx, operand)->type) != 1)
         return ptx_read(ptx, operand, PTX_WORD);
     return ir_select(ptx->builder, ptx_read(ptx, operand, PTX_PREDICATE), ir_word(ptx->builder, 0), size);
 }

@@ -39,9 +39,9 @@ const PtxOperand *ptx_second_of(const PtxOperand *operand)
 static IrValue *place_of(Ptx *ptx, PtxRegister *variable)
 {
     if (!variable->place)
-        variable->place =
-            source_variable(ptx->builder, text_format(ptx->module->scratch, "ptx.%s", variable->name),
-                            source_undefined(ptx->builder, ir_integer_type(ptx->module, variable->bits)), 0);
+        variable->place = source_variable(
+            ptx->builder, text_format(ptx->module->scratch, "ptx.%s", variable->name),
+            ir_undefined(ptx->builder->module, ir_integer_type(ptx->module, variable->bits)), 0);
     return variable->place;
 }
 
@@ -50,7 +50,7 @@ IrValue *ptx_get(Ptx *ptx, PtxRegister *source)
     IrType *type = ir_integer_type(ptx->module, source->bits);
     if (source->is_in_memory)
         return ir_load(ptx->builder, type, place_of(ptx, source), 1);
-    return source->value ? source->value : source_undefined(ptx->builder, type);
+    return source->value ? source->value : ir_undefined(ptx->builder->module, type);
 }
 
 void ptx_set(Ptx *ptx, PtxRegister *target, IrValue *value)
@@ -149,7 +149,7 @@ static IrValue *read_any_type(Ptx *ptx, const PtxOperand *operand, PtxType type)
 
 static IrValue *resize(Ptx *ptx, IrValue *value, uint32_t width, bool is_signed)
 {
-    uint32_t own_width = source_width(value->type);
+    uint32_t own_width = ir_total_bits(value->type);
     if (own_width == width)
         return value;
     value = source_reinterpret(ptx->builder, value, ir_integer_type(ptx->module, own_width));
@@ -161,7 +161,7 @@ IrValue *ptx_read(Ptx *ptx, const PtxOperand *operand, PtxType type)
 {
     IrValue *value = read_any_type(ptx, operand, type);
     uint32_t width = type.bits * type.lanes;
-    uint32_t own_width = source_width(value->type);
+    uint32_t own_width = ir_total_bits(value->type);
     if (own_width < width || (width == 1 ? own_width != 1 : operand->is_negated))
         fail_on_operands(ptx);
     value = source_reinterpret(ptx->builder, resize(ptx, value, width, false), ptx_ir_type(ptx, type));
@@ -181,7 +181,7 @@ void ptx_write(Ptx *ptx, const PtxOperand *operand, PtxType type, IrValue *value
     PtxRegister *target = find_register(ptx, operand);
     if (!target)
         fail_on_name(ptx, operand);
-    if (target->bits < source_width(value->type) || operand->suffix || operand->is_negated)
+    if (target->bits < ir_total_bits(value->type) || operand->suffix || operand->is_negated)
         fail_on_operands(ptx);
     PtxWrite write = {target, resize(ptx, value, target->bits, type.kind == PTX_SIGNED)};
     LIST_PUSH(ptx->module->scratch, ptx->writes, write);

@@ -150,7 +150,7 @@ static void handle_in_branch(Ptx *ptx, const PtxRow *row, IrValue *guard)
     for (uint32_t i = 0; i < ptx->writes.count; i++) {
         IrValue **value = &ptx->writes.items[i].value;
         ir_pass(builder, &last->exit.edges[0], *value);
-        ir_pass(builder, &before->exit.edges[1], source_undefined(builder, (*value)->type));
+        ir_pass(builder, &before->exit.edges[1], ir_undefined(builder->module, (*value)->type));
         *value = ir_block_add_parameter(ptx->module, join, (*value)->type);
     }
 }
@@ -238,9 +238,9 @@ static uint32_t width_of_binding(const PtxBinding *binding)
     static const uint8_t widths[128] = {
         ['c'] = 16, ['h'] = 16, ['r'] = 32, ['f'] = 32, ['l'] = 64, ['d'] = 64, ['N'] = 64};
     const IrType *type = binding->type || !binding->value ? binding->type : binding->value->type;
-    if (binding->address || !type || type->unsupported_part || !source_width(type))
+    if (binding->address || !type || type->unsupported_part || !ir_total_bits(type))
         return 0;
-    return MAXIMUM(widths[binding->letter & 0x7F], source_width(type));
+    return MAXIMUM(widths[binding->letter & 0x7F], ir_total_bits(type));
 }
 
 static void bind(Ptx *ptx, PtxRegister *bound, const PtxBinding *binding)
@@ -251,7 +251,7 @@ static void bind(Ptx *ptx, PtxRegister *bound, const PtxBinding *binding)
     bound->is_in_memory = ptx->labels.count && binding->type;
     if (!value || !bound->bits)
         return;
-    uint32_t width = source_width(value->type);
+    uint32_t width = ir_total_bits(value->type);
     if (width != bound->bits)
         value = ir_resize(
             ptx->builder,

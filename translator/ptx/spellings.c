@@ -257,7 +257,7 @@ static void print_float_type(Text *text, const IrType *type)
     if (ir_scalar_kind(type) == TYPE_FLOAT)
         text_print(text, "f%u%s", ir_scalar_bits(type), ir_lane_count(type) > 1 ? "x2" : "");
     else
-        text_print(text, "bf16%s", source_width(type) > 16 ? "x2" : "");
+        text_print(text, "bf16%s", ir_total_bits(type) > 16 ? "x2" : "");
 }
 
 /* A rounding that is followed by `i` takes it at once: .rn.ftz becomes .rni.ftz. */
@@ -279,7 +279,7 @@ static const char *fill_in(Arena *arena, const char *pattern, const char *modifi
         else if (character == '^')
             print_float_type(&text, call->type);
         else if (character == '#')
-            text_print(&text, "%u", source_width(call->type));
+            text_print(&text, "%u", ir_total_bits(call->type));
         else
             text_append(&text, character == '&' ? &lanes : &character, 1);
     }

@@ -55,9 +55,12 @@ void body_check_type(const Body *body, const IrValue *value, const IrType *used_
 
 IrValue *body_forward_reference(Body *body, IrType *type, Position position)
 {
-    IrValue *reference = ir_value_create(
-        body->module,
-        &(IrValue){.op = IR_UNDEF, .variant = UNDEF_IS_REFERENCE, .type = type, .position = position});
+    IrValue *reference = NEW(body->module->scratch, IrValue);
+    *reference = (IrValue){.op = IR_UNDEF,
+                           .variant = UNDEF_IS_REFERENCE,
+                           .id = body->module->value_count++,
+                           .type = type,
+                           .position = position};
     LIST_PUSH(body->module->scratch, body->forward_references, reference);
     return reference;
 }

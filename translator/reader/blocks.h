@@ -40,6 +40,8 @@ IrBlock *body_add_block(Body *body, Position position);
 bool body_append(Body *body, IrValue *value, Position position);
 
 void body_check_type(const Body *body, const IrValue *value, const IrType *used_as, Position position);
+
+/* Stands for a value that comes later. Nothing may keep it after body_finish(). */
 IrValue *body_forward_reference(Body *body, IrType *type, Position position);
 void body_resolve(const Body *body, IrValue *reference, IrValue *definition);
 

@@ -44,7 +44,7 @@ static uint32_t parse_arguments(Parser *parser)
         IrType *type = parse_type(parser);
         if (is_metadata) {
             skip_metadata(parser);
-            input_push(&parser->input, input_undefined(&parser->input, type));
+            input_push(&parser->input, ir_undefined(parser->module, type));
             continue;
         }
         Attributes attributes = {0};

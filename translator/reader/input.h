@@ -1,6 +1,6 @@
 /* What the readers of text and of bitcode share: the state of one input file, and the rules by which its
- * types and values become IR. Each reader only decodes, so both give the same IR and refuse the same faults.
- */
+ * types and values become IR. Each reader only decodes, so both give the same IR and refuse the
+ * same faults. */
 #ifndef LL2SPV_READER_INPUT_H
 #define LL2SPV_READER_INPUT_H
 
@@ -80,7 +80,6 @@ IrType *input_push_member_index(Input *input, const IrType *whole, uint64_t inde
 IrType *input_exchange_type(Input *input, IrType *value);
 
 _Noreturn void input_fail_on_type(Input *input, Position position, const IrType *type);
-IrValue *input_undefined(Input *input, IrType *type);
 IrValue *input_zero(Input *input, IrType *type);
 IrValue *input_splat(Input *input, IrType *type, IrValue *lane, Position position);
 IrValue *input_assembly(Input *input, IrType *type, const char *text, const char *constraints,

@@ -109,11 +109,6 @@ void input_fail_on_type(Input *input, Position position, const IrType *type)
             ir_type_name(input->module->scratch, type));
 }
 
-IrValue *input_undefined(Input *input, IrType *type)
-{
-    return ir_intern(input->module, &(IrValue){.op = IR_UNDEF, .type = type});
-}
-
 IrValue *input_zero(Input *input, IrType *type)
 {
     if (ir_is_composite(type) || input_is_foreign_number(type))

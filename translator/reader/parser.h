@@ -10,8 +10,8 @@
 #include "reader/lexer.h"
 #include "reader/meanings.h"
 
-/* A type as it was written. Before LLVM 3.7, `load` and others left their type to be read off the pointer's.
- */
+/* A type as it was written. Before LLVM 3.7, `load` and others left their type to be read off
+ * the pointer's. */
 typedef struct WrittenType {
     IrType *type;
     IrType *pointee; /* Of a typed pointer, or of a vector of them. */
@@ -46,7 +46,7 @@ typedef struct Parser {
     bool has_all_declarations;
     LIST(Annotation) annotations;
     Map groups; /* The Name of an attribute group -> its Attributes. */
-    const char *kernel_lists[2];
+    const char *kernel_lists[KERNEL_LIST_COUNT];
     const char *module_flags;
 
     Body body; /* Of the function being parsed, if any. */

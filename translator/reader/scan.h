@@ -32,8 +32,8 @@ static inline uint64_t scan_word(const char *text, size_t count)
 typedef uint8_t Bytes __attribute__((vector_size(2 * WORD_BYTES)));
 typedef uint64_t WordPair __attribute__((vector_size(2 * WORD_BYTES)));
 
-/* Where the name's characters end. A loop over single bytes would mispredict its exit at nearly every name.
- */
+/* Where the name's characters end. A loop over single bytes would mispredict its exit at nearly
+ * every name. */
 static inline const char *scan_name(const char *text)
 {
     for (;; text += sizeof(Bytes)) {

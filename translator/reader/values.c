@@ -60,7 +60,7 @@ static IrValue *parse_word_constant(Parser *parser, IrType *type)
     const char *word = lexer_expect_name(lexer, TOKEN_WORD, "a value")->text;
     bool is_true = strcmp(word, "true") == 0;
     if (strcmp(word, "undef") == 0 || strcmp(word, "poison") == 0 || strcmp(word, "none") == 0)
-        return input_undefined(&parser->input, type);
+        return ir_undefined(parser->module, type);
     bool is_null_descriptor =
         parser->input.is_amdgcn && type->kind == TYPE_VECTOR && strcmp(word, "null") == 0;
     if (strcmp(word, "zeroinitializer") == 0 || is_null_descriptor)

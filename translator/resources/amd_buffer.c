@@ -76,7 +76,7 @@ void buffer_store_at(const Buffer *buffer, uint32_t skipped, IrValue *value)
 /* The vector of words in which a value may be partly in range, or NULL. */
 static IrType *words_of(IrModule *module, IrType *type)
 {
-    uint32_t width = source_width(type);
+    uint32_t width = ir_total_bits(type);
     if (width <= 32 || width % 32 || ir_scalar_kind(type) == TYPE_POINTER)
         return NULL;
     return ir_scalar_bits(type) == 32 ? type : ir_vector_type(module, module->i32, width / 32);

@@ -59,7 +59,7 @@ static Buffer take_buffer(CallSite *call, const Form *form, IrValue *base)
 {
     IrBuilder *builder = call->builder;
     IrValue *descriptor = site_take(call);
-    site_require(call, source_width(descriptor->type) == 32 * BUFFER_WORDS);
+    site_require(call, ir_total_bits(descriptor->type) == 32 * BUFFER_WORDS);
     IrValue *index = form->has_index ? take_word(call) : NULL;
     IrValue *offset = take_word(call);
     if (form->has_second_offset)
@@ -121,7 +121,7 @@ IrValue *restate_amd_buffer(IrBuilder *builder, const IrValue *call, const char 
     IrValue *expected =
         form.action == ACTION_UPDATE && form.atomic == TEXEL_COMPARE_EXCHANGE ? site_take(&state) : NULL;
     IrType *type = data ? data->type : call->type;
-    site_require(&state, source_width(type) >= 8 && !type->unsupported_part);
+    site_require(&state, ir_total_bits(type) >= 8 && !type->unsupported_part);
     site_require(&state, !form.is_formatted ||
                              (ir_lane_count(type) <= TEXEL_CHANNELS && ir_scalar_kind(type) != TYPE_POINTER &&
                               (ir_scalar_bits(type) == 16 || ir_scalar_bits(type) == 32)));

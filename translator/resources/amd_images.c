@@ -22,7 +22,7 @@ typedef struct Call {
 static IrValue *take(Call *call)
 {
     IrValue *argument = site_take(&call->site);
-    site_require(&call->site, source_width(argument->type) && !argument->type->unsupported_part);
+    site_require(&call->site, ir_total_bits(argument->type) && !argument->type->unsupported_part);
     return argument;
 }
 
@@ -36,7 +36,7 @@ static uint32_t take_constant(Call *call)
 static IrValue *take_handle(Call *call, uint32_t words)
 {
     IrValue *descriptor = take(call);
-    site_require(&call->site, source_width(descriptor->type) == 32 * words);
+    site_require(&call->site, ir_total_bits(descriptor->type) == 32 * words);
     return image_handle(call->site.builder, descriptor);
 }
 

@@ -177,7 +177,7 @@ IrValue *restate_amd_pointer(IrBuilder *builder, const IrValue *instruction, IrV
 {
     switch (instruction->op) {
     case IR_CALL:
-        return calls(instruction, "s.getpc") ? source_undefined(builder, instruction->type)
+        return calls(instruction, "s.getpc") ? ir_undefined(builder->module, instruction->type)
                                              : make_descriptor(builder, instruction);
     case IR_INTTOPTR: return widen(builder, instruction);
     case IR_GEP: return step(builder, instruction);

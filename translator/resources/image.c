@@ -4,7 +4,7 @@ IrValue *image_handle(IrBuilder *builder, IrValue *holder)
 {
     IrModule *module = builder->module;
     if (holder->type->kind == TYPE_VECTOR) {
-        IrType *words = ir_vector_type(module, module->i32, MAXIMUM(source_width(holder->type) / 32, 1));
+        IrType *words = ir_vector_type(module, module->i32, MAXIMUM(ir_total_bits(holder->type) / 32, 1));
         holder = source_member(builder, source_reinterpret(builder, holder, words), 0);
     }
     return ir_with(builder, IR_AND, ir_resize(builder, ir_to_bits(builder, holder), 32, false), HANDLE_MASK);

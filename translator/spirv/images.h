@@ -1,5 +1,5 @@
-/* Each takes a resource of the writer's own interface, which is the one that has its access and final format.
- */
+/* Each takes a resource of the writer's own interface, which is the one that has its access and
+ * final format. */
 #ifndef LL2SPV_SPIRV_IMAGES_H
 #define LL2SPV_SPIRV_IMAGES_H
 

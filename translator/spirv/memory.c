@@ -46,7 +46,7 @@ static bool survey_blocks(EntryState *entry, const IrFunction *function, uint32_
                           bool has_written)
 {
     for (uint32_t i = first; i < end; i++)
-        has_written = survey_block(entry, function->blocks.items[i], has_written);
+        has_written = survey_block(entry, ir_walk_to(&function->blocks, i), has_written);
     return has_written;
 }
 

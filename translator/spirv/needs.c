@@ -331,8 +331,8 @@ Needs find_needs(const Program *program, bool is_named)
                                       interface->resource_count * sizeof(Resource));
     surveyor.is_consulted = NEW_ARRAY(program->module->scratch, bool, interface->resource_count);
     for (uint32_t i = 0; i < program->functions.count; i++) {
-        for (uint32_t j = 0; j < program->functions.items[i]->blocks.count; j++)
-            survey_block(&surveyor, program->functions.items[i]->blocks.items[j]);
+        IR_EACH_BLOCK (block, program->functions.items[i]->blocks)
+            survey_block(&surveyor, block);
     }
     for (uint32_t i = 0; i < program->regions.count; i++) {
         if (program->regions.items[i]->resource && !program->regions.items[i]->is_device_memory)

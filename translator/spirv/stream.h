@@ -1,5 +1,5 @@
-/* A sequence of SPIR-V instructions. It grows by pieces, so that its words are copied only once, at the end.
- */
+/* A sequence of SPIR-V instructions. It grows by pieces, so that its words are copied only once, at
+ * the end. */
 #ifndef LL2SPV_SPIRV_STREAM_H
 #define LL2SPV_SPIRV_STREAM_H
 

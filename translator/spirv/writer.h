@@ -1,5 +1,5 @@
-/* A SPIR-V module under construction. Types, constants and variables are declared when code first needs them.
- */
+/* A SPIR-V module under construction. Types, constants and variables are declared when code first
+ * needs them. */
 #ifndef LL2SPV_SPIRV_WRITER_H
 #define LL2SPV_SPIRV_WRITER_H
 

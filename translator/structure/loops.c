@@ -82,8 +82,8 @@ static void close_component(Finder *finder, Loop *parent, IrBlockList *stack, Ir
     }
 }
 
-/* Tarjan, "Depth-First Search and Linear Graph Algorithms" (1972), from the header of `loop` and within it.
- */
+/* Tarjan, "Depth-First Search and Linear Graph Algorithms" (1972), from the header of `loop` and
+ * within it. */
 static void find_components(Finder *finder, Loop *loop, IrBlock *start)
 {
     IrBlockList path = {0};

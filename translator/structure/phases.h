@@ -3,8 +3,8 @@
 
 #include "structure/loops.h"
 
-/* Moves whatever follows a barrier, even just a branch, to a block of its own. Leaves the function analysed.
- */
+/* Moves whatever follows a barrier, even just a branch, to a block of its own. Leaves the
+ * function analysed. */
 void end_blocks_at_barriers(Program *program);
 
 /* Gives each phased loop one barrier and one exit, both at the end of its trip. Returns whether there was

@@ -8,8 +8,8 @@
 
 enum { DEEPEST_STEP = 6 };
 
-/* What a value was computed from: the loops of a poll, of a compare-exchange that retries, and of a counter.
- */
+/* What a value was computed from: the loops of a poll, of a compare-exchange that retries, and of
+ * a counter. */
 typedef struct Origin {
     const Loop *poll, *retry, *counter;
 } Origin;

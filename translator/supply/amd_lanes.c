@@ -205,8 +205,8 @@ static bool fits(const Move *move, const IrType *signature)
 {
     const IrType *type = signature->element;
     IrTypeKind kind = ir_scalar_kind(type);
-    bool does = (kind == TYPE_INTEGER || kind == TYPE_FLOAT) &&
-                ir_scalar_bits(type) * ir_lane_count(type) == 32 && signature->count > move->value_count;
+    bool does = (kind == TYPE_INTEGER || kind == TYPE_FLOAT) && ir_total_bits(type) == 32 &&
+                signature->count > move->value_count;
     for (uint32_t i = 0; does && i < signature->count; i++)
         does = i < move->value_count ? signature->members[i] == type
                                      : signature->members[i]->kind == TYPE_INTEGER;

@@ -11,14 +11,14 @@
 
 /* These only bear on warnings and on speed. */
 #ifdef __GNUC__
-#define prefetch(address) __builtin_prefetch((const void *)(address))
+#define PREFETCH(address) __builtin_prefetch((const void *)(address)) /* NOLINT */
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #define NEVER_NULL __attribute__((returns_nonnull))
 #define MAYBE_UNUSED __attribute__((unused))
 #define NEVER_INLINED __attribute__((noinline))
 #define ALWAYS_INLINED __attribute__((always_inline))
 #else
-#define prefetch(address) (void)(address)
+#define PREFETCH(address) (void)(address)
 #define PRINTF_LIKE(format_index)
 #define NEVER_NULL
 #define MAYBE_UNUSED

@@ -6,8 +6,8 @@
 
 enum { MOST_SIGNS = 10 };
 
-/* The first row applies that has a sign which is part of the reason. One with no cure hides the general ones.
- */
+/* The first row applies that has a sign which is part of the reason. One with no cure hides the
+ * general ones. */
 static const struct {
     const char *signs[MOST_SIGNS];
     const char *cure;

@@ -14,7 +14,7 @@ const char *metadata_find(const char *text, const char *needle)
     return NULL;
 }
 
-uint32_t metadata_number(const char *text, const char *needle)
+static uint32_t metadata_number(const char *text, const char *needle)
 {
     const char *digits = metadata_find(text, needle);
     return digits ? (uint32_t)strtoul(digits, NULL, 10) : 0;

@@ -8,9 +8,6 @@
 /* Returns what follows `needle` on the rest of the line, or NULL. `text` may be NULL. */
 const char *metadata_find(const char *text, const char *needle);
 
-/* The number that follows `needle` there, or 0. */
-uint32_t metadata_number(const char *text, const char *needle);
-
 /* The text of the node whose number is at `digits`, or NULL. */
 const char *metadata_node(const Source *source, const char *digits);
 

@@ -33,8 +33,8 @@ static inline TableSlot *table_probe(const Table *table, uint64_t hash, TableMat
     }
 }
 
-/* Returns where the item for `key` is kept, until the next call. If NULL is there, the caller may store one.
- */
+/* Returns where the item for `key` is kept, until the next call. If NULL is there, the caller may
+ * store one. */
 static inline void **table_place(Arena *arena, Table *table, uint64_t hash, TableMatch *matches,
                                  const void *key)
 {
