@@ -116,7 +116,7 @@ static void verify_operands(const Verifier *verifier, IrValue *const *operands, 
 static void verify_block(const Verifier *verifier, const IrBlock *block)
 {
     for (uint32_t i = 0; i < block->parameters.count; i++) {
-        if (block->parameters.items[i]->bits != i)
+        if (block->parameters.items[i]->parameter_index != i)
             fail_at(verifier->context, block->exit.position, "a parameter does not know its position");
         verify_value(verifier, block->parameters.items[i]);
     }

@@ -19,6 +19,8 @@ from report import Report
 
 SECTIONS = {
     "process": translation.whole_process,
+    "large": translation.one_of_many,
+    "entries": translation.all_at_once,
     "scaling": translation.scaling,
     "size": generated_code.compactness,
     "code": generated_code.run_time,

@@ -77,6 +77,25 @@ def many_objects(count: int) -> str:
     return kernel([*map(use, range(count)), *finish(f"%v{count}")], objects)
 
 
+def pointer_phis(count: int) -> str:
+    """A pointer moves one phi along on each trip, against the order in which they are written."""
+    def phi(n: int) -> str:
+        return f"  %p{n} = phi ptr addrspace(1) [ %slot, %entry ], [ %p{n + 1}, %loop ]"
+    return kernel(["  br label %loop", "loop:", *map(phi, range(count)),
+                   f"  %p{count} = getelementptr i32, ptr addrspace(1) %p{count - 1}, i32 1",
+                   "  %found = load i32, ptr addrspace(1) %p0",
+                   "  %is.less = icmp ult i32 %found, %v0",
+                   "  br i1 %is.less, label %loop, label %done",
+                   "done:", *finish("%found")])
+
+
+def long_table(count: int) -> str:
+    numbers = ", ".join(f"i32 {n * MULTIPLIER % 2**31}" for n in range(count))
+    return kernel(["  %address = getelementptr i32, ptr addrspace(2) @table, i32 %v0",
+                   "  %number = load i32, ptr addrspace(2) %address", *finish("%number")],
+                  [f"@table = addrspace(2) constant [{count} x i32] [{numbers}]"])
+
+
 def many_blocks(count: int) -> str:
     """A random, irreducible graph with four phis in each block, and about 16 lines to a block."""
     successors = random_graph(count)

@@ -49,6 +49,18 @@ class LargeValues(CommandTest):
         self.run_case(expecting(1, -2, 0xFFFFFF, 45, 6, 7, 9) + tables +
                       function(*lines, *stores("%a", "%b", "%c", "%d", "%e", "%f")))
 
+    def test_a_phi_repeats_a_table_for_each_case(self):
+        self.translate("""define void @main(ptr %out, i32 %x) {
+            entry:
+              switch i32 %x, label %other [ i32 0, label %join  i32 1, label %join ]
+            other:
+              br label %join
+            join:
+              %pair = phi [2 x i32] [ [i32 1, i32 2], %entry ], [ [i32 1, i32 2], %entry ], [ zeroinitializer, %other ]
+              store [2 x i32] %pair, ptr %out
+              ret void
+            }""")
+
     def test_earlier_versions_of_an_aggregate_keep_their_members(self):
         row = "[100 x i32]"
         kind = f"{{i32, [2 x {row}]}}"

@@ -78,6 +78,15 @@ class Refusals(CommandTest):
                 "br i1 %no, label %dead, label %live", "dead:", "call void @main(ptr %p, i32 0)", "br label %live"]
         self.assertIn("OpStore", self.assembly(other + function(*dead, "live:", "store i32 %x, ptr %p")))
 
+    def test_names_of_every_length_up_to_the_end_of_the_file(self):
+        """The lexer takes 16 bytes at a time, and hashes a name's last two apart from the rest."""
+        names = ["v" * length + last for length in range(35) for last in ("a", "b", "ab", "ba")]
+        sums = [f"%{name} = add i32 %{before}, %x" for before, name in zip(["x", *names], names)]
+        for tail in range(1, 18):
+            text = function(*sums, f"store i32 %{names[-1]}, ptr %p") + f"@g = global ptr @{'g' * tail}"
+            assembly = self.assembly(f"@{'g' * tail} = global i8 0\n" * (tail > 1) + text)
+            self.assertEqual(assembly.count("OpIAdd"), len(names))
+
     def test_a_long_chain_of_blocks_needs_no_stack(self):
         blocks = [f"br label %b{n}\nb{n}:\n%v{n + 1} = mul i32 %v{n}, %x" for n in range(50000)]
         text = function("%v0 = add i32 %x, 1", *blocks, "store i32 %v50000, ptr %p")

@@ -42,6 +42,16 @@ static void test_text_needs_no_terminator(const ll2spv_result *plain)
     ll2spv_result_destroy(result);
 }
 
+static void test_only_what_is_reached_is_read(void)
+{
+    static const char text[] = "define void @main() { ret void }\n define void @faulty() { ret i32 0 }";
+    ll2spv_result *result = translate_text(text, NULL);
+    EXPECT(!ll2spv_result_error(result));
+    ll2spv_result_destroy(result);
+    ll2spv_options whole = {.size = sizeof whole, .flags = LL2SPV_READ_WHOLE_TEXT};
+    EXPECT(fails_with(translate_text(text, &whole), "this function returns void"));
+}
+
 static void test_options_of_the_first_release(const ll2spv_result *plain)
 {
     ll2spv_options options = {.size = offsetof(ll2spv_options, features), .features = "never read"};
@@ -102,6 +112,7 @@ int main(void)
     test_options_can_grow(plain);
     test_options_of_the_first_release(plain);
     test_text_needs_no_terminator(plain);
+    test_only_what_is_reached_is_read();
     test_a_program_lists_its_entries();
     test_no_entry_leaves_a_trace();
     test_advice_names_what_would_spare_emulation(plain);

@@ -87,12 +87,15 @@ static void remove_keeping_errno(const char *path)
 }
 
 /* When one file is renamed over another, ext4 stops to write it out, which takes as long as translating a
- * kernel. Exchanging the two is as atomic, where the file system can do it. */
+ * kernel. To other programs, exchanging the two is as atomic. A power cut soon after may leave the file
+ * empty, as it may any new one. */
 static bool take_place(const char *temporary, const char *path)
 {
 #ifdef RENAME_EXCHANGE
-    if (renameat2(AT_FDCWD, temporary, AT_FDCWD, path, RENAME_EXCHANGE) == 0)
-        return unlink(temporary) == 0;
+    if (renameat2(AT_FDCWD, temporary, AT_FDCWD, path, RENAME_EXCHANGE) == 0) {
+        unlink(temporary); /* It has the old contents now. */
+        return true;
+    }
 #endif
     return rename(temporary, path) == 0;
 }

@@ -56,8 +56,9 @@ static void start_case(Reader *reader)
     length -= length > 3 && has_suffix(reader->path, ".ll") ? 3 : 0;
     const char *number =
         reader->cases.count ? text_format(reader->arena, ".%u", reader->cases.count + 1) : "";
-    Case test = {.stem = text_format(reader->arena, "%.*s%s", (int)length, reader->path, number),
-                 .options = {.size = sizeof(ll2spv_options), .flags = LL2SPV_VERIFY_PASSES}};
+    Case test = {
+        .stem = text_format(reader->arena, "%.*s%s", (int)length, reader->path, number),
+        .options = {.size = sizeof(ll2spv_options), .flags = LL2SPV_VERIFY_PASSES | LL2SPV_READ_WHOLE_TEXT}};
     test.name = test.stem;
     LIST_PUSH(reader->arena, test.sources, reader->source);
     LIST_PUSH(reader->arena, reader->cases, test);

@@ -24,7 +24,7 @@ static const char usage[] =
     "      --emit FORMAT      spv (default), asm, or c for an array to #include\n"
     "      --name NAME        the array's name under --emit c (default: from the input's name)\n"
     "      --reflect FILE     also write the module's interface as JSON\n"
-    "      --validate         check the module with Khronos' validator\n"
+    "      --validate         check every function of the text, and the module with Khronos' validator\n"
     "      --stage STAGE      compute (default), vertex or fragment\n"
     "      --opengl-clip-space\n"
     "                         turn a vertex shader's position from OpenGL's convention to Vulkan's\n"

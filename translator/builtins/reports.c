@@ -94,23 +94,23 @@ static bool has_lost_parameters(const IrSymbol *symbol, const BuiltinRow *row)
     return row->builtin.id == BUILTIN_ASSERTION && symbol->function->type->count < 4;
 }
 
-static void forget_body(IrSymbol *symbol)
+bool builtin_is_report_routine(Arena *scratch, const IrModule *module, const IrSymbol *symbol)
 {
-    symbol->function->blocks.count = 0;
-    symbol->unread = NULL;
+    bool may_be_amds = symbol->function && text_after(symbol->name, "__") && ir_is_for(module, "amdgcn");
+    for (size_t i = 0; may_be_amds && i < COUNT_OF(rows); i++) {
+        if (strcmp(symbol->name, rows[i].name) == 0 && !has_lost_parameters(symbol, &rows[i]))
+            return true;
+    }
+    return is_rusts_way_out(scratch, symbol);
 }
 
 void builtin_forget_report_routines(IrModule *module)
 {
     for (uint32_t i = 0; i < module->symbols.count; i++) {
-        if (is_rusts_way_out(module->scratch, module->symbols.items[i]))
-            forget_body(module->symbols.items[i]);
-    }
-    for (uint32_t i = 0; ir_is_for(module, "amdgcn") && i < module->symbols.count; i++) {
         IrSymbol *symbol = module->symbols.items[i];
-        for (size_t j = 0; symbol->function && text_after(symbol->name, "__") && j < COUNT_OF(rows); j++) {
-            if (strcmp(symbol->name, rows[j].name) == 0 && !has_lost_parameters(symbol, &rows[j]))
-                forget_body(symbol);
+        if (builtin_is_report_routine(module->scratch, module, symbol)) {
+            symbol->function->blocks.count = 0;
+            symbol->unread = NULL;
         }
     }
 }

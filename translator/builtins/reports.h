@@ -19,6 +19,9 @@ bool call_never_returns(const IrValue *call, const IrSymbol *callee);
  * not here. This leaves those functions only declared, and so builtins. */
 void builtin_forget_report_routines(IrModule *module);
 
+/* Whether it is one of those. */
+bool builtin_is_report_routine(Arena *scratch, const IrModule *module, const IrSymbol *symbol);
+
 /* What a function that never returns was told. */
 typedef struct Panic {
     const char *format;

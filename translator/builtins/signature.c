@@ -266,7 +266,7 @@ static bool form_fits(Builtin *builtin, const Form *form, const IrValue *call)
 
 static uint64_t total_bits(const IrType *type)
 {
-    return has_numbers(type) ? (uint64_t)ir_total_bits(type) : 0;
+    return has_numbers(type) ? (uint64_t)ir_scalar_bits(type) * ir_lane_count(type) : 0;
 }
 
 static bool is_masked_access(const IrValue *pointers, const IrValue *mask, const IrType *type)

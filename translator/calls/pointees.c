@@ -119,7 +119,7 @@ static bool add_field(Survey *survey, FieldList *fields, FieldAccess field)
 static bool can_move(const Survey *survey, FieldAccess field, uint64_t offset)
 {
     const IrType *type = field.type;
-    bool is_whole = (uint64_t)ir_total_bits(type) == 8 * type->store_size;
+    bool is_whole = (uint64_t)ir_scalar_bits(type) * ir_lane_count(type) == 8 * type->store_size;
     return is_whole && offset <= LARGEST_FIELD_OFFSET && offset % field.alignment == 0 &&
            ir_dominates(survey->block, survey->body->leave);
 }

@@ -39,7 +39,7 @@ static void rewrite_parameters(Rewriter *rewriter, IrBlock *block)
         if (rewriter->rewrite->splits(builder, parameter)) {
             replace(parameter, rewriter->rewrite->split_parameter(builder, parameter));
         } else {
-            parameter->bits = first;
+            parameter->parameter_index = first;
             LIST_PUSH(builder->module->arena, block->parameters, parameter);
         }
         if (block->parameters.count == first + 1)

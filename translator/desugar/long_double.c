@@ -165,9 +165,9 @@ static bool evaluate_argument(Evaluator *evaluator, const Frame *frame, const Ir
                               Quad *result)
 {
     if (!frame->call || parameter->block != frame->function->blocks.items[0] ||
-        parameter->bits + 1 >= frame->call->operand_count)
+        parameter->parameter_index + 1 >= frame->call->operand_count)
         return false;
-    const IrValue *argument = frame->call->operands[parameter->bits];
+    const IrValue *argument = frame->call->operands[parameter->parameter_index];
     return argument->type == parameter->type && evaluate(evaluator, frame->caller, argument, result);
 }
 

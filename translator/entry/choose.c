@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "builtins/reports.h"
 #include "support/demangle.h"
 #include "support/text.h"
 
@@ -31,12 +32,14 @@ static bool is_exported_on_purpose(const IrSymbol *symbol)
     return is_exported(symbol) && !is_mangled_by_rust(symbol->name);
 }
 
-static IrSymbolList find_all(Arena *arena, const IrSymbolList *symbols, SymbolTest *test)
+/* Entries are also chosen while the program is read, when the report routines still count as defined. */
+static IrSymbolList find_all(Arena *arena, const IrModule *module, SymbolTest *test)
 {
     IrSymbolList found = {0};
-    for (uint32_t i = 0; i < symbols->count; i++) {
-        if (symbols->items[i]->definition == symbols->items[i] && test(symbols->items[i]))
-            LIST_PUSH(arena, found, symbols->items[i]);
+    for (uint32_t i = 0; i < module->symbols.count; i++) {
+        IrSymbol *symbol = module->symbols.items[i];
+        if (symbol->definition == symbol && test(symbol) && !builtin_is_report_routine(arena, module, symbol))
+            LIST_PUSH(arena, found, symbol);
     }
     return found;
 }
@@ -56,7 +59,7 @@ IrSymbolList entry_candidates(Context *context, const IrModule *module)
                                         is_function_definition};
     IrSymbolList candidates = {0};
     for (size_t i = 0; i < COUNT_OF(tests) && !candidates.count; i++)
-        candidates = find_all(&context->arena, &module->symbols, tests[i]);
+        candidates = find_all(&context->arena, module, tests[i]);
     if (candidates.count)
         qsort(candidates.items, candidates.count, sizeof(IrSymbol *), compare_positions);
     return candidates;
@@ -172,7 +175,7 @@ static IrSymbol *choose_by_name(Context *context, IrSymbolList definitions, IrSy
 
 IrSymbol *choose_entry(Context *context, const IrModule *module, const char *name)
 {
-    IrSymbolList definitions = find_all(&context->scratch, &module->symbols, is_function_definition);
+    IrSymbolList definitions = find_all(&context->scratch, module, is_function_definition);
     IrSymbolList candidates = entry_candidates(context, module);
     if (!name && candidates.count == 1 && is_kernel(candidates.items[0]))
         return candidates.items[0];
@@ -216,5 +219,5 @@ IrSymbolList choose_entries(Context *context, const IrModule *module, const ll2s
 
 IrSymbolList entry_kernels(Context *context, const IrModule *module)
 {
-    return find_all(&context->arena, &module->symbols, is_kernel);
+    return find_all(&context->arena, module, is_kernel);
 }

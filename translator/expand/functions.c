@@ -40,7 +40,7 @@ static Origin origin_of_base(const Frame *frame, const IrValue *base)
 {
     const IrFunction *function = frame->symbol->function;
     if (is_function_parameter(function, base)) {
-        uint32_t position = (uint32_t)base->bits;
+        uint32_t position = base->parameter_index;
         return function->arguments[position].by_value ? &private_origin : frame->origins[position];
     }
     if (base->op == IR_SYMBOL)

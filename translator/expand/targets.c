@@ -231,7 +231,7 @@ static void follow_end(Query *query, const IrSymbol *function, IrValue *end)
     else if (end->op == IR_LOAD)
         add_loaded(query, (Place){function, end->operands[0]}, 0, 0);
     else if (is_function_parameter(function->function, end))
-        follow_arguments(query, function, (uint32_t)end->bits);
+        follow_arguments(query, function, end->parameter_index);
     else if (callee && ir_is_defined(callee))
         follow_results(query, callee);
     else

@@ -76,7 +76,7 @@ static void follow_phi(Trail *trail, const IrFunction *function, const IrValue *
         const IrExit *exit = &block->exit;
         for (uint32_t i = 0; i < exit->edge_count; i++) {
             if (exit->edges[i].target == phi->block)
-                follow(trail, &exit->edges[i].arguments.items[phi->bits], 1);
+                follow(trail, &exit->edges[i].arguments.items[phi->parameter_index], 1);
         }
     }
 }

@@ -231,7 +231,7 @@ void ir_remove_parameters(IrBlock *block, bool (*test)(const void *state, const 
             continue;
         for (uint32_t j = 0; kept != i && j < block->predecessor_count; j++)
             block->predecessors[j]->arguments.items[kept] = block->predecessors[j]->arguments.items[i];
-        block->parameters.items[i]->bits = kept;
+        block->parameters.items[i]->parameter_index = kept;
         block->parameters.items[kept++] = block->parameters.items[i];
     }
     for (uint32_t j = 0; kept != block->parameters.count && j < block->predecessor_count; j++)

@@ -69,9 +69,10 @@ IrBlock *ir_block_create(IrModule *module, IrFunction *function)
 
 IrValue *ir_block_add_parameter(IrModule *module, IrBlock *block, IrType *type)
 {
-    IrValue *parameter = ir_value_create(
-        module,
-        &(IrValue){.op = IR_PARAMETER, .type = type, .block = block, .bits = block->parameters.count});
+    IrValue *parameter = ir_value_create(module, &(IrValue){.op = IR_PARAMETER,
+                                                            .type = type,
+                                                            .block = block,
+                                                            .parameter_index = block->parameters.count});
     LIST_PUSH(module->arena, block->parameters, parameter);
     return parameter;
 }

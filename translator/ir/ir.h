@@ -193,7 +193,8 @@ struct IrValue {
     const char *name;
     union {
         uint64_t bits;
-        const uint32_t *limbs; /* Least significant first. */
+        uint32_t parameter_index; /* In its block. */
+        const uint32_t *limbs;    /* Least significant first. */
         const char *text;
         IrType *subject;
         IrSymbol *symbol;
@@ -457,7 +458,7 @@ IrSymbol *ir_direct_callee(const IrValue *call);
 /* What the edge passes for a parameter of its target. */
 static inline IrValue *ir_argument_for(const IrEdge *edge, const IrValue *parameter)
 {
-    return edge->arguments.items[parameter->bits];
+    return edge->arguments.items[parameter->parameter_index];
 }
 
 /* The edge that an exit must take if its operand is `operand`, or NULL if that depends. */

@@ -19,7 +19,8 @@ static IrValue *value_on(const Trip *trip, IrValue *value, int depth)
     if (value->op == IR_CONSTANT)
         return value;
     if (value->op == IR_PARAMETER)
-        return value->block == trip->header && trip->parameters ? trip->parameters[value->bits] : NULL;
+        return value->block == trip->header && trip->parameters ? trip->parameters[value->parameter_index]
+                                                                : NULL;
     if (!depth || !ir_has(value, OP_LANEWISE) || value->operand_count > 2)
         return NULL;
     IrValue *operands[2];

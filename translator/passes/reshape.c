@@ -101,7 +101,7 @@ static void bypass(Reshaper *reshaper, IrEdge *edge)
     for (uint32_t i = 0; i < onward->arguments.count; i++) {
         IrValue *argument = ir_resolve(onward->arguments.items[i]);
         bool is_relayed = argument->op == IR_PARAMETER && argument->block == relay;
-        ir_pass(&reshaper->builder, edge, is_relayed ? given.items[argument->bits] : argument);
+        ir_pass(&reshaper->builder, edge, is_relayed ? given.items[argument->parameter_index] : argument);
     }
     onward->target->predecessor_count += --relay->predecessor_count != 0;
     reshaper->builder.function->is_analyzed = false;

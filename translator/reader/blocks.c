@@ -156,6 +156,13 @@ static IrEdge *find_edge(const Body *body, const IrBlock *source, const IrBlock 
     return NULL;
 }
 
+/* A phi has an entry for each case of a switch that leads to it. Constants made of parts are not interned, so
+ * their repeats are taken on trust. */
+static bool may_be_repeat(const IrValue *first, const IrValue *second)
+{
+    return first == second || (!second->block && (second->operand_count || second->op == IR_BYTES));
+}
+
 /* Returns false if there is no such edge, or it has another value already. */
 static bool place_argument(const Body *body, const PhiEntry *entry)
 {
@@ -168,7 +175,7 @@ static bool place_argument(const Body *body, const PhiEntry *entry)
     }
     IrValue **argument = &edge->arguments.items[entry->parameter_index];
     IrValue *value = ir_resolve(entry->value);
-    if (*argument && *argument != value && (value->block || !value->operand_count))
+    if (*argument && !may_be_repeat(*argument, value))
         return false;
     *argument = value;
     return true;

@@ -56,13 +56,48 @@ static uint32_t parse_arguments(Parser *parser)
     return alignment;
 }
 
+/* Returns the opcode of the first instruction that is written `%name = opcode`, or NULL. */
+static const char *find_instruction(const char *text, const char *assignment)
+{
+    for (const char *at = text; (at = strstr(at, assignment)); at += strcspn(at, "\r\n")) {
+        const char *start = at;
+        while (start > text && !strchr("\r\n;\"", start[-1]))
+            start--;
+        if (start[strspn(start, " \t")] == '%' && (start == text || strchr("\r\n", start[-1])))
+            return at + strlen("= ");
+    }
+    return NULL;
+}
+
+/* Since 3.7 a comma follows the first type of a `load` or `getelementptr`. The text is searched for one,
+ * because the function that holds it may never be read. */
+static Era find_era(Parser *parser)
+{
+    Lexer *lexer = parser->lexer;
+    const char *opcode = find_instruction(lexer->source->text, "= load ");
+    opcode = opcode ? opcode : find_instruction(lexer->source->text, "= getelementptr ");
+    if (!opcode)
+        return ERA_MAY_BE_OLD;
+    Token token = lexer->token;
+    const char *cursor = lexer->cursor;
+    lexer_seek(lexer, opcode);
+    lexer_advance(lexer);
+    parse_flags(parser);
+    parse_written_type(parser);
+    Era era = lexer->token.kind == ',' ? ERA_EXPLICIT_TYPES : ERA_MAY_BE_OLD;
+    lexer->token = token;
+    lexer->cursor = cursor;
+    return era;
+}
+
 /* Before 3.7, `R (A)* @f(...)` gave the callee's type. Since then it means that @f returns a function
  * pointer. */
-static bool names_callee_type(const Parser *parser, const IrType *function, const IrValue *callee,
-                              uint32_t base)
+static bool names_callee_type(Parser *parser, const IrType *function, const IrValue *callee, uint32_t base)
 {
     uint32_t count = parser->input.stack.count - base;
-    if (parser->has_explicit_types || count < function->count ||
+    if (parser->era == ERA_NOT_SOUGHT)
+        parser->era = find_era(parser);
+    if (parser->era == ERA_EXPLICIT_TYPES || count < function->count ||
         (count > function->count && !function->is_variadic))
         return false;
     for (uint32_t i = 0; i < function->count; i++) {

@@ -34,7 +34,7 @@ struct Input {
 static inline void input_reach(Input *input, IrSymbol *symbol)
 {
     if (input->reached && symbol->definition->unread)
-        LIST_PUSH(input->module->arena, *input->reached, symbol);
+        LIST_PUSH(input->module->arena, *input->reached, symbol->definition);
 }
 
 /* Goes one level into a type or a constant. The caller decrements `depth` on its way out. */

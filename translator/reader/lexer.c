@@ -44,13 +44,12 @@ static const char *find_closing_quote(Lexer *lexer, const char *opening)
     return closing;
 }
 
-/* Reads the string that opens at the cursor. Its only escapes are \\ and \ with two hexadecimal digits. */
-static Name *read_string(Lexer *lexer, Names *names)
+/* The string between these quotes. Its only escapes are \\ and \ with two hexadecimal digits. */
+static Name *read_string(Lexer *lexer, Names *names, const char *start, const char *end)
 {
-    const char *end = find_closing_quote(lexer, lexer->cursor);
-    char *bytes = NEW_ARRAY(&lexer->context->scratch, char, (size_t)(end - lexer->cursor) + WORD_BYTES);
+    char *bytes = NEW_ARRAY(&lexer->context->scratch, char, (size_t)(end - start) + WORD_BYTES);
     size_t length = 0;
-    for (const char *at = lexer->cursor + 1; at < end; at++) {
+    for (const char *at = start + 1; at < end; at++) {
         if (at[0] == '\\' && lexer_digit(at[1]) >= 0 && lexer_digit(at[2]) >= 0) {
             bytes[length++] = (char)(lexer_digit(at[1]) * 16 + lexer_digit(at[2]));
             at += 2;
@@ -59,7 +58,6 @@ static Name *read_string(Lexer *lexer, Names *names)
             at += at[0] == '\\' && at[1] == '\\';
         }
     }
-    lexer->cursor = end + 1;
     return names_intern(&lexer->context->arena, names, bytes, length);
 }
 
@@ -98,9 +96,8 @@ static inline void finish_token(Lexer *lexer, int kind, Name *name, const char *
 
 static NEVER_INLINED void finish_string(Lexer *lexer, int kind, Names *names, const char *quote)
 {
-    lexer->cursor = quote;
-    Name *name = read_string(lexer, names);
-    finish_token(lexer, kind, name, lexer->cursor + (kind == TOKEN_LABEL));
+    const char *end = find_closing_quote(lexer, quote);
+    finish_token(lexer, kind, read_string(lexer, names, quote, end), end + 1 + (kind == TOKEN_LABEL));
 }
 
 static inline void finish_name(Lexer *lexer, int kind, Names *names, const char *start, const char *end)
@@ -176,8 +173,8 @@ static void read_quoted(Lexer *lexer)
         finish_string(lexer, TOKEN_STRING, &lexer->others, lexer->token.start);
 }
 
-/* Any token but those that lexer_advance() reads itself, with any space before it. */
-static NEVER_INLINED void read_rare_token(Lexer *lexer)
+/* Any token, with any space before it. */
+static NEVER_INLINED void read_any_token(Lexer *lexer)
 {
     const char *start = lexer->token.start = skip_space(lexer, lexer->token.start);
     char first = *start;
@@ -218,7 +215,7 @@ void lexer_advance(Lexer *lexer)
     else if (first == ',' || first == '=' || first == '[' || first == ']')
         finish_token(lexer, first, NULL, start + 1);
     else
-        read_rare_token(lexer);
+        read_any_token(lexer);
 }
 
 void lexer_seek(Lexer *lexer, const char *text)

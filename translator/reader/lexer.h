@@ -24,7 +24,7 @@ typedef struct Token {
     bool starts_line;
     const char *start;
     uint32_t length;
-    Name *name; /* Of every kind from TOKEN_WORD to TOKEN_BYTES. */
+    Name *name; /* Of every kind from TOKEN_WORD on, but for a number. */
 } Token;
 
 typedef struct Lexer {

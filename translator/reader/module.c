@@ -269,8 +269,9 @@ static _Noreturn void fail_at_first_fault(Parser *parser)
     Position position = context->failure_position;
     char fault[MESSAGE_CAPACITY];
     memcpy(fault, context->failure, sizeof fault);
-    parser->constant_depth = parser->type_definition_depth = parser->input.depth = 0;
-    for (uint32_t i = 0; !context->is_fatal && i < parser->definitions.count; i++) {
+    bool may_be_misled = !context->is_fatal && !parser->type_definition_depth;
+    parser->constant_depth = parser->input.depth = 0;
+    for (uint32_t i = 0; may_be_misled && i < parser->definitions.count; i++) {
         parse_skipped_body(parser->definitions.items[i]->unread);
         arena_reset(parser->module->scratch);
     }

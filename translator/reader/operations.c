@@ -89,7 +89,6 @@ static IrType *parse_subject_and_pointer(Parser *parser)
     Position position = lexer_position(parser->lexer);
     WrittenType first = parse_written_type(parser);
     if (lexer_accept(parser->lexer, ',')) {
-        parser->has_explicit_types = true;
         push_operand(parser);
         return first.type;
     }

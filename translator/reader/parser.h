@@ -1,7 +1,7 @@
 /* What the parts of the text reader share. One Parser reads one file.
  *
- * There is no version switch: wherever LLVM's syntax has changed, the old and new forms can be told apart on
- * the spot, and the function that parses them says how. */
+ * There is no version switch: wherever LLVM's syntax has changed, the function that parses the old and new
+ * forms says how it tells them apart. */
 #ifndef LL2SPV_READER_PARSER_H
 #define LL2SPV_READER_PARSER_H
 
@@ -30,15 +30,17 @@ typedef struct Annotation {
     Name *local_size, *warp_width;
 } Annotation;
 
+/* Whether the file is from before LLVM 3.7, as far as it shows. */
+typedef enum Era { ERA_NOT_SOUGHT, ERA_MAY_BE_OLD, ERA_EXPLICIT_TYPES } Era;
+
 typedef struct Parser {
-    Input input;
+    Input input; /* First, so that it leads back to the parser. */
     Lexer *lexer;
     IrModule *module;
     uint32_t constant_depth;
     uint32_t type_definition_depth;
     const char *unsearched; /* Where the search for type definitions goes on. */
-    bool
-        has_explicit_types; /* Whether a `load` or `getelementptr` has shown that the file is 3.7 or later. */
+    Era era;
     Names types;
     IrSymbolList symbols;
     IrSymbolList definitions; /* The functions whose bodies were skipped, in their order. */
@@ -114,6 +116,8 @@ IrValue *parse_call(Parser *parser, Position position);
 /* body.c */
 IrValue *parser_local(Parser *parser, Name *name, IrType *type, Position position);
 void parse_body(Parser *parser, IrFunction *function, Name *const *parameter_names);
+
+/* skipped.c */
 void skip_body(Parser *parser, IrSymbol *symbol, Name *const *parameter_names);
 void parse_skipped_body(IrUnread *unread);
 

@@ -138,21 +138,31 @@ static void resolve_aliases(IrModule *module)
     }
 }
 
-/* The variables of text are read at once, so the functions that they point at are reached. So are the
- * constructors, which run before any entry. */
-static bool is_always_read(const IrModule *module, const IrSymbol *symbol, bool reads_whole_text)
+static void link_program(IrModule *module)
 {
-    bool is_text = !context_source_at(module->context, symbol->position)->is_bitcode;
-    return (is_text && (reads_whole_text || symbol->is_address_taken)) ||
-           strcmp(symbol->name, "llvm.global_ctors") == 0;
+    link_symbols(module);
+    resolve_aliases(module);
+}
+
+/* The variables of text are read at once, so the functions that they point at are reached. So are the
+ * constructors, which run before any entry. Text may call an intrinsic that it does not declare, and so that
+ * linking has not seen. */
+static bool is_always_reached(const IrSymbol *symbol, bool is_text)
+{
+    return (is_text && symbol->is_address_taken) || strcmp(symbol->name, "llvm.global_ctors") == 0 ||
+           (symbol->function && text_after(symbol->name, "llvm."));
 }
 
 static void read_wanted(IrModule *module, Wanted wanted)
 {
     IrSymbolList always = {0};
     for (uint32_t i = 0; i < module->symbols.count; i++) {
-        if (is_always_read(module, module->symbols.items[i], wanted.whole_text))
-            LIST_PUSH(module->arena, always, module->symbols.items[i]);
+        IrSymbol *symbol = module->symbols.items[i];
+        bool is_text = !context_source_at(module->context, symbol->position)->is_bitcode;
+        if (is_text && wanted.whole_text)
+            LIST_PUSH(module->arena, always, symbol);
+        if (is_always_reached(symbol, is_text))
+            LIST_PUSH(module->arena, always, symbol->definition);
     }
     read_reached(module, always);
     if (has_unread_symbols(module))
@@ -167,9 +177,11 @@ IrModule *read_program(Context *context, const ll2spv_source *sources, size_t co
     for (size_t i = 0; i < count; i++)
         inputs[i] = read_source(module, &sources[i]);
     ir_layout_finish(module);
-    link_symbols(module);
-    resolve_aliases(module);
+    link_program(module);
+    uint32_t linked_count = module->symbols.count;
     read_wanted(module, wanted);
+    if (module->symbols.count > linked_count)
+        link_program(module);
     for (uint32_t i = 0; i < module->symbols.count; i++)
         module->symbols.items[i]->definition->is_address_taken |= module->symbols.items[i]->is_address_taken;
 

@@ -6,7 +6,7 @@ void read_reached(IrModule *module, IrSymbolList roots)
 {
     LIST_DETACH(module->arena, roots);
     for (uint32_t i = 0; i < roots.count; i++) {
-        IrSymbol *symbol = roots.items[i]->definition;
+        IrSymbol *symbol = roots.items[i];
         IrUnread *definition = symbol->unread;
         if (!definition)
             continue;

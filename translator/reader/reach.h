@@ -4,8 +4,7 @@
 
 #include "ir/ir.h"
 
-/* Reads the definitions of `roots`, and of all that those refer to in turn. The module's symbols
- * are linked. */
+/* Reads `roots`, and the definitions of all that those refer to in turn. The module's symbols are linked. */
 void read_reached(IrModule *module, IrSymbolList roots);
 
 bool has_unread_symbols(const IrModule *module);

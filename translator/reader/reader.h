@@ -7,7 +7,7 @@
 
 /* Which definitions to read. Any that neither these nor the constructors reach stays `unread`. */
 typedef struct Wanted {
-    /* Names some functions, in a module that is linked but has no bodies yet. */
+    /* Names some functions, in a module that is linked but whose bodies may be unread. */
     IrSymbolList (*choose_roots)(const IrModule *module, const void *state);
     const void *state;
     bool whole_text; /* Every body in a source of text too. */

@@ -3,8 +3,7 @@
  *
  *     header: way_out = 0; switch (entry) { ... entry = 2; goto gate; ... way_out = 1; goto gate; ... }
  *     gate:   if (way_out == 0) { barrier(); goto header; }
- *             switch (way_out) {
- * ... } */
+ *             switch (way_out) { ... } */
 #include "structure/phases.h"
 
 #include "ir/flow.h"

@@ -4,7 +4,9 @@
 
 Library *supply_open(IrModule *module, const Text *text)
 {
-    return library_open(module, "<built-in>", text_string(text), text->characters.count);
+    size_t size = text->characters.count;
+    return library_open(module, "<built-in>",
+                        arena_copy_padded(module->arena, text_string(text), size, SOURCE_PADDING), size);
 }
 
 static IrSymbol *definition_for(IrModule *module, IrSymbol *declared)

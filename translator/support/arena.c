@@ -25,7 +25,7 @@ enum {
 };
 
 struct ArenaChunk {
-    ArenaChunk *next;
+    _Alignas(ARENA_ALIGNMENT) ArenaChunk *next;
     size_t size;
     bool is_usual; /* It is not one allocation's own, and so is kept by arena_reset(). */
 };
@@ -67,7 +67,8 @@ static ArenaChunk *allocate_chunk(size_t bytes)
     return malloc(bytes);
 }
 
-/* Returns a chunk of at least `least` bytes: a spare one, or else a new one of `size`. */
+/* Returns a chunk of at least `least` bytes: a spare one, or else a new one of `size`. Both are multiples of
+ * the alignment, as arena_allocate() needs what is left of any chunk to be. */
 static ArenaChunk *take_chunk(Arena *arena, size_t least, size_t size)
 {
     Context *context = arena->context;
@@ -130,9 +131,9 @@ void *arena_copy(Arena *arena, const void *data, size_t size)
 
 void *arena_copy_padded(Arena *arena, const void *data, size_t size, size_t padding)
 {
-    char *copy = is_worth_own_chunk(arena, size)
-                     ? (char *)(take_chunk(arena, size + padding, size + padding) + 1)
-                     : arena_allocate(arena, size + padding, 1);
+    size_t bytes = (size_t)round_up(size + padding, ARENA_ALIGNMENT);
+    char *copy = is_worth_own_chunk(arena, size) ? (char *)(take_chunk(arena, bytes, bytes) + 1)
+                                                 : arena_allocate(arena, size + padding, 1);
     memset(copy + size, 0, padding);
     return size ? memcpy(copy, data, size) : copy;
 }

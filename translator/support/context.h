@@ -18,8 +18,7 @@
 #define MAXIMUM(a, b) ((a) > (b) ? (a) : (b))
 
 /* A byte of some text, or a BitcodePlace in some bitcode. Each source owns a range of positions, and 0 is
-
- * * nowhere. */
+ * nowhere. */
 typedef uint32_t Position;
 
 /* Bitcode has no lines. It is pointed into by a global's name, and by counting that
