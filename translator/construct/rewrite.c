@@ -78,7 +78,7 @@ static void rewrite_block(Rewriter *rewriter, IrBlock *block)
 
     while (next) {
         IrValue *instruction = next;
-        next = next->next;
+        next = ir_walk_past(next);
         ir_resolve_operands(instruction);
         builder->position = instruction->position;
         builder->float_flags = instruction->flags & FLAGS_FAST;

@@ -262,7 +262,7 @@ struct IrBlock {
     uint32_t tree_start, tree_end; /* Preorder numbers of its subtree of dominators. */
 };
 
-enum { IR_PREFETCH_DISTANCE = 16 };
+enum { IR_PREFETCH_DISTANCE = 16, IR_PREFETCH_BYTES = 4096 };
 
 /* For a walk that is at the first of `blocks`, which has more than IR_PREFETCH_DISTANCE. */
 void ir_prefetch_ahead(IrBlock *const *blocks);
@@ -275,13 +275,22 @@ static inline IrBlock *ir_walk_to(const IrBlockList *blocks, uint32_t index)
     return index < blocks->count ? blocks->items[index] : NULL;
 }
 
+/* The instruction after this one, for a walk that goes on. What comes later most likely lies further on. */
+static inline IrValue *ir_walk_past(const IrValue *instruction)
+{
+    PREFETCH((uintptr_t)instruction + IR_PREFETCH_BYTES);
+    PREFETCH((uintptr_t)instruction + IR_PREFETCH_BYTES + sizeof *instruction / 2);
+    return instruction->next;
+}
+
 /* It comes to the blocks that are appended meanwhile too. The outer loop only declares the index. */
 #define IR_EACH_BLOCK(block, list)                                                                           \
     for (uint32_t block##_index = 0; !block##_index;)                                                        \
         for (IrBlock * block; (block = ir_walk_to(&(list), block##_index++));) /* NOLINT */
 
 #define IR_EACH_INSTRUCTION(instruction, block)                                                              \
-    for (IrValue *instruction = (block)->first; instruction; instruction = instruction->next) /* NOLINT */
+    for (IrValue *instruction = (block)->first; instruction;                                                 \
+         instruction = ir_walk_past(instruction)) /* NOLINT */
 
 typedef struct IrArgument {
     IrType *by_value; /* The type of the copy that a `byval` or `byref` pointer points at. */

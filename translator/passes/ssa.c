@@ -131,7 +131,7 @@ static void rename_block(SsaBuilder *builder, IrBlock *block)
     IrValue *next = ir_block_empty(block);
     while (next) {
         IrValue *instruction = next;
-        next = next->next;
+        next = ir_walk_past(next);
         if (!is_use(instruction))
             ir_block_append(block, instruction);
         else if (instruction->op == IR_GET)
