@@ -87,7 +87,8 @@ def one_of_many(harness: Harness, report: Report) -> None:
     harness.run(["clang-22", *FRONT_ENDS[".cl"], "-O2", "-w", "-fno-discard-value-names", f"-I{HASHCAT}",
                  *(f"-D{macro}" for macro in HASHCAT_MACROS), "-S", "-emit-llvm", HASHCAT_FILE, "-o", source])
     harness.run(ll2spv(source, "--entry", HASHCAT_KERNEL, "--validate"))
-    ours, theirs = harness.compare([ll2spv(source, "--entry", HASHCAT_KERNEL), ["opt-22", "-disable-output", source]], 7)
+    rival = ["opt-22", "-disable-output", source]
+    ours, theirs = harness.compare([ll2spv(source, "--entry", HASHCAT_KERNEL), rival], 7)
     report.table("One kernel of a large file", ["Kernel", "File", "ll2spv", "opt-22", "Times faster", "Target", ""],
                  [[HASHCAT_KERNEL, megabytes(source.stat().st_size), duration(ours.seconds), duration(theirs.seconds),
                    *report.at_least(theirs.seconds / ours.seconds, 8)]])

@@ -37,6 +37,12 @@ class LostOutput(CommandTest):
             with self.subTest(command):
                 self.assertIn(b"No space left", self.command(*command, status=1).stderr)
 
+    def test_an_input_is_never_replaced(self):
+        for option in ("-o", "--reflect"):
+            done = self.command("ll2spv", "store.ll", option, "./store.ll", status=2)
+            self.assertIn(b"an output would replace the input store.ll", done.stderr)
+        self.assertEqual((self.folder / "store.ll").read_text(), STORE)
+
     def test_a_golden_file(self):
         (self.folder / "store.spvasm").unlink()
         (self.folder / "store.spvasm").mkdir()

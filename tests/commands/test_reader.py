@@ -31,6 +31,7 @@ FAULTS = [
     (function("%y = call i32 @llvm.sqrt.i32(i32 %x)"), "2:6: error: @llvm.sqrt.i32 is not supported with these"),
     ('target triple = "nvptx64"\n' + function("%a = getelementptr i32, ptr %p, i32 0, i32 1", "%y = load i32, ptr %a"),
      "3:6: error: 'getelementptr' does not accept"),
+    ("kernel void scale(global float *values) {}", "1:1: error: this is source code; compile it"),
     ('target datalayout = "E"\n' + function(), "1:21: error: big-endian"),
     ("%t = type { i8, %t }\n" + function(), "1:17: error: the type %t contains itself"),
 ]

@@ -1,4 +1,7 @@
 /* libFuzzer target: the reader of text, and the whole pipeline. */
+#include <stdbool.h>
+#include <stdlib.h>
+
 #include "judge.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

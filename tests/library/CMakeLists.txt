@@ -15,5 +15,6 @@ set(support ${PROJECT_SOURCE_DIR}/translator/support)
 add_executable(test-library-arena arena.c ${support}/arena.c ${support}/context.c)
 target_include_directories(test-library-arena PRIVATE ${support}/.. ${support}/../include)
 target_compile_options(test-library-arena PRIVATE -UARENA_CHUNK_BYTES)
-set_target_properties(test-library-arena PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+set_target_properties(test-library-arena PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}
+                                                    EXPORT_COMPILE_COMMANDS OFF)
 add_test(NAME library/arena COMMAND test-library-arena)

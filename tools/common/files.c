@@ -139,6 +139,16 @@ bool write_file(const char *path, const void *data, size_t size)
     return access(path, W_OK) == 0 && replace(path, status.st_mode & 0777, data, size);
 }
 
+bool is_same_file(const char *first, const char *second)
+{
+    struct stat a;
+    struct stat b;
+    if (strcmp(first, "-") == 0 || strcmp(second, "-") == 0)
+        return false;
+    return stat(first, &a) == 0 && stat(second, &b) == 0 && S_ISREG(a.st_mode) && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
 bool has_suffix(const char *path, const char *suffix)
 {
     size_t length = strlen(path);

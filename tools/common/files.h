@@ -13,6 +13,9 @@ bool read_file(const char *path, char **data, size_t *size);
  * place. */
 bool write_file(const char *path, const void *data, size_t size);
 
+/* Whether the two paths lead to one regular file. */
+bool is_same_file(const char *first, const char *second);
+
 /* Whether `path` ends in `suffix`, in either case. */
 bool has_suffix(const char *path, const char *suffix);
 

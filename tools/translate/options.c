@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "files.h"
 #include "translation_options.h"
 
 static const char usage[] =
@@ -217,6 +218,14 @@ static void settle_translation(Options *options)
         fail_usage(fault, "");
 }
 
+static void protect_inputs(const Options *options, const char *output)
+{
+    for (size_t i = 0; output && i < options->input_count; i++) {
+        if (is_same_file(options->inputs[i], output))
+            fail_usage("an output would replace the input ", options->inputs[i]);
+    }
+}
+
 Options parse_options(Arena *arena, int count, char **arguments)
 {
     Options options = {.translation.size = sizeof(ll2spv_options),
@@ -230,5 +239,7 @@ Options parse_options(Arena *arena, int count, char **arguments)
     options.input_count = (size_t)(count - optind);
     if (!options.output)
         options.output = options.format == FORMAT_BINARY ? "a.spv" : "-";
+    protect_inputs(&options, options.output);
+    protect_inputs(&options, options.reflection);
     return options;
 }

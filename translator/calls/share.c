@@ -69,6 +69,7 @@ static void return_by_switch(IrBuilder *builder, const Hub *hub, IrBlock *resume
             ir_pass(builder, &resume->exit.edges[i], resume->parameters.items[place]);
         }
     }
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a shared function has several calls. */
     IrEdge *back = old_resumes.items[0]->predecessors[0];
     back->target = resume;
     back->arguments = results;

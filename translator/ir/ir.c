@@ -151,9 +151,10 @@ bool ir_values_match(const IrValue *a, const IrValue *b)
     if (a->op != b->op || a->type != b->type || a->variant != b->variant || a->bits != b->bits ||
         a->operand_count != b->operand_count)
         return false;
-    if (ir_has(a, OP_COMMUTES) && a->operands[0] == b->operands[1] && a->operands[1] == b->operands[0])
+    if (b->operand_count == 2 && ir_has(a, OP_COMMUTES) && a->operands[0] == b->operands[1] &&
+        a->operands[1] == b->operands[0])
         return true;
-    for (uint32_t i = 0; i < a->operand_count; i++) {
+    for (uint32_t i = 0; i < b->operand_count; i++) {
         if (a->operands[i] != b->operands[i])
             return false;
     }

@@ -288,9 +288,8 @@ static inline IrValue *ir_walk_past(const IrValue *instruction)
     for (uint32_t block##_index = 0; !block##_index;)                                                        \
         for (IrBlock * block; (block = ir_walk_to(&(list), block##_index++));) /* NOLINT */
 
-#define IR_EACH_INSTRUCTION(instruction, block)                                                              \
-    for (IrValue *instruction = (block)->first; instruction;                                                 \
-         instruction = ir_walk_past(instruction)) /* NOLINT */
+#define IR_EACH_INSTRUCTION(value, block)                                                                    \
+    for (IrValue *value = (block)->first; value; value = ir_walk_past(value)) /* NOLINT */
 
 typedef struct IrArgument {
     IrType *by_value; /* The type of the copy that a `byval` or `byref` pointer points at. */

@@ -24,8 +24,8 @@ static bool same_shape(const void *item, const void *key)
     const IrType *b = key;
     return a->kind == b->kind && identifying_number(a) == identifying_number(b) && a->count == b->count &&
            a->is_packed == b->is_packed && a->is_variadic == b->is_variadic && a->element == b->element &&
-           (!member_count(a) || memcmp(a->members, b->members, a->count * sizeof *a->members) == 0) &&
-           (!a->name || strcmp(a->name, b->name) == 0);
+           (!member_count(b) || memcmp(a->members, b->members, a->count * sizeof *a->members) == 0) &&
+           (!b->name || strcmp(a->name, b->name) == 0);
 }
 
 IrType *ir_type(IrModule *module, IrType shape)

@@ -13,6 +13,8 @@
 #include "support/limits.h"
 #include "support/text.h"
 
+#define SOURCE_CODE "this is source code; compile it with -S -emit-llvm to get LLVM IR"
+
 static const struct Mistake {
     const char *start;
     const char *message;
@@ -24,7 +26,11 @@ static const struct Mistake {
     {"\177ELF", "this is an object file; compile with -S -emit-llvm to get LLVM IR"},
     {"!<arch>\n", "this is an archive; take its files of LLVM IR out with ar, and give those"},
     {"#version", "this is GLSL, not LLVM IR"},
-    {"#include", "this is source code; compile it with -S -emit-llvm to get LLVM IR"},
+    {"#include", SOURCE_CODE},
+    {"#define", SOURCE_CODE},
+    {"kernel ", SOURCE_CODE},
+    {"__kernel ", SOURCE_CODE},
+    {"__global__ ", SOURCE_CODE},
     {"diff ", "this is a diff, not LLVM IR; apply it and translate the file that it changes"},
     {"--- ", "this is a diff, not LLVM IR; apply it and translate the file that it changes"},
 };

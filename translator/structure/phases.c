@@ -72,7 +72,7 @@ static void finish_gate(Gate *gate, const Loop *loop)
         dispatch_on(builder, gate->way_out, gate->targets);
         builder->block = again;
     }
-    ir_block_append(builder->block, gate->barrier);
+    ir_emit_again(builder, gate->barrier);
     ir_jump(builder, loop->header, 0, NULL);
 }
 
