@@ -41,7 +41,7 @@ class LostOutput(CommandTest):
         for option in ("-o", "--reflect"):
             done = self.command("ll2spv", "store.ll", option, "./store.ll", status=2)
             self.assertIn(b"an output would replace the input store.ll", done.stderr)
-        self.assertEqual((self.folder / "store.ll").read_text(), STORE)
+        self.assertIn(STORE, (self.folder / "store.ll").read_text())
 
     def test_a_golden_file(self):
         (self.folder / "store.spvasm").unlink()

@@ -18,9 +18,11 @@ IrBlock *isolate_return(IrBuilder *builder)
     return NULL;
 }
 
-static Demoted demote_block(IrModule *module, IrBlock *block)
+/* A predecessor sets the variable whichever way it then branches. That is harmless, because the block reads
+ * it once, at its top, and every way in has just set it. */
+static Demoted demote_block(IrBuilder *builder, IrBlock *block)
 {
-    Demoted demoted = {block, NEW_ARRAY(module->arena, IrVariable, block->parameters.count),
+    Demoted demoted = {block, NEW_ARRAY(builder->module->arena, IrVariable, block->parameters.count),
                        block->parameters.count};
     for (uint32_t i = demoted.count; i-- > 0;) {
         IrValue *parameter = block->parameters.items[i];
@@ -30,38 +32,23 @@ static Demoted demote_block(IrModule *module, IrBlock *block)
         ir_block_prepend(block, parameter);
     }
     block->parameters.count = 0;
-    return demoted;
-}
-
-/* The block sets the variables whichever way it then branches. That is harmless, because a target reads each
- * once, at its top, and every way in has just set it. */
-static void demote_arguments(IrBuilder *builder, IrVariable *const *variables)
-{
-    const IrExit *exit = &builder->block->exit;
-    for (uint32_t i = 0; i < exit->edge_count; i++) {
-        IrEdge *edge = &exit->edges[i];
-        for (uint32_t j = 0; j < edge->arguments.count; j++)
-            ir_set(builder, &variables[edge->target->index][j], edge->arguments.items[j]);
+    for (uint32_t i = 0; i < block->predecessor_count; i++) {
+        IrEdge *edge = block->predecessors[i];
+        builder->block = edge->source;
+        for (uint32_t j = 0; j < demoted.count; j++)
+            ir_set(builder, &demoted.variables[j], edge->arguments.items[j]);
         edge->arguments.count = 0;
     }
+    return demoted;
 }
 
 DemotedList demote_parameters(Program *program)
 {
-    IrModule *module = program->module;
-    IrBuilder builder = {.module = module, .function = program->function};
-    const IrBlockList *blocks = &program->function->blocks;
-    IrVariable **variables = NEW_ARRAY(module->scratch, IrVariable *, blocks->count); /* By block. */
+    IrBuilder builder = {.module = program->module, .function = program->function};
     DemotedList demoted = {0};
-    IR_EACH_BLOCK (block, *blocks) {
-        if (!block->index || !block->parameters.count)
-            continue;
-        LIST_PUSH(module->scratch, demoted, demote_block(module, block));
-        variables[block->index] = LIST_LAST(demoted).variables;
-    }
-    IR_EACH_BLOCK (block, *blocks) {
-        builder.block = block;
-        demote_arguments(&builder, variables);
+    IR_EACH_BLOCK (block, program->function->blocks) {
+        if (block->index && block->parameters.count)
+            LIST_PUSH(program->module->scratch, demoted, demote_block(&builder, block));
     }
     return demoted;
 }

@@ -16,7 +16,7 @@ typedef LIST(Demoted) DemotedList;
  * block, or NULL if the entry never returns. */
 IrBlock *isolate_return(IrBuilder *builder);
 
-/* Turns the parameters of each block but the first into variables. */
+/* Turns the parameters of each block but the first into variables. Needs the blocks' predecessors. */
 DemotedList demote_parameters(Program *program);
 
 #endif
