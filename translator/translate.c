@@ -196,6 +196,8 @@ static bool add_entry(Translation *translation, IrSymbol *symbol)
 {
     translation->symbol = symbol;
     translation->context.reached = symbol->position;
+    if (symbol->unread)
+        fail_at(&translation->context, symbol->position, "internal error: this entry has not been read");
     Attempt *attempt = choose_attempt(translation);
     text_print(&translation->listing, "%s", text_string(&attempt->listing));
     if (attempt->has_failed || !context_try(&attempt->context, emit_attempt, attempt)) {

@@ -83,6 +83,13 @@ class Unread(CommandTest):
                                  SEVEN.replace("define", "define internal") +
                                  "define void @__assert_fail(ptr %a, ptr %b, i32 %c, ptr %d) {\n  ret void\n}\n")
 
+    def test_a_constructor_is_no_rival_for_the_entry(self):
+        constructor = ("@llvm.global_ctors = appending global [1 x { i32, ptr }] [{ i32, ptr } { i32 1, ptr @start }]\n"
+                       "define internal spir_kernel void @start() {\n  ret void\n}\n" +
+                       SEVEN.replace("define", "define internal"))
+        self.assert_stores_seven(constructor + kernel())
+        self.assert_stores_seven(constructor + kernel().replace("spir_kernel ", ""))
+
     def test_the_first_fault_is_reported(self):
         stray_brace = "define void @first() {\n  %sum = add i32 1, }\n  ret void\n}\n"
         self.assertIn("input.ll:2:21: error: expected", self.refusal(stray_brace + kernel() + SEVEN))

@@ -31,7 +31,7 @@ typedef struct Run {
     uint64_t *steps_left;
 } Run;
 
-static void list_constructor(IrModule *module, ConstructorList *list, const IrValue *record)
+static void list_constructor(const IrModule *module, ConstructorList *list, const IrValue *record)
 {
     if (record->op != IR_COMPOSE || record->operand_count < 2)
         return;
@@ -54,7 +54,7 @@ static int compare_constructors(const void *first, const void *second)
     return (a->place > b->place) - (a->place < b->place);
 }
 
-static ConstructorList find_constructors(IrModule *module)
+static ConstructorList find_constructors(const IrModule *module)
 {
     ConstructorList list = {0};
     for (uint32_t i = 0; i < module->symbols.count; i++) {
@@ -69,6 +69,15 @@ static ConstructorList find_constructors(IrModule *module)
     return list;
 }
 
+/* C++ for OpenCL makes them kernels, which would be rivals for the entry. */
+static void make_plain_functions(ConstructorList constructors)
+{
+    for (uint32_t i = 0; i < constructors.count; i++) {
+        if (constructors.items[i].symbol->function)
+            constructors.items[i].symbol->function->role = ROLE_FUNCTION;
+    }
+}
+
 static void run_constructor(void *state)
 {
     Run *run = state;
@@ -79,7 +88,6 @@ static void run_constructor(void *state)
     if (!function || !function->blocks.count)
         fail_at(&run->context, run->constructor->position, "%s is not defined",
                 demangle_for_message(&run->context.arena, run->constructor->name));
-    function->role = ROLE_FUNCTION; /* C++ for OpenCL makes it a kernel. */
     spend_steps(program.module, run->steps_left, run->source->value_count / VALUES_PER_STEP,
                 run->constructor->position);
     ll2spv_options options = options_read(&run->context, NULL);
@@ -146,6 +154,7 @@ IrModule *start_program(Context *context, const ll2spv_source *sources, size_t c
     IrModule *module = read_program(context, sources, count, wanted);
     supply_definitions(module);
     ConstructorList constructors = find_constructors(module);
+    make_plain_functions(constructors);
     uint64_t steps_left = LIMIT_CONSTRUCTOR_STEPS;
     for (uint32_t i = 0; i < constructors.count; i++) {
         if (!construct(module, constructors.items[i].symbol, &steps_left))
@@ -154,8 +163,10 @@ IrModule *start_program(Context *context, const ll2spv_source *sources, size_t c
     return module;
 }
 
+/* This must choose what the translation will. */
 static IrSymbolList roots_of_options(const IrModule *module, const void *state)
 {
+    make_plain_functions(find_constructors(module));
     return choose_entries(module->context, module, state);
 }
 
