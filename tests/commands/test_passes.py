@@ -98,3 +98,39 @@ class Functions(CommandTest):
         for stage, built_in in [("compute", "WorkgroupId"), ("vertex", "InstanceIndex"), ("fragment", "FragCoord")]:
             with self.subTest(stage):
                 self.assertIn(built_in, self.assembly(text, "--stage", stage))
+
+
+class Waits(CommandTest):
+    def test_a_call_under_a_lock_has_several_results(self):
+        steps = "".join(f"%v{n + 1} = call i32 @llvm.fshl.i32(i32 %v{n}, i32 %v{n // 2}, i32 {n % 31 + 1})\n"
+                        for n in range(150))
+        calls = "".join(f"%pair{n} = call {{ i32, i32 }} @mix(ptr %count, i32 %x{n})\n"
+                        f"%low{n} = extractvalue {{ i32, i32 }} %pair{n}, 0\n"
+                        f"%high{n} = extractvalue {{ i32, i32 }} %pair{n}, 1\n"
+                        f"%x{n + 1} = add i32 %low{n}, %high{n}\n" for n in range(14))
+        source = f"""define internal {{ i32, i32 }} @mix(ptr %count, i32 %v0) {{
+            {steps}%old = load i32, ptr %count
+            %new = add i32 %old, 1
+            store i32 %new, ptr %count
+            %first = insertvalue {{ i32, i32 }} poison, i32 %v150, 0
+            %both = insertvalue {{ i32, i32 }} %first, i32 %v149, 1
+            ret {{ i32, i32 }} %both
+            }}
+            define void @main(ptr %lock, ptr %count, ptr %out, i32 %x0) {{
+              br label %spin
+            spin:
+              %held = atomicrmw xchg ptr %lock, i32 1 seq_cst
+              %is.busy = icmp ne i32 %held, 0
+              br i1 %is.busy, label %spin, label %work
+            work:
+              store atomic i32 0, ptr %lock seq_cst, align 4
+              {calls}%is.odd = trunc i32 %x14 to i1
+              br i1 %is.odd, label %odd, label %done
+            odd:
+              store i32 %x14, ptr %out
+              br label %done
+            done:
+              ret void
+            }}"""
+        options = ["--features", "desktop", "--skip-pass", "share-calls", "--verify-passes"]
+        self.assertIn("OpFunctionCall", self.assembly(source, *options))

@@ -67,7 +67,8 @@ static bool is_on_cycle(const Forest *forest, const Loop *loop, const IrBlock *b
     return stays && loop_contains(forest, loop, block);
 }
 
-/* Any call that has an effect might give one. */
+/* Any call that has an effect might give one. What takes its results apart counts as part of it, since their
+ * struct may not leave the block. */
 static IrValue *find_last_signal(const Waits *waits, const IrBlock *block)
 {
     IrValue *signal = NULL;
@@ -75,6 +76,9 @@ static IrValue *find_last_signal(const Waits *waits, const IrBlock *block)
         bool writes = each->op == IR_VIEW_STORE || each->op == IR_VIEW_ATOMIC || each->op == IR_VIEW_CMPXCHG;
         if (each->op == IR_FUNCTION_CALL ? each->callee->may_vary
                                          : writes && map_get(&waits->regions, (uintptr_t)each->view->region))
+            signal = each;
+        if (signal && signal->next == each && each->op == IR_EXTRACT &&
+            ir_is_aggregate(each->operands[0]->type))
             signal = each;
     }
     return signal;
