@@ -24,6 +24,7 @@ static bool same_shape(const void *item, const void *key)
     const IrType *b = key;
     return a->kind == b->kind && identifying_number(a) == identifying_number(b) && a->count == b->count &&
            a->is_packed == b->is_packed && a->is_variadic == b->is_variadic && a->element == b->element &&
+           /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): a type with members has their list. */
            (!member_count(b) || memcmp(a->members, b->members, a->count * sizeof *a->members) == 0) &&
            (!b->name || strcmp(a->name, b->name) == 0);
 }
